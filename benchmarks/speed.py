@@ -23,6 +23,7 @@ from benchmarks.fp32 import load_fp32
 from earmark.audio import SAMPLE_RATE, Recording, encode
 from earmark.decoding.windows import split
 from earmark.models.graph import Graph
+from earmark.models.lanes import Lanes
 from earmark.models.parakeet import ParakeetTdt
 from earmark.models.runtime import cores, open_graph
 
@@ -58,15 +59,15 @@ def limit(recording: Path) -> tuple[float, str]:
     ]
     with tempfile.TemporaryDirectory() as folder:
         widths = write_products(Path(folder, "products.onnx"))
-        session = open_graph(Path(folder, "products.onnx"), cores())
+        lanes = Lanes(open_graph(Path(folder, "products.onnx"), cores()), cores())
         values = np.random.default_rng(0).normal(size=max(frames) * max(widths)).astype(np.float32)
 
         def run(count: int) -> None:
-            session.run(None, {str(w): values[: count * w].reshape(count, w) for w in widths})
+            lanes.run({str(w): values[: count * w].reshape(count, w) for w in widths})
 
         run(frames[0])
         start = time.perf_counter()
-        with ThreadPoolExecutor(system.windows_at_once) as pool:
+        with ThreadPoolExecutor(lanes.count) as pool:
             list(pool.map(run, frames))
         return audio.seconds_read / (time.perf_counter() - start), ""
 

@@ -12,6 +12,7 @@ from earmark.audio import SAMPLE_RATE, Samples
 from earmark.decoding.pieces import Floats, Pieces
 from earmark.models.batching import Batcher
 from earmark.models.features import HOP, log_mel
+from earmark.models.lanes import Lanes
 from earmark.models.runtime import check_device, cores, device_error, open_graph
 from earmark.models.store import Checkpoint, converted
 
@@ -37,13 +38,13 @@ class _Parakeet:
         self._device = device
         self.checkpoint = self.default.unless(model)
         self._folder = self.download(model, device)
-        self._encoder = open_graph(self._folder / "encoder.onnx", threads or cores(), device)
+        threads = threads or cores()
+        self._encoder = open_graph(self._folder / "encoder.onnx", threads, device)
+        self._lanes = Lanes(self._encoder, threads)
         self._batcher = (
             None if device == "cpu" else Batcher(self._encode_batch, _WINDOWS_IN_GPU_BATCH)
         )
-        self.windows_at_once = (
-            _WINDOWS_IN_GPU_BATCH if self._batcher else min(threads or cores(), 2)
-        )
+        self.windows_at_once = _WINDOWS_IN_GPU_BATCH if self._batcher else self._lanes.count
         """How many calls of `encode` at once keep the device busy."""
         self._config = json.loads((self._folder / "config.json").read_bytes())
         self._tokenizer = Tokenizer.from_file(str(self._folder / "tokenizer.json"))
@@ -75,7 +76,7 @@ class _Parakeet:
         features = log_mel(samples, self._config["encoder_config"]["num_mel_bins"])
         if self._batcher:
             return self._batcher.run(features)
-        frames: Floats = self._encoder.run(None, {"features": features[None]})[0][0]
+        frames: Floats = self._lanes.run({"features": features[None]})[0]
         return frames
 
     def _encode_batch(self, windows: Sequence[Floats]) -> list[Floats]:

@@ -3,11 +3,10 @@
 from pathlib import Path
 
 from earmark.audio import Samples
-from earmark.decoding.recovery import hear
 from earmark.decoding.witness import Witness
-from earmark.models.parakeet import ParakeetCtc
 from earmark.systems.base import Request, Setup
 from earmark.systems.ctc_ws import SpotterSettings, spotting
+from earmark.systems.pair import Pair
 from earmark.systems.parakeet import Encoding, Parakeet
 
 # Keener than the spotter would be on its own, as here it only proposes.
@@ -17,15 +16,15 @@ _SPOTTER = SpotterSettings(bonus=5, beam=12, greedy_bonus=0.5)
 class ParakeetDual(Parakeet):
     @classmethod
     def download(cls, model: str | None) -> list[Path]:
-        return [*super().download(model), ParakeetCtc.download()]
+        return Pair.download(model)
 
     def _load(self, setup: Setup) -> None:
-        super()._load(setup)
-        self._ctc = ParakeetCtc(None, setup.threads, setup.device)
-        self.model += f" + {self._ctc.checkpoint}"
+        self._pair = Pair(setup)
+        self.tdt, self._ctc = self._pair.tdt, self._pair.ctc
+        self.model, self.windows_at_once = str(self._pair), self._pair.windows_at_once
 
     def _encode(self, samples: Samples) -> Encoding:
-        return Encoding(hear(self.tdt, samples), self._ctc.encode(samples))
+        return Encoding(*self._pair.hear(samples))
 
     def witness(self, encoding: Encoding, request: Request) -> Witness | None:
         if encoding.log_probs is None or request.primary_language not in (None, "en"):

@@ -8,13 +8,12 @@ from typing import TypeAlias
 from earmark.audio import Samples
 from earmark.decoding.merge import merge
 from earmark.decoding.pieces import Floats
-from earmark.decoding.recovery import hear
 from earmark.decoding.scripts import within_script
 from earmark.decoding.transducer import Path
 from earmark.decoding.windows import Passage
-from earmark.models.parakeet import ParakeetCtc, ParakeetTdt
 from earmark.systems.base import Request, Setup
 from earmark.systems.ctc_ws import SpotterSettings, spotting
+from earmark.systems.pair import Pair
 from earmark.systems.windowed import WindowedSystem
 from earmark.transcript import SkippedTerm
 
@@ -31,16 +30,15 @@ class TdtCtcWs(WindowedSystem[SpotterSettings, _Encoding]):
 
     @classmethod
     def download(cls, model: str | None) -> list[Folder]:
-        return [ParakeetTdt.download(model), ParakeetCtc.download()]
+        return Pair.download(model)
 
     def _load(self, setup: Setup) -> None:
-        self._tdt = ParakeetTdt(setup.model, setup.threads, setup.device)
-        self._ctc = ParakeetCtc(None, setup.threads, setup.device)
-        self.windows_at_once = self._tdt.windows_at_once
-        self.model = f"{self._tdt.checkpoint} + {self._ctc.checkpoint}"
+        self._pair = Pair(setup)
+        self._tdt, self._ctc = self._pair.tdt, self._pair.ctc
+        self.model, self.windows_at_once = str(self._pair), self._pair.windows_at_once
 
     def _encode(self, samples: Samples) -> _Encoding:
-        return hear(self._tdt, samples), self._ctc.encode(samples)
+        return self._pair.hear(samples)
 
     def _decoder(
         self, request: Request

@@ -21,6 +21,7 @@ app = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # Drawing help with rich takes longer than all the rest of starting.
 )
 app.callback()(lambda: None)
 for name in sorted((m.name for m in pkgutil.iter_modules(commands.__path__)), key=_ORDER.index):

@@ -14,7 +14,6 @@ from earmark.systems import SYSTEMS
 from earmark.systems.settings_file import SettingsFile
 from earmark.vocabulary import Vocabulary
 
-_PANEL = "System"
 _CHOICES = f"{', '.join(SYSTEMS)}, or your own as module:factory."
 
 VocabOption = Annotated[
@@ -42,9 +41,7 @@ LanguageOption = Annotated[
 RulesOption = Annotated[
     RuleName, typer.Option(help="Count as the paper defines, or as OpenBench's code does.")
 ]
-SystemOption = Annotated[
-    str, typer.Option("--system", metavar="NAME", help=_CHOICES, rich_help_panel=_PANEL)
-]
+SystemOption = Annotated[str, typer.Option("--system", metavar="NAME", help=_CHOICES)]
 SystemsOption = Annotated[
     list[str] | None,
     typer.Option(
@@ -52,7 +49,6 @@ SystemsOption = Annotated[
         metavar="NAME",
         help=f"{_CHOICES} With several, --model and --set take the form SYSTEM:VALUE.",
         show_default="parakeet",
-        rich_help_panel=_PANEL,
     ),
 ]
 ModelOption = Annotated[
@@ -61,17 +57,14 @@ ModelOption = Annotated[
         "--model",
         metavar="ID|FOLDER",
         help="Another hub id or local folder of the system's family.",
-        rich_help_panel=_PANEL,
     ),
 ]
 DeviceOption = Annotated[
-    str, typer.Option("--device", help="Where a local model runs.", rich_help_panel=_PANEL)
+    str, typer.Option("--device", metavar="cpu|cuda", help="Where a local model runs.")
 ]
 ThreadsOption = Annotated[
     int | None,
-    typer.Option(
-        "--threads", metavar="N", help="CPU threads for a local model.", rich_help_panel=_PANEL
-    ),
+    typer.Option("--threads", metavar="N", help="CPU threads for a local model."),
 ]
 RayOption = Annotated[
     str | None,
@@ -79,25 +72,18 @@ RayOption = Annotated[
         "--ray",
         metavar="ADDRESS",
         help="Spread the work over a Ray cluster: HOST:PORT, auto, or local to start one here.",
-        rich_help_panel=_PANEL,
     ),
 ]
 SetOption = Annotated[
     list[str] | None,
     typer.Option(
-        "--set",
-        metavar="KEY=VALUE",
-        help="One of the system's own settings. Overrides --settings.",
-        rich_help_panel=_PANEL,
+        "--set", metavar="KEY=VALUE", help="One of the system's own settings. Overrides --settings."
     ),
 ]
 SettingsOption = Annotated[
     list[str] | None,
     typer.Option(
-        "--settings",
-        metavar="FILE",
-        help="A file of settings, as `earmark tune` writes.",
-        rich_help_panel=_PANEL,
+        "--settings", metavar="FILE", help="A file of settings, as `earmark tune` writes."
     ),
 ]
 

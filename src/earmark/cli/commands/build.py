@@ -8,8 +8,6 @@ import typer
 from earmark.cli import console
 from earmark.cli.commands.terms import ExtractorOption, LlmModelOption, LlmUrlOption
 
-_PANEL = "Alignment"
-
 
 def build(
     folder: Annotated[
@@ -25,17 +23,13 @@ def build(
     ],
     aligner: Annotated[
         Literal["parakeet", "wav2vec2"],
-        typer.Option(help="wav2vec2 is the paper's, and needs torch.", rich_help_panel=_PANEL),
+        typer.Option(help="wav2vec2 is the paper's, and needs torch."),
     ] = "parakeet",
     model: Annotated[
         str | None,
-        typer.Option(
-            metavar="ID|FOLDER", help="Another of the aligner's family.", rich_help_panel=_PANEL
-        ),
+        typer.Option(metavar="ID|FOLDER", help="Another of the aligner's family."),
     ] = None,
-    threads: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="CPU threads.", rich_help_panel=_PANEL)
-    ] = None,
+    threads: Annotated[int | None, typer.Option(metavar="N", min=1, help="CPU threads.")] = None,
     extractor: ExtractorOption = "offline",
     llm_model: LlmModelOption = None,
     llm_url: LlmUrlOption = None,

@@ -25,9 +25,7 @@ def correct(
     term: options.TermOption = None,
     strength: options.StrengthOption = 1.0,
     language: options.LanguageOption = None,
-    system: Annotated[
-        str, typer.Option(metavar="NAME", help=" or ".join(_SYSTEMS), rich_help_panel="System")
-    ] = "parakeet",
+    system: Annotated[str, typer.Option(metavar="NAME", help=" or ".join(_SYSTEMS))] = "parakeet",
     model: options.ModelOption = None,
     device: options.DeviceOption = "cpu",
     threads: options.ThreadsOption = None,

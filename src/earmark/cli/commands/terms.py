@@ -8,25 +8,15 @@ import typer
 from earmark.cli import console
 from earmark.errors import EarmarkError, ModelError
 
-_PANEL = "Extraction"
-
 ExtractorOption = Annotated[
     Literal["offline", "llm"],
     typer.Option(
-        "--extractor",
-        help="offline goes by capitals. llm sends the text to a language model.",
-        rich_help_panel=_PANEL,
+        "--extractor", help="offline goes by capitals. llm sends the text to a language model."
     ),
 ]
 LlmModelOption = Annotated[
     str | None,
-    typer.Option(
-        "--llm-model",
-        metavar="NAME",
-        help="The language model.",
-        show_default="gpt-5",
-        rich_help_panel=_PANEL,
-    ),
+    typer.Option("--llm-model", metavar="NAME", help="The language model.", show_default="gpt-5"),
 ]
 LlmUrlOption = Annotated[
     str | None,
@@ -35,7 +25,6 @@ LlmUrlOption = Annotated[
         metavar="URL",
         help="An OpenAI-compatible endpoint. The key is read from OPENAI_API_KEY.",
         show_default="OPENAI_BASE_URL, or OpenAI",
-        rich_help_panel=_PANEL,
     ),
 ]
 

@@ -1,16 +1,14 @@
 """Alignment accuracy, and the cost of a build.
 
-    python benchmarks/building.py alignment FOLDER [parakeet|wav2vec2]
-    python benchmarks/building.py cost FOLDER/RECORDING
+    python -m benchmarks.building alignment FOLDER [parakeet|wav2vec2]
+    python -m benchmarks.building cost FOLDER/RECORDING
 
 FOLDER holds recordings and transcripts, as for `earmark build`. No person has timed its words, so
 an aligned word is compared with the same word in the default system's transcription: a separate
-model, which never sees the transcript. `cost` needs Linux.
+model, which never sees the transcript. `cost` needs Linux or macOS.
 """
 
-import os
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
@@ -21,6 +19,7 @@ from pathlib import Path
 import numpy as np
 
 import earmark
+from benchmarks.command import command
 from earmark.audio import Recording
 from earmark.dataset.building.listening import AlignerName, listen, load_aligner
 from earmark.dataset.building.sources import find_sources
@@ -78,26 +77,15 @@ def alignment(folder: str, aligner: AlignerName = "parakeet") -> None:
             )
 
 
-def run(*arguments: object) -> tuple[float, float]:
-    """The seconds that a command takes, and its peak memory in GB."""
-    began = time.monotonic()
-    command = [sys.executable, "-m", "earmark", *map(str, arguments)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"failed: {' '.join(command)}")
-    return time.monotonic() - began, usage.ru_maxrss * 1024 / 1e9
-
-
 def cost(recording: Path) -> None:
     """Transcribe one call, and then build it from nothing."""
     (source,) = (each for each in find_sources(recording.parent)[0] if each.recording == recording)
-    run("download", "parakeet-dual")  # Both models, so that no conversion is timed.
+    command("download", "parakeet-dual")  # Both models, so that no conversion is timed.
     with tempfile.TemporaryDirectory() as scratch:
         for path in filter(None, (source.recording, source.transcript, source.terms)):
             shutil.copy(path, scratch)
-        transcribing, _ = run("transcribe", source.recording)
-        building, memory = run("build", scratch, "--out", Path(scratch, "set"))
+        transcribing, _ = command("transcribe", source.recording)
+        building, memory = command("build", scratch, "--out", Path(scratch, "set"))
     print(
         f"{source.name}: transcribe {transcribing:.0f} s, build {building:.0f} s "
         f"({building / transcribing:.2f}x) in {memory:.2f} GB"

@@ -6,12 +6,8 @@ The recording is cut or repeated to each length. Needs Linux or macOS.
 """
 
 import argparse
-import os
 import statistics
-import subprocess
-import sys
 import tempfile
-import time
 import timeit
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -20,23 +16,11 @@ from pathlib import Path
 import numpy as np
 
 import earmark
+from benchmarks.command import command
 from earmark.audio import SAMPLE_RATE, Recording, encode
 
 CLIP_SECONDS = 5
 PARTS = ("conversion", "transcription", "start")
-
-
-def command(*arguments: object, **environment: str) -> tuple[float, float]:
-    """Seconds of wall time, and peak resident gigabytes."""
-    start = time.perf_counter()
-    with tempfile.TemporaryFile("w+") as output:
-        line = [sys.executable, "-m", "earmark", *map(str, arguments)]
-        child = subprocess.Popen(line, stdout=output, stderr=output, env=os.environ | environment)
-        _, status, usage = os.wait4(child.pid, 0)
-        if status:
-            output.seek(0)
-            sys.exit(output.read() or f"earmark ended with status {status}")
-    return time.perf_counter() - start, usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
 
 
 def write_cut(recording: Path, seconds: int, path: Path) -> None:

@@ -54,9 +54,34 @@ class Evidence(NamedTuple):
     """Whether that model's word spotter finds the term there."""
 
 
-ALONE = Evidence(19.9, 6.6, -7.4, 3.0, -1.1, -3.4, -0.9, -1.6, -1.3, -8.0, -6.8)
+ALONE = Evidence(
+    base=19.9,
+    length=6.6,
+    sound_distance=-7.4,
+    homophone=3.0,
+    phones_apart=-1.1,
+    term_commonness=-3.4,
+    heard_commonness=-0.9,
+    ordinary=-1.6,
+    list_size=-1.3,
+    inflected=-8.0,
+    pair=-6.8,
+)
 WITNESSED = Evidence(
-    19.7, 8.8, -11.7, 6.5, -0.5, -4.8, -0.4, -2.0, -1.5, -8.0, -9.9, -0.3, 0.2, 5.5
+    base=19.7,
+    length=8.8,
+    sound_distance=-11.7,
+    homophone=6.5,
+    phones_apart=-0.5,
+    term_commonness=-4.8,
+    heard_commonness=-0.4,
+    ordinary=-2.0,
+    list_size=-1.5,
+    inflected=-8.0,
+    pair=-9.9,
+    witness_against=-0.3,
+    witness_for=0.2,
+    spotted=5.5,
 )
 
 

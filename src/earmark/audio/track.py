@@ -57,12 +57,14 @@ class Track:
         for (rate, channels, *_), frames in groupby(self._frames(), _shape):
             # Converting a second at a time, not a frame at a time, halves the cost of reading.
             queue = av.AudioFifo()
+            # Packed, since some PyAV versions cannot take the planes of eight channels or more.
+            packer = av.AudioResampler("flt")
             for frame in frames:
                 time = due if frame.time is None else frame.time
                 if _SHORTEST_GAP_SECONDS < time - due < _LONGEST_GAP_SECONDS:
                     if self.seconds:
                         self._damaged()
-                    yield from self._drained(queue)
+                    yield from self._drained(queue, packer)
                     yield from _silence(time - due, rate, channels)
                     self.seconds += time - due
                 due = time + frame.samples / rate
@@ -70,12 +72,13 @@ class Track:
                 frame.pts = None
                 queue.write(frame)
                 if queue.samples >= rate:
-                    yield from self._drained(queue)
-            yield from self._drained(queue)
+                    yield from self._drained(queue, packer)
+            yield from self._drained(queue, packer)
 
-    def _drained(self, queue: av.AudioFifo) -> Iterator[Chunk]:
-        # Packed, since some PyAV versions cannot take the planes of eight channels or more.
-        for frame in av.AudioResampler("flt").resample(queue.read()):
+    def _drained(self, queue: av.AudioFifo, packer: av.AudioResampler) -> Iterator[Chunk]:
+        if not queue.samples:
+            return
+        for frame in packer.resample(queue.read()):
             samples = np.asarray(frame.to_ndarray(), np.float32).reshape(frame.samples, -1)
             if not np.isfinite(samples).all():
                 self._damaged()

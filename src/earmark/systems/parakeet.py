@@ -1,6 +1,7 @@
 """Parakeet TDT with Earmark's own search."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path as Folder
@@ -23,6 +24,7 @@ from earmark.systems.base import Request, Settings, Setup
 from earmark.systems.windowed import WindowedSystem
 from earmark.transcript import SkippedTerm, Transcript
 from earmark.vocabulary.glossary import Glossary, glossary_of
+from earmark.vocabulary.sounds import read_tables
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,11 @@ class Parakeet(WindowedSystem[Settings, Encoding]):
         return [ParakeetTdt.download(model)]
 
     def _load(self, setup: Setup) -> None:
+        with ThreadPoolExecutor(1) as aside:
+            aside.submit(read_tables)
+            self._load_models(setup)
+
+    def _load_models(self, setup: Setup) -> None:
         self.tdt = ParakeetTdt(setup.model, setup.threads, setup.device)
         self.model = str(self.tdt.checkpoint)
         self.windows_at_once = self.tdt.windows_at_once

@@ -18,7 +18,7 @@ class ParakeetDual(Parakeet):
     def download(cls, model: str | None) -> list[Path]:
         return Pair.download(model)
 
-    def _load(self, setup: Setup) -> None:
+    def _load_models(self, setup: Setup) -> None:
         self._pair = Pair(setup)
         self.tdt, self._ctc = self._pair.tdt, self._pair.ctc
         self.model, self.windows_at_once = str(self._pair), self._pair.windows_at_once

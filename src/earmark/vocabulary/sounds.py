@@ -11,7 +11,6 @@ from threading import Lock
 import gruut_lang_en
 import pycrfsuite
 from rapidfuzz.distance import Levenshtein
-from wordfreq import zipf_frequency
 
 from earmark.vocabulary.spoken import fold, number_readings
 
@@ -39,9 +38,17 @@ _SYMBOLS = {"&": "ænd", "%": "pəɹsɛnt", "'s": "z"}
 _TAGGER_LOCK = Lock()
 
 
+def read_tables() -> None:
+    """Do now what the first list would otherwise wait for."""
+    zipf("the")
+    _lexicon()
+
+
 @lru_cache(100_000)
 def zipf(word: str) -> float:
     """The log of a word's count in a billion words: 7.7 for `the`, 0 for one never seen."""
+    from wordfreq import zipf_frequency  # Slow to import.
+
     return zipf_frequency(word, "en")
 
 

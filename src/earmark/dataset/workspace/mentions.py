@@ -2,12 +2,9 @@
 
 from collections.abc import Sequence
 
-from wordfreq import zipf_frequency
-
 from earmark.scoring.normalize import fold
 from earmark.scoring.terms import finder_for
-
-_EVERYDAY_ZIPF = 3.0  # Once in a million words.
+from earmark.vocabulary.sounds import EVERYDAY_ZIPF, zipf
 
 
 def find_mentions(words: Sequence[str], terms: Sequence[str]) -> list[tuple[str, range]]:
@@ -29,4 +26,4 @@ def terms_in(text: str, terms: Sequence[str]) -> list[str]:
 
 
 def _is_everyday_word_as_name(term: str) -> bool:
-    return not term.islower() and all(zipf_frequency(w, "en") >= _EVERYDAY_ZIPF for w in fold(term))
+    return not term.islower() and all(zipf(word) >= EVERYDAY_ZIPF for word in fold(term))

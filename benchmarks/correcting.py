@@ -1,6 +1,6 @@
 """What `correct` does for another model's drafts: Parakeet CTC's, made with no list.
 
-python benchmarks/correcting.py DATASET
+python -m benchmarks.correcting DATASET
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Copy a dataset through a telephone line or into noise, to test what carries over.
 
-python benchmarks/degrade.py telephone names.parquet names-telephone.parquet
+python -m benchmarks.degrade telephone names.parquet names-telephone.parquet
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Recall and list size of the offline extractor: `python benchmarks/extraction.py DATA [ID...]`.
+"""Recall and list size of the offline extractor: `python -m benchmarks.extraction DATA [ID...]`.
 
 DATA holds `earnings22/ID.nlp` and `documents/ID*.pdf`, each beside `ID.terms.txt`. Those lists are
 incomplete, so they measure recall, and the size of a list stands in for its precision.

@@ -1,6 +1,6 @@
 """Fit the judge's weights, and score them on speakers that they were not fitted to.
 
-    python benchmarks/fit_judge.py DATA [--system parakeet-dual --no-calls]
+    python -m benchmarks.fit_judge DATA [--system parakeet-dual --no-calls]
 
 DATA holds `names.parquet`, `synthetic.parquet`, `plain.parquet`, `terms-1782.txt` and `calls/`.
 The printed weights are those in `earmark/decoding/judge.py`.
@@ -21,19 +21,20 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow.parquet as pq
-from degrade import CHANNELS
 from rapidfuzz.distance import Levenshtein
 from wordfreq import top_n_list
 
 import earmark
+from benchmarks.degrade import CHANNELS
 from earmark.audio import SAMPLE_RATE, Recording
 from earmark.dataset import open_dataset
 from earmark.decoding.biasing import Bias, Case, changes
 from earmark.decoding.edits import edited_text
-from earmark.decoding.findings import Finding
+from earmark.decoding.findings import Finding, with_repeats
 from earmark.decoding.judge import Evidence
 from earmark.decoding.plain import Plain
 from earmark.decoding.proposals import Proposal
+from earmark.decoding.spans import Span
 from earmark.systems.base import Request
 from earmark.systems.parakeet import Encoding, Parakeet
 from earmark.vocabulary.glossary import glossary_of
@@ -72,6 +73,7 @@ class Trial:
     reference: str
     terms: list[str]
     text: str
+    runs: list[Span]
     said: list[Finding]
     cases: list[Case]
     labels: list[bool | None]
@@ -154,7 +156,9 @@ def trials(system: Parakeet, clip: Clip) -> Iterator[Trial]:
         said = bias.said(plain, runs)
         cases = bias.cases(plain, runs, said, system.witness(clip.encoding, request), SLACK)
         truth = labels(clip.reference, plain.text, cases)
-        yield Trial(clip.set, name, fold, clip.reference, terms, plain.text, said, cases, truth)
+        yield Trial(
+            clip.set, name, fold, clip.reference, terms, plain.text, runs, said, cases, truth
+        )
 
 
 def labels(reference: str, text: str, cases: list[Case]) -> list[bool | None]:
@@ -201,7 +205,8 @@ def fit(found: list[Trial]) -> Evidence:
 
 def written(system: Parakeet, trial: Trial, weights: Evidence) -> str:
     bias = Bias(system.tdt, glossary_of(earmark.Vocabulary()))
-    findings = bias.decide(trial.text, trial.said, trial.cases, weights)
+    found = bias.decide(trial.text, trial.said, trial.cases, weights)
+    findings = with_repeats(trial.text, trial.runs, found)
     return edited_text(trial.text, changes(trial.text, findings))
 
 

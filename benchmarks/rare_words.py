@@ -1,6 +1,6 @@
 """Copy a dataset with its ordinary rare words, in lower case, as the terms in place of its names.
 
-python benchmarks/rare_words.py names.parquet rare-words.parquet
+python -m benchmarks.rare_words names.parquet rare-words.parquet
 """
 
 import argparse

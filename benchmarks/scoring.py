@@ -1,6 +1,6 @@
 """Time `earmark score` as a user runs it, start-up included.
 
-    python benchmarks/scoring.py DATA
+    python -m benchmarks.scoring DATA
 
 DATA holds `scoring/librispeech.jsonl` and `scoring/earnings22.jsonl`. Needs Linux or macOS.
 """

@@ -4,7 +4,7 @@ import sys
 
 
 def test_help_lists_the_main_job_first(run_earmark):
-    commands = re.findall(r"^[│|] ([a-z]+) ", run_earmark("--help").stdout, re.MULTILINE)
+    commands = re.findall(r"^  ([a-z]+)  ", run_earmark("--help").stdout, re.MULTILINE)
     assert commands[:2] == ["transcribe", "download"]
     assert commands.index("score") < commands.index("bench") < commands.index("report")
 

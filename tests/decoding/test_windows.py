@@ -103,6 +103,12 @@ def test_a_word_spelled_two_ways_at_a_seam_stands_once():
     assert texts(join([(window(0, 10), first), (window(9, 12, True), second)])) == ["Smyth", "said"]
 
 
+@pytest.mark.parametrize(("word", "times"), [("approximately", 1), ("very", 2)])
+def test_half_a_second_apart_a_long_word_is_the_same_one_and_a_short_word_is_repeated(word, times):
+    first, second = Passage([Word(word, 9.4, 10.0)]), Passage([Word(word, 1.0, 1.4)])
+    assert texts(join([(window(0, 10), first), (window(9, 12, True), second)])) == [word] * times
+
+
 def test_a_term_across_the_cut_stays_whole_and_is_reported_once():
     def passage(at):
         words = [Word("Dan", at, at + 0.4), Word("Lee", at + 0.4, at + 0.8)]

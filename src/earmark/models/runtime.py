@@ -80,5 +80,4 @@ def _options(threads: int) -> onnxruntime.SessionOptions:
     # Every window has its own length, so a remembered memory plan is never used again.
     options.enable_mem_pattern = False
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    options.add_session_config_entry("session.prepack.enable_parallel", "1")
     return options

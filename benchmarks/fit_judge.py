@@ -3,7 +3,8 @@
     python -m benchmarks.fit_judge DATA [--system parakeet-dual --no-calls]
 
 DATA holds `names.parquet`, `synthetic.parquet`, `plain.parquet`, `terms-1782.txt` and `calls/`.
-The printed weights are those in `earmark/decoding/judge.py`.
+The printed weights go in `earmark/decoding/judge.py`. Those already there decide which proposals
+are seen, so a new fit can differ a little from them.
 """
 
 import argparse

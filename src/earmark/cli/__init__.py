@@ -1,5 +1,7 @@
 """The `earmark` command. Commands import what they need when they run, so `--help` is quick."""
 
+import atexit
+import gc
 import importlib
 import pkgutil
 import sys
@@ -30,6 +32,7 @@ for name in sorted((m.name for m in pkgutil.iter_modules(commands.__path__)), ke
 
 def main() -> None:
     console.setup()
+    atexit.register(gc.freeze)  # Collecting the word tables on the way out takes 0.3 s.
     try:
         app()
     except EarmarkError as error:

@@ -48,10 +48,6 @@ class Entry:
     term: Term
     forms: tuple[Form, ...]
 
-    @property
-    def is_part(self) -> bool:
-        return letters(self.written) != letters(self.term.text)
-
 
 class Glossary:
     def __init__(self, vocabulary: Vocabulary) -> None:

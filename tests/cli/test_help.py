@@ -9,6 +9,10 @@ def test_help_lists_the_main_job_first(run_earmark):
     assert commands.index("score") < commands.index("bench") < commands.index("report")
 
 
+def test_help_gives_each_commands_whole_summary(run_earmark):
+    assert "spelled as you list them." in " ".join(run_earmark("--help").stdout.split())
+
+
 def test_the_commands_are_declared_without_loading_a_heavy_library():
     script = "import sys, earmark.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()

@@ -27,7 +27,9 @@ app = typer.Typer(
 )
 app.callback()(lambda: None)
 for name in sorted((m.name for m in pkgutil.iter_modules(commands.__path__)), key=_ORDER.index):
-    app.command()(getattr(importlib.import_module(f"{commands.__name__}.{name}"), name))
+    command = getattr(importlib.import_module(f"{commands.__name__}.{name}"), name)
+    # Left to itself, typer cuts a summary off at the end of the line.
+    app.command(short_help=command.__doc__ and command.__doc__.partition("\n")[0])(command)
 
 
 def main() -> None:

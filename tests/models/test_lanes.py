@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -53,3 +56,23 @@ def test_a_run_that_fails_beside_another_gives_an_error_and_frees_its_lane(path,
         assert not first.done()
         go_on.set()
     np.testing.assert_array_equal(first.result(), second)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_child_does_not_wait_for_its_parents_threads(path):
+    script = f"""
+import os, signal, sys
+from concurrent.futures import ThreadPoolExecutor
+import numpy as np
+from earmark.models.lanes import Lanes
+from earmark.models.runtime import open_graph
+
+lanes = Lanes(open_graph(sys.argv[1], 2), 2)
+if os.fork():
+    sys.exit(os.waitstatus_to_exitcode(os.wait()[1]))
+signal.alarm(30)
+with ThreadPoolExecutor(2) as callers:
+    list(callers.map(lanes.run, [{{"x": np.ones((2000, {WIDTH}), "f")}}] * 20))
+os._exit(0)
+"""
+    assert subprocess.run([sys.executable, "-c", script, path], check=False).returncode == 0

@@ -1,5 +1,6 @@
 """One window to a core when there are windows enough, and every core to a window that is alone."""
 
+import os
 from collections.abc import Mapping
 from concurrent.futures import Future
 from threading import Lock, Semaphore
@@ -23,7 +24,7 @@ class Lanes:
     """
 
     def __init__(self, session: InferenceSession, threads: int) -> None:
-        self._session = session
+        self._session, self._process = session, os.getpid()
         self._takes_turns = 1 < threads <= _MOST_LANES
         self.count = threads if threads <= _MOST_LANES else 2
         """How many runs at once keep the threads busy."""
@@ -31,7 +32,8 @@ class Lanes:
 
     def run(self, feed: Mapping[str, Floats]) -> Floats:
         """The graph's first output."""
-        if not self._takes_turns:
+        # A forked child has none of the pool's threads.
+        if not self._takes_turns or os.getpid() != self._process:
             return self._here(feed)
         with self._room:
             if not self._callers_lane.acquire(blocking=False):

@@ -84,8 +84,8 @@ def cost(recording: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for path in filter(None, (source.recording, source.transcript, source.terms)):
             shutil.copy(path, scratch)
-        transcribing, _ = command("transcribe", source.recording)
-        building, memory = command("build", scratch, "--out", Path(scratch, "set"))
+        transcribing = command("transcribe", source.recording).seconds
+        building, _, memory, _ = command("build", scratch, "--out", Path(scratch, "set"))
     print(
         f"{source.name}: transcribe {transcribing:.0f} s, build {building:.0f} s "
         f"({building / transcribing:.2f}x) in {memory:.2f} GB"

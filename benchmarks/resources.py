@@ -40,11 +40,11 @@ def main(given: argparse.Namespace, folder: str) -> None:
     listed = ("--vocab", given.terms, "--system", given.system)
     command("download", given.system)
     if "conversion" in parts:
-        seconds, peak = command("download", given.system, EARMARK_HOME=folder)
+        seconds, _, peak, _ = command("download", given.system, EARMARK_HOME=folder)
         print(f"conversion: {peak:.2f} GB, {seconds:.0f} s")
     if "transcription" in parts:
         short, long = (
-            command("transcribe", cut(given.recording, seconds, folder), *listed)[1]
+            command("transcribe", cut(given.recording, seconds, folder), *listed).gigabytes
             for seconds in (given.seconds, 10 * given.seconds)
         )
         print(
@@ -57,7 +57,7 @@ def main(given: argparse.Namespace, folder: str) -> None:
             ("--help", ["--help"]),
             (f"a {CLIP_SECONDS} s clip, from command to text", ["transcribe", clip, *listed]),
         ):
-            seconds = statistics.median(command(*arguments)[0] for _ in range(given.repeats))
+            seconds = statistics.median(command(*arguments).seconds for _ in range(given.repeats))
             print(f"{name}: {seconds:.2f} s")
         recognizer, terms = earmark.load(given.system), earmark.Vocabulary.read(given.terms)
         first, *later = timeit.repeat(

@@ -6,30 +6,22 @@ DATA holds `scoring/librispeech.jsonl` and `scoring/earnings22.jsonl`. Needs Lin
 """
 
 import json
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+from benchmarks.command import command
 
 REPEATS = 3
 
 
 def measure(name: str, *arguments: object) -> None:
     """Print the run with the median wall time."""
-    command = [sys.executable, "-m", "earmark", "score", "--json", *map(str, arguments)]
-    runs = []
-    for _ in range(REPEATS):
-        start = time.perf_counter()
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
-            score = json.load(child.stdout)
-            usage = os.wait4(child.pid, 0)[2]
-        megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-        runs.append((time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes))
-    wall, cpu, megabytes = sorted(runs)[REPEATS // 2]
+    runs = sorted(command("score", "--json", *arguments) for _ in range(REPEATS))
+    wall, cpu, gigabytes, output = runs[REPEATS // 2]
+    score = json.loads(output)
     print(
-        f"{name:<44} {wall:5.2f} s ({cpu:.2f} s CPU) {megabytes:4.0f} MB   "
+        f"{name:<44} {wall:5.2f} s ({cpu:.2f} s CPU) {gigabytes * 1e3:4.0f} MB   "
         f"{score['words']:,} words, WER {score['wer']:.2%}"
     )
 

@@ -20,7 +20,7 @@ class ParakeetDual(Parakeet):
 
     def _load_models(self, setup: Setup) -> None:
         self._pair = Pair(setup)
-        self.tdt, self._ctc = self._pair.tdt, self._pair.ctc
+        self.tdt = self._pair.tdt
         self.model, self.windows_at_once = str(self._pair), self._pair.windows_at_once
 
     def _encode(self, samples: Samples) -> Encoding:
@@ -29,6 +29,7 @@ class ParakeetDual(Parakeet):
     def witness(self, encoding: Encoding, request: Request) -> Witness | None:
         if encoding.log_probs is None or request.primary_language not in (None, "en"):
             return None  # The CTC model knows English only.
-        spot, _ = spotting(self._ctc, request, _SPOTTER)
+        ctc = self._pair.ctc
+        spot, _ = spotting(ctc, request, _SPOTTER)
         finds = spot(encoding.log_probs)
-        return Witness(encoding.log_probs, self._ctc.pieces.blank, self._ctc.tokenize, finds)
+        return Witness(encoding.log_probs, ctc.pieces.blank, ctc.tokenize, finds)

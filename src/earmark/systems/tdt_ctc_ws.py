@@ -34,7 +34,6 @@ class TdtCtcWs(WindowedSystem[SpotterSettings, _Encoding]):
 
     def _load(self, setup: Setup) -> None:
         self._pair = Pair(setup)
-        self._tdt, self._ctc = self._pair.tdt, self._pair.ctc
         self.model, self.windows_at_once = str(self._pair), self._pair.windows_at_once
 
     def _encode(self, samples: Samples) -> _Encoding:
@@ -43,19 +42,20 @@ class TdtCtcWs(WindowedSystem[SpotterSettings, _Encoding]):
     def _decoder(
         self, request: Request
     ) -> tuple[Callable[[_Encoding], Passage], list[SkippedTerm]]:
-        restrict = within_script(self._tdt, request.primary_language)
-        spot, skipped = spotting(self._ctc, request, self.settings)
+        tdt, ctc = self._pair.tdt, self._pair.ctc
+        restrict = within_script(tdt, request.primary_language)
+        spot, skipped = spotting(ctc, request, self.settings)
 
         def decode(encoding: _Encoding) -> Passage:
             path, log_probs = encoding
             # The method times a word by its tokens' frames, and not by the jumps that follow.
             tokens = [replace(token, end=token.frame + 1) for token in restrict(path).tokens]
-            words = self._tdt.pieces.words(tokens)
+            words = tdt.pieces.words(tokens)
             # As the method has it: a transducer emits a word a frame before a CTC model does.
             finds = [
                 replace(find, frames=range(find.frames.start - 1, find.frames.stop))
                 for find in spot(log_probs)
             ]
-            return merge(words, finds, self._ctc.pieces.frame_seconds)
+            return merge(words, finds, ctc.pieces.frame_seconds)
 
         return decode, skipped

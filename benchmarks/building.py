@@ -21,10 +21,10 @@ import numpy as np
 import earmark
 from benchmarks.command import command
 from earmark.audio import Recording
-from earmark.dataset.building.listening import AlignerName, listen, load_aligner
-from earmark.dataset.building.sources import find_sources
-from earmark.dataset.building.timing import time_words
 from earmark.extraction import read_transcript
+from earmark.lab.building.listening import AlignerName, listen, load_aligner
+from earmark.lab.building.sources import find_sources
+from earmark.lab.building.timing import time_words
 from earmark.transcript import Word
 from earmark.vocabulary.spoken import letters
 

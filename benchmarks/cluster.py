@@ -19,9 +19,9 @@ from earmark.batch.mapping import loader
 from earmark.batch.outputs import OutputFolder
 from earmark.batch.sources import find_sources
 from earmark.batch.transcribing import transcribe_all
-from earmark.bench.folder import Folder
-from earmark.bench.harness import Bench
-from earmark.dataset import open_dataset
+from earmark.lab.bench.folder import Folder
+from earmark.lab.bench.harness import Bench
+from earmark.lab.dataset import open_dataset
 from earmark.systems.base import Request
 
 SYSTEM = {"system": "parakeet"}

@@ -7,7 +7,7 @@ import argparse
 
 import earmark
 from earmark.audio import SAMPLE_RATE
-from earmark.dataset import open_dataset
+from earmark.lab.dataset import open_dataset
 
 
 def main(name: str) -> None:

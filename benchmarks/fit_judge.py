@@ -28,7 +28,6 @@ from wordfreq import top_n_list
 import earmark
 from benchmarks.degrade import CHANNELS
 from earmark.audio import SAMPLE_RATE, Recording
-from earmark.dataset import open_dataset
 from earmark.decoding.biasing import Bias, Case, changes
 from earmark.decoding.edits import edited_text
 from earmark.decoding.findings import Finding, with_repeats
@@ -36,6 +35,7 @@ from earmark.decoding.judge import Evidence
 from earmark.decoding.plain import Plain
 from earmark.decoding.proposals import Proposal
 from earmark.decoding.spans import Span
+from earmark.lab.dataset import open_dataset
 from earmark.systems.base import Request
 from earmark.systems.parakeet import Encoding, Parakeet
 from earmark.vocabulary.glossary import glossary_of

@@ -12,8 +12,8 @@ from collections import defaultdict
 import earmark
 from benchmarks.fp32 import load_fp32
 from earmark.audio import SAMPLE_RATE
-from earmark.dataset import open_dataset
 from earmark.decoding.transducer import greedy
+from earmark.lab.dataset import open_dataset
 from earmark.scoring import Score
 
 

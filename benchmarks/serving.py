@@ -26,7 +26,7 @@ from openai.types.audio import Transcription
 import earmark
 from benchmarks.stretches import SECONDS, stretches
 from earmark.audio import encode
-from earmark.dataset import open_dataset
+from earmark.lab.dataset import open_dataset
 
 CLIENTS, REQUESTS, SHORT_CLIPS = 8, 400, 23
 TIMED_CLIPS, ROUNDS = 16, 3

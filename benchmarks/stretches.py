@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from earmark.audio import SAMPLE_RATE, encode
-from earmark.dataset import open_dataset
+from earmark.lab.dataset import open_dataset
 
 SECONDS = 15
 

@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 
 from earmark import Vocabulary
 from earmark.audio import Recording
-from earmark.dataset import open_dataset
-from earmark.drafts import Draft
+from earmark.correcting import Draft
 from earmark.errors import InputError
+from earmark.lab.dataset import open_dataset
 from earmark.scoring import score_file
-from tests.dataset.samples import wav
-from tests.drafts.mending import edits_of
+from tests.correcting.mending import edits_of
+from tests.lab.dataset.samples import wav
 from tests.media import media, tone
 from tests.vocabulary.test_files import ROWS, workbook
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from earmark.errors import ModelError
 from earmark.transcript import Transcript
-from tests.dataset.samples import TENTH
+from tests.lab.dataset.samples import TENTH
 
 ROOT = Path(__file__).parents[2]
 
@@ -19,7 +19,7 @@ def die():
 
 
 class Mortal:
-    """Says which clip of `tests.dataset.samples` it heard, and with which terms.
+    """Says which clip of `tests.lab.dataset.samples` it heard, and with which terms.
 
     Files in `cues` steer it. On clip N it obeys `die-once-N`, `die-N` and `hang-N`, which lasts
     until another process has moved on from clip 9. `load-once` fails every load but the first.

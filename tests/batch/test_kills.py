@@ -6,7 +6,7 @@ import os
 import pytest
 
 from tests.batch.mortals import ROOT, diary, mortal
-from tests.dataset.samples import tone, write_parquet
+from tests.lab.dataset.samples import tone, write_parquet
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ from earmark.batch.sources import Source
 from earmark.batch.workers import plan
 from earmark.errors import InputError, UsageError
 from tests.batch.mortals import ROOT, diary, mortal
-from tests.dataset.samples import tone, write_parquet
+from tests.lab.dataset.samples import tone, write_parquet
 from tests.server.fakes import until
 
 ENVIRONMENT = os.environ | {

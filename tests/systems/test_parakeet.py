@@ -4,7 +4,7 @@ import pytest
 
 import earmark
 from earmark.audio import SAMPLE_RATE, Recording
-from earmark.dataset import open_dataset
+from earmark.lab.dataset import open_dataset
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SAMPLE, TERMS = EXAMPLES / "sample.opus", earmark.Vocabulary.read(EXAMPLES / "sample.terms.txt")

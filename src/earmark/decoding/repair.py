@@ -11,13 +11,13 @@ from itertools import accumulate, pairwise
 from rapidfuzz.distance import Indel, Levenshtein
 
 from earmark.decoding import judge
-from earmark.decoding.anchors import anchors
 from earmark.decoding.edits import Edit
 from earmark.decoding.findings import Finding
 from earmark.decoding.mentions import mentions, respelled
 from earmark.decoding.proposals import Proposal, with_endings
 from earmark.decoding.spans import Span, spans, words_in
 from earmark.decoding.windows import Passage
+from earmark.scoring.anchors import anchors
 from earmark.transcript import Correction
 from earmark.vocabulary.glossary import Entry, Glossary
 from earmark.vocabulary.spoken import letters

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tests.dataset.tones import rows
+from tests.lab.dataset.tones import rows
 
 SAID = (
     "Good morning, and welcome to the Kessaryn earnings call. This quarter we launched Zyntara, "

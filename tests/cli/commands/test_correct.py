@@ -7,7 +7,7 @@ import pytest
 from earmark import Transcript, cli
 from earmark.cli.commands import correct
 from earmark.transcript import Correction
-from tests.drafts.mending import edits_of
+from tests.correcting.mending import edits_of
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 CUES = (

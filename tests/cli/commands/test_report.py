@@ -1,7 +1,7 @@
 import json
 import os
 
-from tests.bench.report.results import row
+from tests.lab.report.results import row
 
 
 def test_reports_a_file_of_rows_without_a_model_runtime(run_earmark, tmp_path):

@@ -9,7 +9,7 @@ from itertools import count
 import httpx
 import pytest
 
-from tests.dataset.tones import build_example, rows
+from tests.lab.dataset.tones import build_example, rows
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends signals")
 

@@ -4,12 +4,12 @@ import pytest
 from playwright.sync_api import expect
 from starlette.responses import HTMLResponse
 
-from earmark.dataset.workspace import Workspace
-from earmark.dataset.workspace.review import Review
 from earmark.errors import EarmarkError
+from earmark.lab.dataset.workspace import Workspace
+from earmark.lab.dataset.workspace.review import Review
 from earmark.server.review import create_app
 from tests.browser import browser, page  # noqa: F401
-from tests.dataset.tones import build_example, rows
+from tests.lab.dataset.tones import build_example, rows
 from tests.server.serving import serving
 
 pytestmark = pytest.mark.browser

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from earmark.bench.contexts import CONTEXTS, parse_contexts
 from earmark.cli import console, options
+from earmark.lab.bench.contexts import CONTEXTS, parse_contexts
 
 DatasetArgument = Annotated[
     str,
@@ -41,10 +41,10 @@ def bench(
 ) -> None:
     """Run systems over a dataset, with and without its lists, and report how they did."""
     from earmark.batch.mapping import loader
-    from earmark.bench.folder import Folder
-    from earmark.bench.harness import Bench
-    from earmark.bench.report import report_folder
-    from earmark.dataset import open_dataset
+    from earmark.lab.bench.folder import Folder
+    from earmark.lab.bench.harness import Bench
+    from earmark.lab.dataset import open_dataset
+    from earmark.lab.report import report_folder
 
     contexts = parse_contexts(context)
     systems = options.load_arguments(system, model, device, threads, assignments, settings)

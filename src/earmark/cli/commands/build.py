@@ -35,9 +35,9 @@ def build(
     llm_url: LlmUrlOption = None,
 ) -> None:
     """Make a benchmark of 15 s clips round the names in your own recordings."""
-    from earmark.dataset.building import Builder
-    from earmark.dataset.building.listening import load_aligner
     from earmark.extraction import load_extractor
+    from earmark.lab.building import Builder
+    from earmark.lab.building.listening import load_aligner
 
     builder = Builder(
         load_extractor(extractor, llm_model, llm_url),

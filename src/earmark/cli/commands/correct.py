@@ -34,7 +34,7 @@ def correct(
 ) -> None:
     """Repair the names in another tool's transcript by listening again, and print it."""
     from earmark.audio import Recording
-    from earmark.drafts import Draft
+    from earmark.correcting import Draft
     from earmark.systems.base import Request
 
     if system not in _SYSTEMS:

@@ -22,6 +22,6 @@ def report(
     ] = None,
 ) -> None:
     """Draw the tables, figures and errors of saved results. Needs no model."""
-    from earmark.bench.report import write_report
+    from earmark.lab.report import write_report
 
     console.output(write_report(results, rules, out))

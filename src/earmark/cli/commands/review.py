@@ -17,8 +17,8 @@ def review(
     ] = 8001,
 ) -> None:
     """Serve a local page for checking and correcting the clips of a built set."""
-    from earmark.dataset.workspace import Workspace
-    from earmark.dataset.workspace.review import Review
+    from earmark.lab.dataset.workspace import Workspace
+    from earmark.lab.dataset.workspace.review import Review
 
     with needs_extra("web"):
         from earmark.server.review import create_app

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from earmark.bench.contexts import parse_contexts
 from earmark.cli import console, options
 from earmark.cli.commands.bench import DatasetArgument, LimitOption, SplitOption
+from earmark.lab.bench.contexts import parse_contexts
 
 
 def tune(
@@ -29,9 +29,9 @@ def tune(
     settings: options.SettingsOption = None,
 ) -> None:
     """Search a system's settings for the best keyword F on a development split."""
-    from earmark.bench import grid as grids
-    from earmark.bench import tuning
-    from earmark.dataset import open_dataset
+    from earmark.lab.bench import grid as grids
+    from earmark.lab.bench import tuning
+    from earmark.lab.dataset import open_dataset
     from earmark.systems import load
 
     contexts, given = parse_contexts(context), grids.parse_grid(grid or ())

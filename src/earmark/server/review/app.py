@@ -10,9 +10,9 @@ from pydantic import TypeAdapter, ValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from earmark.dataset.workspace.labels import Change, Labelled, edit_of
-from earmark.dataset.workspace.review import Review
 from earmark.errors import EarmarkError
+from earmark.lab.dataset.workspace.labels import Change, Labelled, edit_of
+from earmark.lab.dataset.workspace.review import Review
 from earmark.server.guard import Guard
 from earmark.server.refusals import RefusalError, refuse
 from earmark.server.review import views

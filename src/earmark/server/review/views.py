@@ -2,10 +2,10 @@
 
 from typing import Any, TypeAlias
 
-from earmark.dataset.workspace import Workspace
-from earmark.dataset.workspace.labels import Labelled
-from earmark.dataset.workspace.review import Review
-from earmark.dataset.workspace.statistics import ReviewCounts
+from earmark.lab.dataset.workspace import Workspace
+from earmark.lab.dataset.workspace.labels import Labelled
+from earmark.lab.dataset.workspace.review import Review
+from earmark.lab.dataset.workspace.statistics import ReviewCounts
 
 Json: TypeAlias = dict[str, Any]
 

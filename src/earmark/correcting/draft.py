@@ -1,0 +1,58 @@
+"""A transcript file, read so that it can be written back byte for byte."""
+
+import logging
+import re
+from collections.abc import Sequence
+from pathlib import Path, PurePath
+
+from earmark.correcting.json_layout import JsonLayout
+from earmark.correcting.text_layout import TextLayout
+from earmark.decoding.edits import Edit
+from earmark.errors import InputError
+from earmark.files import encoding_of, read_bytes
+
+# An hour of Whisper's JSON with word times, indented, is about 2 MB.
+MAX_BYTES = 100_000_000
+SUFFIXES = (".txt", ".srt", ".vtt", ".json")
+
+log = logging.getLogger(__name__)
+
+
+class Draft:
+    def __init__(self, data: bytes, name: str) -> None:
+        """The ending of `name` says which format `data` is in, unless it plainly is in another."""
+        suffix = PurePath(name).suffix.lower() or ".txt"  # A pipe has no ending.
+        if suffix not in SUFFIXES:
+            raise InputError(
+                f"{name}: not a kind of transcript that is read; save it as {', '.join(SUFFIXES)}"
+            )
+        if len(data) > MAX_BYTES:
+            raise InputError(f"{name}: larger than {MAX_BYTES // 10**6} MB, the limit")
+        self._name = name
+        self._encoding = encoding_of(data, name)
+        source = data.decode(self._encoding)
+        if "\0" in source:
+            raise InputError(f"{name}: not a text file")
+        is_json = suffix == ".json" or re.match(r'\ufeff?\s*\{\s*"', source)
+        self._layout = JsonLayout(source, name) if is_json else TextLayout(source, suffix, name)
+        if not self.text:
+            raise InputError(f"{name}: has no spoken words")
+
+    @classmethod
+    def read(cls, path: Path) -> "Draft":
+        return cls(read_bytes(path, MAX_BYTES + 1), str(path))
+
+    @property
+    def text(self) -> str:
+        """What was said, on one line: no cue numbers, times, tags or speaker labels."""
+        return self._layout.spoken.text
+
+    def edited(self, edits: Sequence[Edit]) -> bytes:
+        """The file with these edits to `text`, which are in order and do not overlap."""
+        source = self._layout.edited(edits)
+        try:
+            return source.encode(self._encoding)
+        except UnicodeEncodeError as error:
+            letter = source[error.start]
+            log.warning("%s: written in UTF-8, since Windows-1252 has no %s", self._name, letter)
+            return source.encode()

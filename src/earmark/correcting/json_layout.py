@@ -1,0 +1,98 @@
+"""Drafts in Earmark's, Whisper's or WhisperX's JSON, which hold the speech up to three times."""
+
+import json
+import logging
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from rapidfuzz.distance import Levenshtein
+
+from earmark.correcting.json_nodes import Node
+from earmark.correcting.json_words import WordLists
+from earmark.correcting.placing import Splice, parted, spliced, splices
+from earmark.decoding.edits import Edit
+from earmark.errors import InputError
+from earmark.extraction.excerpt import Excerpt
+from earmark.extraction.speech import untagged
+
+log = logging.getLogger(__name__)
+
+
+class JsonLayout:
+    """Edits are placed in the segments, if there are any, and carried from there to the rest."""
+
+    def __init__(self, source: str, name: str) -> None:
+        self._source, self._name = source, name
+        self._escapes_accents = source.isascii() and "\\u" in source
+        root = Node.parse(source, name)
+        segments = array.children if (array := root.array("segments")) else []
+        strings = {
+            "segments": [string for each in segments if (string := each.string("text"))],
+            "text": [string] if (string := root.string("text")) else [],
+        }
+        if not (array or strings["text"]) or len(strings["segments"]) < len(segments):
+            raise InputError(
+                f"{name}: not a transcript as Earmark, Whisper or WhisperX writes it, "
+                'with "text", or "segments" that each have "text"'
+            )
+        self._texts = {
+            key: untagged(Excerpt.joined(string.contents() for string in found))
+            for key, found in strings.items()
+        }
+        self._word_arrays = {
+            "segments' words": [words for each in segments if (words := each.array("words"))],
+            **{key: [words] for key in ("words", "word_segments") if (words := root.array(key))},
+        }
+        self.spoken = self._texts["segments" if self._texts["segments"].text else "text"]
+
+    def edited(self, edits: Sequence[Edit]) -> str:
+        edits = list(parted(self._source, self.spoken, edits))
+        changes: list[Splice] = []
+        for key, text in self._texts.items():
+            carried = list(self._carried(edits, text.text, key))
+            changes += splices(self._source, text, carried, self._escape)
+        for key, arrays in self._word_arrays.items():
+            words = WordLists(arrays, self._escape)
+            changes += words.splices(list(self._carried(edits, words.text, key)))
+        return spliced(self._source, changes)
+
+    def _escape(self, text: str) -> str:
+        written = json.dumps(text, ensure_ascii=self._escapes_accents)[1:-1]
+        return written.encode(errors="backslashreplace").decode()  # Half a surrogate pair.
+
+    def _carried(self, edits: Sequence[Edit], copy: str, key: str) -> Iterator[Edit]:
+        """The edits in another copy of the speech, whose spaces and punctuation may differ."""
+        if not (edits and copy):
+            return
+        text = self.spoken.text
+        ours, theirs = _matched(text, copy)
+        for edit in edits:
+            old = text[edit.start : edit.stop]
+            places = theirs[bisect_left(ours, edit.start) : bisect_left(ours, edit.stop)]
+            if places and _letters(copy[places[0] : places[-1] + 1]) == _letters(old):
+                yield replace(edit, start=places[0], stop=places[-1] + 1)
+            elif old != edit.text:
+                log.warning(
+                    "%s: the %s and the speech differ at %r; not edited there", self._name, key, old
+                )
+
+
+def _matched(one: str, other: str) -> tuple[list[int], list[int]]:
+    """The places, in each text, of the characters that the two share. Spaces do not count."""
+    (ours, our_marks), (theirs, their_marks) = _marks(one), _marks(other)
+    # The hint keeps the work near the diagonal, since the copies hardly differ.
+    blocks = Levenshtein.editops(our_marks, their_marks, score_hint=64).as_matching_blocks()
+    return (
+        [place for block in blocks for place in ours[block.a : block.a + block.size]],
+        [place for block in blocks for place in theirs[block.b : block.b + block.size]],
+    )
+
+
+def _marks(text: str) -> tuple[list[int], str]:
+    places = [place for place, char in enumerate(text) if char != " "]
+    return places, "".join(text[place].lower()[0] for place in places)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))

@@ -1,6 +1,0 @@
-"""The benchmark's format: clips, each with its words and its two lists of terms."""
-
-from earmark.dataset.clips import Clip
-from earmark.dataset.reader import Dataset, open_dataset
-
-__all__ = ["Clip", "Dataset", "open_dataset"]

@@ -1,5 +1,0 @@
-"""The paper's pipeline, a stage a module: recordings and transcripts in, a benchmark out."""
-
-from earmark.dataset.building.pipeline import Builder
-
-__all__ = ["Builder"]

@@ -1,5 +1,0 @@
-"""Another tool's transcript: its spoken text out, edits back in, and nothing else changed."""
-
-from earmark.drafts.draft import Draft
-
-__all__ = ["Draft"]

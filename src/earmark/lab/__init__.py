@@ -1,0 +1,1 @@
+"""The paper's datasets, bench and reports, and fitting. Transcribing never imports this."""

@@ -1,0 +1,105 @@
+"""Attach the local and global lists, to each clip's text as the review has left it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from earmark.errors import InputError
+from earmark.lab.dataset.workspace.mentions import terms_in
+from earmark.lab.dataset.workspace.records import BuiltCall, BuiltClip, Edit, Verdict
+from earmark.scoring.normalize import fold
+from earmark.vocabulary import Term, Vocabulary
+from earmark.vocabulary.terms import tidy
+
+
+@dataclass(frozen=True)
+class Labelled:
+    id: str
+    call: BuiltCall
+    built: BuiltClip
+    edit: Edit | None
+    text: str
+    dictionary: list[str]
+    keywords: list[str]
+
+    @property
+    def key(self) -> str:
+        return self.call.key(self.built)
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.edit.verdict if self.edit else "open"
+
+    @property
+    def doubts(self) -> list[str]:
+        return [] if self.verdict == "accepted" else self.built.doubts
+
+    @property
+    def unsaid_terms(self) -> list[str]:
+        """Typed in review but not in the text, so not yet in `dictionary`."""
+        return _not_in(self.text, self.edit.added) if self.edit else []
+
+    @property
+    def is_edited(self) -> bool:
+        edit = self.edit
+        return bool(edit and (edit.text != self.built.text or edit.added or edit.removed))
+
+
+@dataclass(frozen=True)
+class Change:
+    """Terms come as differences, since a change of text also changes which the clip has."""
+
+    verdict: Verdict
+    text: str
+    add: Sequence[str] = ()
+    remove: Sequence[str] = ()
+
+
+def label(call: BuiltCall, edits: Mapping[str, Edit]) -> list[Labelled]:
+    """A term added to an accepted clip reaches the call's others. One taken from all is dropped."""
+    own = [edits.get(call.key(clip)) for clip in call.clips]
+    added = [term for edit in own if edit and edit.verdict == "accepted" for term in edit.added]
+    known = [*added, *call.terms]
+    texts = [edit.text if edit else clip.text for clip, edit in zip(call.clips, own, strict=True)]
+    lists = [_local(text, known, edit) for text, edit in zip(texts, own, strict=True)]
+    said = dict.fromkeys(term for terms in lists for term in terms)
+    dropped = {term for clip in call.clips for term in terms_in(clip.text, call.terms)} - {*said}
+    keywords = list(dict.fromkeys(term for term in [*call.terms, *said] if term not in dropped))
+    return [
+        Labelled(f"{call.name}_chunk{number}", call, *row, keywords)
+        for number, row in enumerate(zip(call.clips, own, texts, lists, strict=True))
+    ]
+
+
+def edit_of(clip: Labelled, change: Change) -> Edit:
+    """The clip's edit once `change` is made. Only an accepted one must be consistent."""
+    text, call = tidy(change.text), clip.call
+    if not fold(text) and change.verdict != "rejected":
+        raise InputError("The text is empty. If nothing is said, reject the clip.")
+    add, remove = ([tidy(term) for term in terms] for terms in (change.add, change.remove))
+    added, removed = (clip.edit.added, clip.edit.removed) if clip.edit else ([], [])
+    added = [term for term in added if term not in remove]
+    added += (term for term in add if term and term not in terms_in(text, call.terms))
+    known = {*call.terms, *clip.keywords}
+    # Each stage of a term being typed is added and then removed, and need not be remembered.
+    removed = [term for term in removed if term not in add]
+    removed += (term for term in remove if term in known and terms_in(text, [term]))
+    added, removed = list(dict.fromkeys(added)), list(dict.fromkeys(removed))
+    if change.verdict == "accepted":
+        for skipped in Vocabulary(map(Term, added)).skipped:
+            raise InputError(f"“{skipped.term}” cannot be a term: {skipped.reason}.")
+        for term in _not_in(text, added):
+            raise InputError(f"“{term}” is not in the text. Correct one of them, or remove it.")
+    start, end = clip.built.start, clip.built.end
+    return Edit(call.name, call.recording, start, end, change.verdict, text, added, removed)
+
+
+def _not_in(text: str, terms: Sequence[str]) -> list[str]:
+    return [term for term in terms if not terms_in(text.lower(), [term])]
+
+
+def _local(text: str, known: Sequence[str], edit: Edit | None) -> list[str]:
+    if edit is None:
+        return terms_in(text, known)
+    found = terms_in(text, [*edit.added, *(term for term in known if term not in edit.removed)])
+    # A term that someone typed counts in any case, even if it is an everyday word.
+    return list(dict.fromkeys([*found, *terms_in(text.lower(), edit.added)]))

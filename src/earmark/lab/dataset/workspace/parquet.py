@@ -1,0 +1,62 @@
+"""Writing clips with the published dataset's columns."""
+
+import json
+from collections.abc import Callable, Sequence
+from typing import BinaryIO
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from earmark.audio import SAMPLE_RATE
+from earmark.lab.dataset.workspace.labels import Labelled
+from earmark.scoring.normalize import fold
+
+_CLIPS_A_GROUP = 50
+_TEXTS = pa.list_(pa.string())
+# How the `datasets` library knows a column of recordings from one of bytes.
+_FEATURES = {"audio": {"sampling_rate": SAMPLE_RATE, "_type": "Audio"}}
+_SCHEMA = pa.schema(
+    {
+        "id": pa.string(),
+        "audio": pa.struct({"bytes": pa.binary(), "path": pa.string()}),
+        "file_id": pa.string(),
+        "audio_start": pa.float64(),
+        "audio_end": pa.float64(),
+        "duration": pa.float64(),
+        "text": pa.string(),
+        "norm_text": pa.string(),
+        "transcript": _TEXTS,
+        "dictionary": _TEXTS,
+        "keywords": _TEXTS,
+        "is_flagged": pa.bool_(),
+        "doubts": _TEXTS,
+    },
+    metadata={"huggingface": json.dumps({"info": {"features": _FEATURES}})},
+)
+
+
+def write_clips(
+    file: BinaryIO, clips: Sequence[Labelled], audio: Callable[[Labelled], bytes]
+) -> None:
+    with pq.ParquetWriter(file, _SCHEMA) as writer:
+        for first in range(0, len(clips), _CLIPS_A_GROUP):
+            rows = [_row(clip, audio(clip)) for clip in clips[first : first + _CLIPS_A_GROUP]]
+            writer.write_table(pa.Table.from_pylist(rows, _SCHEMA))
+
+
+def _row(clip: Labelled, audio: bytes) -> dict[str, object]:
+    return {
+        "id": clip.id,
+        "audio": {"bytes": audio, "path": f"{clip.id}.flac"},
+        "file_id": clip.id,
+        "audio_start": clip.built.start,
+        "audio_end": clip.built.end,
+        "duration": round(clip.built.end - clip.built.start, 2),
+        "text": clip.text,
+        "norm_text": " ".join(fold(clip.text)),
+        "transcript": clip.text.split(),
+        "dictionary": clip.dictionary,
+        "keywords": clip.keywords,
+        "is_flagged": bool(clip.doubts),
+        "doubts": clip.doubts,
+    }

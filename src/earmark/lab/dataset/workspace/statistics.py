@@ -1,0 +1,72 @@
+"""The figures that the paper gives of its dataset and of its review."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from rapidfuzz.distance import Levenshtein
+
+from earmark.lab.dataset.workspace.labels import Labelled
+from earmark.lab.dataset.workspace.records import Split
+from earmark.scoring.normalize import fold
+from earmark.scoring.terms import finder_for
+
+
+@dataclass(frozen=True)
+class ReviewCounts:
+    clips: int
+    accepted: int
+    rejected: int
+    edited: int
+    """Accepted clips in which a word changed, by more than case or punctuation."""
+    words_changed: int
+
+    @classmethod
+    def of(cls, clips: Sequence[Labelled]) -> "ReviewCounts":
+        changes = [
+            Levenshtein.distance(fold(clip.built.text), fold(clip.text))
+            for clip in clips
+            if clip.verdict == "accepted"
+        ]
+        rejected = sum(clip.verdict == "rejected" for clip in clips)
+        return cls(len(clips), len(changes), rejected, sum(map(bool, changes)), sum(changes))
+
+    def __str__(self) -> str:
+        if not self.accepted + self.rejected:
+            return "No clip has been reviewed."
+        share = self.edited / (self.accepted or 1)
+        return (
+            f"Reviewed {self.accepted + self.rejected:,} of {self.clips:,} clips: "
+            f"{self.accepted:,} accepted, {self.rejected:,} rejected. "
+            f"Accepted clips with word-level edits: {share:.1%}. "
+            f"Words changed: {self.words_changed:,}."
+        )
+
+
+def table(splits: Mapping[Split, Sequence[Labelled]]) -> str:
+    """The paper's Table 2 and two rows more, in Markdown that also reads well in a terminal."""
+    columns = {split: _figures(clips) for split, clips in splits.items()}
+    rows = [["", *columns], ["-" * 24, *["-------:"] * len(columns)]]
+    for name in next(iter(columns.values()), ()):
+        rows.append([name, *(figures[name] for figures in columns.values())])
+    return "\n".join(
+        f"| {name:24} | {' | '.join(f'{cell:>8}' for cell in cells)} |" for name, *cells in rows
+    )
+
+
+def _figures(clips: Sequence[Labelled]) -> dict[str, str]:
+    mentions = [
+        fold(term)
+        for clip in clips
+        for term, _ in finder_for(tuple(clip.dictionary), fold).find(fold(clip.text))
+    ]
+    seconds = {clip.call.name: clip.call.seconds for clip in clips}
+    clear = sum(not clip.built.inaudible for clip in clips)
+    return {
+        "Clips": f"{len(clips):,}",
+        "Keyword instances": f"{len(mentions):,}",
+        "Unique keywords": f"{len(set(mentions)):,}",
+        "Calls": f"{len(seconds):,}",
+        "Source hours": f"{sum(seconds.values()) / 3600:.2f}",
+        "Flagged clips": f"{sum(bool(clip.doubts) for clip in clips):,}",
+        "With no inaudible tag": f"{clear / len(clips):.1%}",
+    }

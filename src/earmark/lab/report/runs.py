@@ -1,0 +1,162 @@
+"""Results grouped into runs, a system under a context, and scored."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from earmark.errors import InputError
+from earmark.lab.bench import contexts
+from earmark.lab.report.intervals import Estimate, estimate
+from earmark.lab.report.sources import Setup, Source, read_source
+from earmark.scoring import Assessment, Row, RuleName, Score, TermList, with_global_lists
+
+UNSTATED = "unstated"
+CONTEXTS = (*contexts.CONTEXTS, UNSTATED)
+
+# With fewer, resampling sees too few of the ways in which calls differ.
+_FEW_CALLS = 10
+
+ClipKey = tuple[str, str]
+
+
+def clip_key(row: Row) -> ClipKey:
+    """An id alone may be a row number, which any two datasets share."""
+    return row.id, row.text
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    system: str
+    context: str
+    results: Sequence[tuple[Row, Assessment]]
+    source: Source
+    setup: Setup
+
+    @cached_property
+    def score(self) -> Score:
+        return sum((assessment.score for _, assessment in self.results), Score())
+
+    @cached_property
+    def rates(self) -> Mapping[str, Estimate]:
+        return estimate(list(self.by_call(self.clips).values()))
+
+    @cached_property
+    def clips(self) -> Mapping[ClipKey, Row]:
+        return {clip_key(row): row for row, _ in self.results}
+
+    @cached_property
+    def calls(self) -> int:
+        return len({row.call for row in self.clips.values()})
+
+    @property
+    def failed(self) -> int:
+        return sum(row.error is not None for row, _ in self.results)
+
+    @property
+    def missing(self) -> int:
+        return max((self.source.about.data.clips or 0) - len(self.results), 0)
+
+    def by_call(self, clips: Mapping[ClipKey, Row]) -> dict[str, Score]:
+        """This run's score on `clips`, for each of their calls in order of name."""
+        calls: defaultdict[str, Score] = defaultdict(Score)
+        for row, assessment in self.results:
+            if clip := clips.get(clip_key(row)):
+                calls[clip.call] += assessment.score
+        return dict(sorted(calls.items()))
+
+
+@dataclass(frozen=True)
+class Report:
+    runs: Sequence[Run]
+    rules: RuleName
+
+    @property
+    def systems(self) -> list[str]:
+        return list(dict.fromkeys(run.system for run in self.runs))
+
+    @property
+    def data(self) -> str:
+        """The names of the datasets, or of the files where that is all there is."""
+        return ", ".join(dict.fromkeys(_data_name(run.source) for run in self.runs))
+
+    @property
+    def comparable_with_published(self) -> bool:
+        published = {key for r in self.runs if r.source.about.data.published for key in r.clips}
+        return self.rules == "openbench" and all(r.clips.keys() <= published for r in self.runs)
+
+    def without_list(self, run: Run) -> Run | None:
+        """The same system's run under `none`, which shows what a list changed."""
+        plain = (r for r in self.runs if (r.system, r.context) == (run.system, "none"))
+        return next((r for r in plain if r is not run), None)
+
+    def cautions(self) -> Iterator[str]:
+        """What a reader must know before trusting the figures."""
+        for run in self.runs:
+            if run.failed:
+                failed = f"{run.failed} of {len(run.results)} clips failed and count as empty"
+                yield f"{run.system}, {run.context} is incomplete: {failed}."
+            if cut := sum(row.skipped_terms > 0 for row, _ in run.results):
+                share = f"{cut} of {len(run.results)} clips"
+                yield f"{run.system}, {run.context} left out part of the list on {share}."
+        partial = defaultdict(list)
+        for run in self.runs:
+            if run.missing:
+                partial[len(run.results), run.missing].append(f"{run.system}, {run.context}")
+        for (clips, missing), names in partial.items():
+            whose = "" if len(names) == len(self.runs) else f": {'; '.join(names)}"
+            yield f"Only {clips} of the dataset's {clips + missing} clips were run{whose}."
+        if any(run.clips.keys() != self.runs[0].clips.keys() for run in self.runs):
+            yield "The runs cover different clips: compare them by the page's paired differences."
+        if (calls := min(run.calls for run in self.runs)) == 1:
+            yield "A run whose clips all come from one call has no intervals."
+        elif calls < _FEW_CALLS:
+            yield f"With only {calls} calls to resample, the intervals are likely too narrow."
+
+    def notes(self) -> dict[str, str]:
+        """How each system differs from its namesake in the paper."""
+        return {run.system: run.setup.note for run in self.runs if run.setup.note}
+
+
+def build_report(results: Sequence[Path], rules: RuleName) -> Report:
+    sources = [read_source(path) for path in {path.resolve(): path for path in results}.values()]
+    groups = [(source, key, rows) for source in sources for key, rows in _grouped(source).items()]
+    clashing = {key[0] for key, count in Counter(key for _, key, _ in groups).items() if count > 1}
+    runs = []
+    for source, (system, context), rows in groups:
+        name = f"{system} ({_short_name(source, sources)})" if system in clashing else system
+        terms: TermList = "global" if context == "global" else "local"
+        try:
+            assessed = [(row, row.assess(terms, rules)) for row in with_global_lists(rows)]
+        except InputError as error:
+            raise InputError(f"{source.path}: {error}") from error
+        runs.append(Run(name, context, assessed, source, source.about.systems.get(system, Setup())))
+    order = [run.system for run in runs]
+    runs.sort(key=lambda run: (order.index(run.system), CONTEXTS.index(run.context)))
+    return Report(runs, rules)
+
+
+def _grouped(source: Source) -> dict[tuple[str, str], list[Row]]:
+    groups = defaultdict(list)
+    for row in source.rows:
+        context = (row.context or "").strip().lower() or UNSTATED
+        if context not in CONTEXTS:
+            raise InputError(
+                f"{source.path}: row {row.id!r}: "
+                f"'context' must be none, local or global, not {row.context!r}"
+            )
+        groups[row.system or source.path.resolve().stem, context].append(row)
+    return groups
+
+
+def _short_name(source: Source, among: Collection[Source]) -> str:
+    name = source.path.resolve().name
+    unique = sum(other.path.resolve().name == name for other in among) == 1
+    return name if unique else str(source.path)
+
+
+def _data_name(source: Source) -> str:
+    data = source.about.data
+    name = data.name or source.path.resolve().name
+    return f"{name} ({data.split})" if data.split else name

@@ -1,0 +1,137 @@
+import shutil
+
+import pytest
+
+from earmark.errors import InputError
+from earmark.lab.dataset import open_dataset
+from earmark.lab.dataset.workspace import Workspace
+from earmark.lab.dataset.workspace.labels import Change, edit_of
+from earmark.lab.dataset.workspace.review import Review
+from tests.lab.dataset.tones import build, build_example, rows, talk, write_call
+
+
+@pytest.fixture(scope="module")
+def example(tmp_path_factory):
+    return build_example(tmp_path_factory.mktemp("example"))
+
+
+@pytest.fixture
+def folder(example, tmp_path):
+    return shutil.copytree(example.parent, tmp_path / "copy") / "set"
+
+
+def change(workspace, number, verdict="accepted", fix=("", ""), **terms):
+    clip = list(workspace.clips.values())[number]
+    workspace.save(clip.key, edit_of(clip, Change(verdict, clip.text.replace(*fix), **terms)))
+    return workspace.clips[clip.key]
+
+
+def review(folder, *arguments, **options):
+    with Workspace.open(folder) as workspace, Review(workspace).exporting():
+        change(workspace, *arguments, **options)
+    return rows(folder)
+
+
+def test_doubtful_clips_come_first(folder):
+    with Workspace.open(folder) as workspace:
+        assert Review(workspace).queue()[0].id == "q_chunk2"
+
+
+def test_a_corrected_text_brings_its_terms_and_is_counted(folder):
+    review(folder, 0, fix=("Thanks", "thanks,"))
+    review(folder, 1, "rejected")
+    first, last = review(folder, 2, fix=("Don", "Dan"))
+    assert (first["id"], last["id"]) == ("q_chunk0", "q_chunk2")
+    assert ("Dan" in last["transcript"], last["dictionary"]) == (True, ["Sify", "Dan"])
+    assert not last["is_flagged"]
+    assert (
+        "Reviewed 3 of 3 clips: 2 accepted, 1 rejected. "
+        "Accepted clips with word-level edits: 50.0%. Words changed: 1."
+    ) in (folder / "README.md").read_text("utf-8")
+
+
+def test_a_split_whose_clips_are_all_rejected_has_no_file(folder):
+    with Workspace.open(folder) as workspace, Review(workspace).exporting():
+        for number in range(3):
+            change(workspace, number, "rejected")
+    assert not (folder / "test.parquet").exists()
+    assert len(review(folder, 1, "accepted")) == 1
+
+
+def test_an_added_term_reaches_the_calls_other_clips(folder):
+    first, second, _ = review(folder, 0, fix=("Exane", "EXANE"), add=["EXANE"], remove=["Exane"])
+    assert (first["dictionary"], second["dictionary"]) == (["EXANE"], ["EXANE", "Sify"])
+    assert second["keywords"] == ["Sify", "Dan", "EXANE"]
+
+
+def test_a_term_leaves_the_global_list_with_its_last_clip(folder):
+    assert review(folder, 1, remove=["Sify"])[0]["keywords"] == ["Exane", "Sify", "Dan"]
+    assert review(folder, 2, remove=["Sify"])[0]["keywords"] == ["Exane", "Dan"]
+    assert review(folder, 2, add=["Sify"])[2]["dictionary"] == ["Sify"]
+
+
+def test_a_term_typed_letter_by_letter_leaves_no_trace(folder):
+    with Workspace.open(folder) as workspace:
+        change(workspace, 2, "open", add=["Do"])
+        edit = change(workspace, 2, "open", add=["Don"], remove=["Do"]).edit
+    assert (edit.added, edit.removed) == (["Don"], [])
+
+
+def test_a_term_outside_the_text_is_kept_as_a_draft_but_never_published(folder):
+    assert review(folder, 0, "open", add=["Zyntara"])[0]["dictionary"] == ["Exane"]
+    with pytest.raises(InputError, match="“Zyntara” is not in the text"):
+        review(folder, 0, "accepted")
+
+
+def test_edits_survive_a_rebuild_that_renumbers_the_clips(folder):
+    before = review(folder, 2, fix=("Don", "Dan"))[2]
+    calls = folder.parent / "calls"
+    (calls / "q.terms.txt").write_text("Dan\nhired")
+    build(calls, folder)
+    (after,) = rows(folder)
+    assert (after["text"], after["audio"]["bytes"]) == (before["text"], before["audio"]["bytes"])
+    assert after["dictionary"] == ["hired", "Dan"]
+
+
+def test_edits_alone_are_enough_to_restore_a_review(folder, tmp_path):
+    reviewed = review(folder, 2, fix=("Don", "Dan"))
+    (tmp_path / "new").mkdir()
+    shutil.copy(folder / "edits.json", tmp_path / "new")
+    build(folder.parent / "calls", tmp_path / "new")
+    assert rows(tmp_path / "new") == reviewed
+
+
+def test_edits_of_another_recording_are_kept_but_not_applied(folder, caplog):
+    review(folder, 0, "rejected")
+    edits = (folder / "edits.json").read_bytes()
+    build(write_call(folder.parent / "calls", "q", f"Thanks Exane {talk(40, 9)}"), folder)
+    assert (len(rows(folder)), (folder / "edits.json").read_bytes()) == (1, edits)
+    assert "1 of its edits are kept but not applied" in caplog.text
+
+
+def test_parquet_files_that_lack_an_edit_say_so_until_they_have_it(folder, caplog):
+    with Workspace.open(folder) as workspace:
+        change(workspace, 0, "rejected")
+    assert len(open_dataset(str(folder), "test").clips) == 3
+    assert "lack the latest changes" in caplog.text
+    caplog.clear()
+    with Workspace.open(folder) as workspace, Review(workspace).exporting():
+        pass
+    assert (len(open_dataset(str(folder), "test").clips), caplog.text) == (2, "")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_reads_edits_that_notepad_has_saved(folder, encoding):
+    reviewed = review(folder, 2, fix=("Don", "Dån"))
+    edits = folder / "edits.json"
+    edits.write_text(edits.read_text("utf-8"), encoding, newline="\r\n")
+    build(folder.parent / "calls", folder)
+    assert rows(folder) == reviewed
+
+
+@pytest.mark.parametrize("content", ['{"format": 1, "edits": [{', '{"format": 2, "edits": []}'])
+def test_edits_that_cannot_be_read_stop_a_build(folder, content):
+    (folder / "edits.json").write_text(content)
+    with pytest.raises(InputError, match=r"edits\.json: damaged, or from a newer"):
+        build(folder.parent / "calls", folder)
+    assert (folder / "edits.json").read_text() == content

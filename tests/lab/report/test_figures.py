@@ -1,0 +1,34 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from earmark.lab.report.figures import BOTTOM, LEFT, RIGHT, TOP, Axis, Figure, Point
+from earmark.lab.report.intervals import Estimate
+
+rates = st.integers(0, 1000).map(lambda n: n / 1000)
+
+
+def value_at(axis, pixel):
+    start, end = axis.pixels
+    return axis.low + (axis.high - axis.low) * (pixel - start) / (end - start)
+
+
+@given(st.lists(st.tuples(rates, rates), min_size=1, max_size=3))
+def test_points_and_curves_lie_inside_the_frame_at_their_values(pairs):
+    points = [
+        Point("ours", "global", {"recall": Estimate(r, None), "precision": Estimate(p, None)})
+        for r, p in pairs
+    ]
+    x, y = (
+        Axis.around(points, "recall", (LEFT, RIGHT)),
+        Axis.around(points, "precision", (BOTTOM, TOP)),
+    )
+    figure = Figure(x, y, points)
+    drawn = [figure.place(point) for point in points]
+    for (across, up), pair in zip(drawn, pairs, strict=True):
+        assert (value_at(x, across), value_at(y, up)) == pytest.approx(pair, abs=0.001)
+    for f, curve in figure.iso_f_curves():
+        drawn += curve
+        for recall, precision in ((value_at(x, across), value_at(y, up)) for across, up in curve):
+            assert 2 * recall * precision / (recall + precision) == pytest.approx(f, abs=0.001)
+    assert all(LEFT <= across <= RIGHT and TOP <= up <= BOTTOM for across, up in drawn)

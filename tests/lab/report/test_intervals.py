@@ -1,0 +1,29 @@
+import random
+
+import pytest
+
+from earmark.lab.report.intervals import difference, estimate
+from earmark.scoring import Score
+
+
+def test_the_interval_of_independent_trials_is_the_binomial_one():
+    recall = estimate([Score(tp=1)] * 320 + [Score(fn=1)] * 80)["recall"]
+    margin = 1.96 * (0.8 * 0.2 / 400) ** 0.5
+    assert recall.value == 0.8
+    assert recall.interval == pytest.approx((0.8 - margin, 0.8 + margin), abs=0.005)
+
+
+def test_pairing_finds_a_steady_gain_that_the_calls_differences_would_hide():
+    errors = random.Random(0).choices(range(5, 60), k=20)
+    better, worse = ([Score(errors=n + more, words=100) for n in errors] for more in (0, 1))
+    assert estimate(better)["wer"].interval[1] > estimate(worse)["wer"].value
+    gain = difference(better, worse)["wer"]
+    assert gain.interval == pytest.approx((-0.01, -0.01))
+    assert gain.sign == -1
+    assert difference(better, better)["wer"].sign == 0
+
+
+def test_no_interval_for_one_call_or_an_undefined_rate():
+    assert estimate([Score(tp=3, fn=1)])["recall"].interval is None
+    assert estimate([Score(words=5)] * 3)["f"].interval is None
+    assert difference([Score(tp=1)] * 2, [Score()] * 2)["f"].value is None

@@ -1,0 +1,90 @@
+import json
+
+import pytest
+
+from earmark.errors import InputError, UsageError
+from earmark.lab.report import evidence, report_folder, write_report
+from tests.lab.report.results import row, run, write_folder, write_rows
+
+
+def page_of(folder):
+    return (folder / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_folder_gets_a_summary_that_records_how_it_was_scored(tmp_path):
+    report_folder(write_folder(tmp_path, [row("hi Dan", "hi Citi")], revision="abc"), "openbench")
+    summary = json.loads((tmp_path / "summary.json").read_text())
+    assert (summary["format"], summary["rules"], summary["data"]["revision"]) == (
+        1,
+        "openbench",
+        "abc",
+    )
+    assert summary["normalizer"].startswith("whisper-normalizer 0.")
+    assert summary["runs"] == [
+        {"system": "ours", "context": "global", "clips": 1, "failed": 0}
+        | {"wer": 0.5, "errors": 1, "words": 2, "b_wer": 1.0, "u_wer": 0.0}
+        | {"tp": 0, "fp": 0, "fn": 1, "precision": None, "recall": 0.0, "f": 0.0}
+    ]
+
+
+@pytest.mark.parametrize("published", [False, True])
+@pytest.mark.parametrize("rules", ["paper", "openbench"])
+def test_published_figures_need_their_data_and_their_rules(tmp_path, published, rules):
+    table = report_folder(
+        write_folder(tmp_path, run("ours", "none", 3), published=published), rules
+    )
+    for shown in table, page_of(tmp_path):
+        assert ("ElevenLabs" in shown) == (published and rules == "openbench")
+        assert ("not measured here" in shown) == ("ElevenLabs" in shown)
+
+
+def test_other_data_in_the_report_hides_the_published_figures(tmp_path):
+    folder = write_folder(tmp_path / "bench", run("ours", "none", 3), published=True)
+    for rows, shown in (run("theirs", "none", 5), True), ([row("other", "words")], False):
+        table = write_report(
+            [folder, write_rows(tmp_path / "r.jsonl", rows)], "openbench", tmp_path
+        )
+        assert ("ElevenLabs" in table) == shown
+
+
+def test_notes_reach_the_table_and_the_page_as_text(tmp_path):
+    systems = {"ours": {"identity": {}, "note": "Another checkpoint.\x1b[2J"}}
+    table = report_folder(write_folder(tmp_path, [row("", "")], systems), "paper")
+    assert r"ours: Another checkpoint.\x1b[2J" in table
+    assert "Another checkpoint." in page_of(tmp_path)
+
+
+def test_a_page_written_elsewhere_leaves_the_folder_alone(tmp_path):
+    folder = write_folder(tmp_path / "bench", run("ours", "none", 3))
+    write_report([folder], "paper", tmp_path / "new" / "report.html")
+    assert "Keyword F" in page_of(tmp_path / "new")
+    assert sorted(path.name for path in folder.iterdir()) == ["bench.json", "results.jsonl"]
+
+
+def test_the_page_never_overwrites_results(tmp_path):
+    rows = write_rows(tmp_path / "rows.jsonl", [row("a", "a")])
+    with pytest.raises(UsageError, match="would overwrite"):
+        write_report([rows], "paper", rows)
+
+
+def test_any_other_folder_is_refused(tmp_path):
+    with pytest.raises(InputError, match="not a bench folder"):
+        write_report([tmp_path], "paper", None)
+
+
+@pytest.mark.parametrize("name", ["../outside.ogg", "bench.json", "absent.ogg", "\0.ogg", "in.ogg"])
+def test_only_audio_inside_the_folder_is_embedded(tmp_path, name):
+    folder = write_folder(tmp_path / "bench", [row("hi Dan", "hi Don", audio=name)])
+    for path in tmp_path / "outside.ogg", folder / "in.ogg":
+        path.write_bytes(b"sound")
+    report_folder(folder, "paper")
+    assert ("data:audio" in page_of(folder)) == (name == "in.ogg")
+
+
+def test_audio_past_the_limit_is_left_out_with_a_warning(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(evidence, "MAX_AUDIO_BYTES", 12)
+    write_folder(tmp_path, [each | {"audio": "a.ogg"} for each in run("ours", "none", 0, clips=3)])
+    (tmp_path / "a.ogg").write_bytes(b"sound")
+    report_folder(tmp_path, "paper")
+    assert page_of(tmp_path).count("data:audio") == 2
+    assert "1 of 3 clips" in caplog.text

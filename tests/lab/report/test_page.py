@@ -1,0 +1,110 @@
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from earmark.audio import encode
+from earmark.lab.report import report_folder
+from tests.browser import browser, page  # noqa: F401
+from tests.lab.report.results import row, run, write_folder
+
+pytestmark = pytest.mark.browser
+
+ROWS = [
+    *run("ours", "none", hits=2),
+    *run("ours", "global", hits=11),
+    *run("theirs", "global", hits=8),
+    row("from Exane <unk>", "from Exane Sify", "theirs", id="d", audio="d.ogg"),
+    row("ask Exane", "", "theirs", id="e"),
+]
+
+
+@pytest.fixture
+def show(page, tmp_path):  # noqa: F811
+    def show(rows, rules="paper", **about):
+        report_folder(write_folder(tmp_path, rows, **about), rules)
+        # Alone, as when it is sent to someone.
+        sent = tmp_path / "sent" / "report.html"
+        sent.parent.mkdir()
+        page.goto((tmp_path / "report.html").rename(sent).as_uri())
+        return page
+
+    return show
+
+
+def test_shows_the_figures_and_differences(show):
+    shown = show(ROWS)
+    assert [each.locator(".point").count() for each in shown.locator("figure").all()] == [3, 3]
+    expect(shown.locator(".arrow")).to_have_count(1)
+    expect(shown.locator(".iso").first).to_be_visible()
+    expect(shown.locator("#with-list .better").first).to_contain_text("+0.671")  # 22/23 - 4/14
+    shown.locator(".legend").get_by_text("theirs").hover()
+    expect(shown.locator(".point:not(.faded)")).to_have_count(2)
+    shown.set_viewport_size({"width": 390, "height": 800})
+    assert shown.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_errors_are_filtered_and_paged(show):
+    shown = show([*ROWS, *run("third", "none", hits=0)])
+    errors = shown.locator("#errors article")
+    expect(errors).to_have_count(20)
+    shown.locator("#errors .more").click()
+    expect(errors).to_have_count(29)
+    expect(shown.locator("#errors .more")).to_be_hidden()
+    shown.select_option("#error-system", "ours")
+    expect(errors).to_have_count(11)
+    shown.select_option("#error-context", "global")
+    expect(errors.locator(".term span")).to_have_text(["dan", "don"])
+    shown.locator("#kinds button[value='prompt side effect']").click()
+    expect(errors).to_contain_text("no output")
+    shown.select_option("#error-kind", "")
+    shown.fill("#error-search", "SIF")
+    expect(errors).to_contain_text("distractor inserted")
+    expect(errors).to_contain_text("inaudible stretch")
+
+
+def test_a_term_leads_to_its_errors(show):
+    shown = show(ROWS)
+    expect(shown.locator("#terms tbody tr").first.locator("td")).to_have_text(
+        ["Dan", "11/12", "8/12"]
+    )
+    shown.fill("#term-search", "sify")
+    expect(shown.locator("#terms tbody tr")).to_contain_text("1 false")
+    shown.locator("#terms").get_by_role("button", name="Sify").click()
+    expect(shown.locator("#errors article")).to_contain_text("written for “unk”")
+    # With no list, ten were near misses; nine of them are right with one.
+    expect(shown.locator("#kinds tbody tr").nth(1).locator("td").last).to_have_text("9")
+
+
+def test_the_audio_plays(show, tmp_path):
+    tone = np.sin(np.arange(8_000, dtype=np.float32) / 10)
+    (tmp_path / "d.ogg").write_bytes(encode(tone, "ogg", "libopus"))
+    audio = show(ROWS).locator("audio")
+    audio.evaluate("audio => audio.play()")
+    expect(audio).to_have_js_property("ended", True)
+    assert audio.evaluate("audio => audio.duration") == pytest.approx(0.5, abs=0.05)
+
+
+def test_published_figures_are_drawn_apart(show):
+    shown = show(ROWS, "openbench", published=True)
+    expect(shown.locator("figure").first.locator(".point.published")).to_have_count(18)
+    expect(shown.locator("#published")).to_contain_text("ElevenLabs")
+
+
+def test_text_stays_text(show):
+    markup = "</script></title><!--<script>\"'><img src=x onerror=document.title=1>{{ 1 }}"
+    rows = [
+        row(markup, "no", markup, context, markup, dictionary=[markup], keywords=[markup], **more)
+        for context, more in [("none", {}), ("local", {"error": markup})]
+    ]
+    identity = {"model": markup, "settings": {markup: markup}}
+    shown = show(rows, systems={markup: {"identity": identity, "note": markup}}, name=markup)
+    expect(shown.locator("img")).to_have_count(0)
+    expect(shown).to_have_title(f"Earmark report: {markup}")
+    shown.select_option("#error-system", markup)
+    expect(shown.locator("#errors details p").first).to_have_text(f"Reference: {markup}")
+
+
+def test_results_with_no_terms_and_no_errors_still_make_a_page(show):
+    shown = show([row("", "", dictionary=[], keywords=[])])
+    expect(shown.locator("figure").first).to_contain_text("Nothing to draw")
+    expect(shown.locator("#errors output")).to_have_text("0 errors")

@@ -1,0 +1,79 @@
+import pytest
+
+from earmark.errors import InputError
+from earmark.lab.report.comparisons import between_systems, with_and_without_list
+from earmark.lab.report.runs import build_report
+from tests.lab.report.results import row, run, write_folder, write_rows
+
+
+@pytest.fixture
+def report_of(tmp_path):
+    return lambda rows, **data: build_report([write_folder(tmp_path, rows, **data)], "paper")
+
+
+def test_only_global_is_scored_on_the_calls_list(report_of):
+    contexts = ["Global ", None, "local", "none"]
+    report = report_of([row("hi Dan", "Sify Dan", context=context) for context in contexts])
+    assert [(each.context, each.score.fp) for each in report.runs] == [
+        *[("none", 0), ("local", 0), ("global", 1), ("unstated", 0)]
+    ]
+
+
+def test_calls_are_resampled_and_not_clips(report_of):
+    rows = run("ours", "global", hits=20, clips=40)
+    two_calls = [each | {"file_id": f"{n // 20}_chunk{n}"} for n, each in enumerate(rows)]
+    assert report_of(rows).runs[0].rates["recall"].interval == pytest.approx((0.35, 0.65), abs=0.03)
+    assert report_of(two_calls).runs[0].rates["recall"].interval == (0, 1)
+    assert "only 2 calls" in " ".join(report_of(two_calls).cautions())
+
+
+def test_runs_are_paired_on_the_clips_they_share(report_of):
+    rows = run("theirs", "global", 1, clips=4) + run("ours", "global", 9) + run("ours", "none", 3)
+    report = report_of(rows)
+    [pair], [gain] = between_systems(report), with_and_without_list(report)
+    assert (pair.first.system, pair.clips, pair.rates["recall"].value) == ("ours", 4, 0.75)
+    assert (gain.second.context, gain.clips, gain.rates["recall"].value) == ("none", 12, 0.5)
+    assert "different clips" in " ".join(report.cautions())
+
+
+def test_clips_that_share_only_an_id_are_not_paired(report_of):
+    assert between_systems(report_of([row("a", "a", "ours"), row("b", "b", "theirs")])) == []
+
+
+def test_a_whole_run_needs_no_caution(report_of):
+    assert list(report_of(run("ours", "global", 9), clips=12).cautions()) == []
+
+
+def test_failed_missing_and_cut_results_are_pointed_out(report_of):
+    rows = run("ours", "global", 9)
+    rows[0]["error"], rows[1]["skipped_terms"] = "timed out", [{"term": "Citi"}]
+    assert list(report_of(rows, clips=20).cautions()) == [
+        "ours, global is incomplete: 1 of 12 clips failed and count as empty.",
+        "ours, global left out part of the list on 1 of 12 clips.",
+        "Only 12 of the dataset's 20 clips were run.",
+    ]
+
+
+def test_one_system_in_two_folders_stays_two_runs(tmp_path):
+    folders = [write_folder(tmp_path / name, run("ours", "none", 1)) for name in ("old", "new")]
+    report = build_report([*folders, folders[0]], "paper")
+    assert report.systems == ["ours (old)", "ours (new)"]
+
+
+def test_files_of_one_name_or_one_stem_stay_apart(tmp_path):
+    paths = [tmp_path / name for name in ("a.jsonl", "a.json")]
+    report = build_report([write_rows(path, run(None, None, 1)) for path in paths], "paper")
+    assert report.systems == ["a (a.jsonl)", "a (a.json)"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "data", "message"),
+    [
+        ([], {}, "no results yet"),
+        ([row("a", "a", context="file")], {}, "must be none, local or global, not 'file'"),
+        ([row("a", "a")], {"clips": "many"}, "bench.json: data.clips"),
+    ],
+)
+def test_unusable_results_are_refused(report_of, rows, data, message):
+    with pytest.raises(InputError, match=message):
+        report_of(rows, **data)

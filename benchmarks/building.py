@@ -25,8 +25,8 @@ from earmark.extraction import read_transcript
 from earmark.lab.building.listening import AlignerName, listen, load_aligner
 from earmark.lab.building.sources import find_sources
 from earmark.lab.building.timing import time_words
+from earmark.language.text import letters
 from earmark.transcript import Word
-from earmark.vocabulary.spoken import letters
 
 PARAGRAPH = 150  # Words.
 TOLERANCE = 0.3  # Seconds.

@@ -22,7 +22,7 @@ from earmark.batch.transcribing import transcribe_all
 from earmark.lab.bench.folder import Folder
 from earmark.lab.bench.harness import Bench
 from earmark.lab.dataset import open_dataset
-from earmark.systems.base import Request
+from earmark.recognition.options import Options
 
 SYSTEM = {"system": "parakeet"}
 
@@ -33,7 +33,7 @@ def transcribe(clips: Path, terms: list[str], out: Path, load: Callable) -> tupl
     outcomes = transcribe_all(
         load(**SYSTEM),
         sources,
-        Request.of(terms),
+        Options.of(terms),
         "json",
         OutputFolder(out, "json"),
         lambda *_: None,

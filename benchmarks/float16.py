@@ -18,7 +18,7 @@ from onnx import helper, numpy_helper
 
 from benchmarks.changes import print_changes
 from earmark.audio import SAMPLE_RATE, Recording
-from earmark.decoding.spotter import greedy_tokens
+from earmark.decoding.ctc import greedy_tokens
 from earmark.decoding.transducer import greedy
 from earmark.models import runtime
 from earmark.models.features import log_mel

@@ -10,7 +10,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from earmark.vocabulary.sounds import zipf
+from earmark.language.english.sounds import zipf
 
 RARE_ZIPF = 3.2
 

@@ -21,11 +21,11 @@ import earmark
 from benchmarks.changes import print_changes
 from benchmarks.fp32 import load_fp32
 from earmark.audio import SAMPLE_RATE, Recording, encode
-from earmark.decoding.windows import split
 from earmark.models.graph import Graph
-from earmark.models.lanes import Lanes
 from earmark.models.parakeet import ParakeetTdt
 from earmark.models.runtime import cores, open_graph
+from earmark.models.session_pool import SessionPool
+from earmark.recognition.windows import split
 
 PIECE = 15 * SAMPLE_RATE
 
@@ -59,7 +59,7 @@ def limit(recording: Path) -> tuple[float, str]:
     ]
     with tempfile.TemporaryDirectory() as folder:
         widths = write_products(Path(folder, "products.onnx"))
-        lanes = Lanes(open_graph(Path(folder, "products.onnx"), cores()), cores())
+        lanes = SessionPool(open_graph(Path(folder, "products.onnx"), cores()), cores())
         values = np.random.default_rng(0).normal(size=max(frames) * max(widths)).astype(np.float32)
 
         def run(count: int) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from earmark.vocabulary.spoken import letters
+from earmark.language.text import letters
 
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text("utf-8")

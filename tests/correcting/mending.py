@@ -3,7 +3,7 @@
 import re
 
 from earmark.correcting import Draft
-from earmark.decoding.edits import Edit
+from earmark.transcript.edits import Edit
 
 FIXES = {
     "Kessar in": "Kessaryn",

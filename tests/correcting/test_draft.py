@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from earmark import Transcript, formats
 from earmark.correcting import Draft, draft
-from earmark.decoding.edits import Edit, edited_text
 from earmark.errors import InputError
 from earmark.transcript import Word, segment
+from earmark.transcript.edits import Edit, edited_text
 from tests.correcting.mending import edits_of, mended
 
 TEXTS = {

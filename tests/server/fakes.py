@@ -9,11 +9,13 @@ import numpy as np
 
 from earmark.server.app import create_app
 from earmark.server.work import WorkQueue
-from earmark.systems.base import Settings, Setup, System
+from earmark.systems.backend import Setup
+from earmark.systems.loaded import LoadedSystem
 from earmark.transcript import Correction, SkippedTerm, Transcript, Word, segment
 from earmark.vocabulary import Vocabulary
 from tests.media import media, tone
 from tests.server.serving import serving
+from tests.systems.fakes import FakeBackend
 
 PLAIN = "Welcome to the Kesserin call. We bought Dravonix labs today."
 MISHEARD = {"Kessaryn": "Kesserin", "Dravonyx Labs": "Dravonix labs"}
@@ -23,23 +25,22 @@ def recording(seconds=5.0, hertz=440):
     return ("call.wav", media("wav", "pcm_s16le", tone(seconds, hertz=hertz)))
 
 
-class Scripted(System):
+class Scripted(FakeBackend):
     """Hears `PLAIN`, a word each half second, and mends the listed names of `MISHEARD`.
 
     While `open` is clear it stays at work, reporting progress.
     """
 
-    settings_type = Settings
     model = "scripted"
 
     def __init__(self):
-        super().__init__(Setup("scripted"), {})
-
-    def _load(self, setup):
         self.requests, self.open = [], threading.Event()
         self.open.set()
 
-    def _transcribe(self, recording, request):
+    def __call__(self, setup, settings):
+        return self
+
+    def transcribe(self, recording, request):
         self.requests.append(request)
         samples = recording.read()
         while not self.open.wait(0.01):
@@ -82,7 +83,8 @@ class Held:
 
 @contextmanager
 def running(system, terms=(), key=None, queue=32, max_bytes=10**7):
-    with serving(create_app(WorkQueue(system, queue, max_bytes), Vocabulary(terms), key)) as url:
+    loaded = LoadedSystem(system, Setup("scripted"), {})
+    with serving(create_app(WorkQueue(loaded, queue, max_bytes), Vocabulary(terms), key)) as url:
         try:
             yield url
         finally:

@@ -4,23 +4,23 @@ import hashlib
 import io
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from earmark import formats
-from earmark.audio import Audio
-from earmark.batch.mapping import Runner, map_system
+from earmark.audio import Audio, Recording
+from earmark.batch.mapping import Runner
 from earmark.batch.outputs import OutputFolder
 from earmark.batch.sources import Source
 from earmark.errors import EarmarkError, InputError, UsageError
 from earmark.files import read_bytes
-from earmark.systems.base import Request, System
-from earmark.transcript import Transcript
+from earmark.recognition.options import Options, Progress
+from earmark.systems.loaded import LoadedSystem
+from earmark.transcript import Transcript, formats
 
 # A recording for another machine is held whole, at both ends. This is 3 hours of CD-quality WAV.
 MAX_SENT_BYTES = 2 * 10**9
@@ -37,39 +37,25 @@ class Done:
 def transcribe_all(
     system: Runner,
     sources: Sequence[Source],
-    request: Request,
+    options: Options,
     format: str,
     folder: OutputFolder | None,
-    progress: Callable[[float, float | None], None],
+    progress: Progress,
 ) -> Iterator[Done | EarmarkError]:
     """Each recording's outcome as soon as it is known. `progress` counts recordings."""
     jobs = {}
     for source in sources:
-        job = _job(system, request, source.path)
+        job = _job(system, options, source.path)
         if folder and (saved := folder.finished(source, job)):
             yield Done(source.path, None, saved)
         else:
             jobs[source] = job
     if folder:
         _reserve_shared_names(folder, list(jobs))
-    ended = 0
-    under_way: dict[Source, float] = {}
-
-    def transcribe(system: System[Any], source: Source) -> Transcript:
-        def advance(seconds: float, total: float | None) -> None:
-            under_way[source] = min(seconds / total, 1) if total else 0
-            progress(ended + sum(list(under_way.values())), len(jobs))
-
-        return _transcribe(replace(request, progress=advance), system, source.path)
-
-    if isinstance(system, System):
-        outcomes = map_system(system, transcribe, jobs)
-    else:
-        outcomes = system.map(partial(_transcribe, request), jobs, _contents)
-    for source, result in outcomes:
-        under_way.pop(source, None)
-        ended += 1
-        progress(ended, len(jobs))
+    tracker = _Tracker(progress, len(jobs))
+    pack = _contents if system.is_remote else tracker.start
+    for source, result in system.map(partial(_transcribe, options), jobs, pack):
+        tracker.end(source)
         try:
             if isinstance(result, EarmarkError):
                 raise result
@@ -92,17 +78,36 @@ def _reserve_shared_names(folder: OutputFolder, sources: Sequence[Source]) -> No
             folder.reserve(source)
 
 
-def _transcribe(request: Request, system: System[Any], audio: Audio) -> Transcript:
-    return system.transcribe(
-        audio,
-        request.vocabulary,
-        strength=request.strength,
-        language=request.language,
-        progress=request.progress,
-    )
+class _Input(NamedTuple):
+    audio: Audio
+    progress: Progress | None = None
 
 
-def _contents(source: Source) -> io.BytesIO:
+class _Tracker:
+    """Counts progress in recordings, with a fraction for each that is under way."""
+
+    def __init__(self, progress: Progress, count: int) -> None:
+        self._progress, self._count, self._ended = progress, count, 0
+        self._under_way: dict[Source, float] = {}
+
+    def start(self, source: Source) -> _Input:
+        return _Input(source.path, partial(self._advance, source))
+
+    def end(self, source: Source) -> None:
+        self._under_way.pop(source, None)
+        self._ended += 1
+        self._progress(self._ended, self._count)
+
+    def _advance(self, source: Source, seconds: float, total: float | None) -> None:
+        self._under_way[source] = min(seconds / total, 1) if total else 0
+        self._progress(self._ended + sum(list(self._under_way.values())), self._count)
+
+
+def _transcribe(options: Options, system: LoadedSystem, given: _Input) -> Transcript:
+    return system.recognize(Recording(given.audio), replace(options, progress=given.progress))
+
+
+def _contents(source: Source) -> _Input:
     """The recording for a machine that cannot see this disk, under its own name for messages."""
     with suppress(OSError):  # Reading it will say what is wrong.
         if source.path.stat().st_size > MAX_SENT_BYTES:
@@ -110,13 +115,13 @@ def _contents(source: Source) -> io.BytesIO:
             raise InputError(f"{source.path}: over {limit}, which is the limit with --ray")
     file = io.BytesIO(read_bytes(source.path))
     file.name = str(source.path)
-    return file
+    return _Input(file)
 
 
-def _job(system: Runner, request: Request, path: Path) -> str:
+def _job(system: Runner, options: Options, path: Path) -> str:
     """A digest of all that decides a recording's transcript."""
     facts: list[object] = [version("earmark"), system.name, system.identity()]
-    facts += [request.vocabulary.digest, float(request.strength), request.language]
+    facts += [options.vocabulary.digest, float(options.strength), options.language]
     with suppress(OSError):  # Reading it will say what is wrong.
         state = path.stat()
         facts += [state.st_size, state.st_mtime_ns]

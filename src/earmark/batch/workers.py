@@ -14,7 +14,7 @@ from ray.exceptions import RayError, RayTaskError
 from earmark.batch.notes import caught_warnings
 from earmark.errors import EarmarkError, InputError, ModelError, UsageError
 from earmark.systems import SYSTEMS, load
-from earmark.systems.base import System
+from earmark.systems.loaded import LoadedSystem
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ _MOST_THREADS = 4
 
 @dataclass(frozen=True)
 class _About:
-    kind: type[System[Any]]
+    kind: type[LoadedSystem]
     note: str | None
     identity: dict[str, object]
     earmark: str
@@ -46,7 +46,7 @@ class _Worker:
         return _About(type(system), system.note, system.identity(), version("earmark"))
 
     def run(
-        self, work: Callable[[System[Any], Any], object], payload: object
+        self, work: Callable[[LoadedSystem, Any], object], payload: object
     ) -> tuple[object, list[str]]:
         with caught_warnings() as warnings:
             try:
@@ -66,6 +66,7 @@ class Workers:
     """Takes the arguments of `load`. Ray ends the workers once this object is gone."""
 
     def __init__(self, **arguments: Any) -> None:
+        self.is_remote = True
         self.name: str = arguments["system"]
         on_gpu = arguments.get("device", "cpu") != "cpu"
         nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]  # type: ignore[no-untyped-call]
@@ -81,7 +82,7 @@ class Workers:
         self._start()
         while not self._first:
             self._admit(next(iter(self._loading)))
-        self.kind: type[System[Any]] = self._first.kind
+        self.kind: type[LoadedSystem] = self._first.kind
         self.note: str | None = self._first.note
 
     def identity(self) -> dict[str, object]:
@@ -90,7 +91,7 @@ class Workers:
 
     def map(
         self,
-        work: Callable[[System[Any], Any], ResultT],
+        work: Callable[[LoadedSystem, Any], ResultT],
         inputs: Iterable[InputT],
         pack: Callable[[InputT], object] = lambda item: item,
     ) -> Iterator[tuple[InputT, ResultT | EarmarkError]]:

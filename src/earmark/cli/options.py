@@ -1,6 +1,5 @@
 """The options that several commands share: the list of terms, the rules and the system."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, TypedDict
@@ -11,7 +10,7 @@ from earmark.cli import console
 from earmark.errors import UsageError
 from earmark.scoring import RuleName
 from earmark.systems import SYSTEMS
-from earmark.systems.settings_file import SettingsFile
+from earmark.systems.settings_file import SettingsFile, parse_value
 from earmark.vocabulary import Vocabulary
 
 _CHOICES = f"{', '.join(SYSTEMS)}, or your own as module:factory."
@@ -148,7 +147,7 @@ def load_arguments(
         key, equals, value = assignment.partition("=")
         if not (key.strip() and equals):
             raise UsageError(f"--set takes KEY=VALUE, not {assignment!r}")
-        chosen[name]["settings"][key.strip()] = _typed(value.strip())
+        chosen[name]["settings"][key.strip()] = parse_value(value.strip())
     return list(chosen.values())
 
 
@@ -176,11 +175,3 @@ def _settings_file(given: str, systems: Sequence[str]) -> SettingsFile:
     if file.system not in meant:
         raise UsageError(f"{path}: holds settings for {file.system}, not {' or '.join(meant)}")
     return file
-
-
-def _typed(value: str) -> object:
-    """`4`, `true`, `null` and `[1, 2]` mean what they do in JSON; anything else is text."""
-    try:
-        return json.loads(value)
-    except (ValueError, RecursionError):
-        return value

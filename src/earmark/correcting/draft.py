@@ -7,9 +7,9 @@ from pathlib import Path, PurePath
 
 from earmark.correcting.json_layout import JsonLayout
 from earmark.correcting.text_layout import TextLayout
-from earmark.decoding.edits import Edit
 from earmark.errors import InputError
 from earmark.files import encoding_of, read_bytes
+from earmark.transcript.edits import Edit
 
 # An hour of Whisper's JSON with word times, indented, is about 2 MB.
 MAX_BYTES = 100_000_000

@@ -11,10 +11,10 @@ from rapidfuzz.distance import Levenshtein
 from earmark.correcting.json_nodes import Node
 from earmark.correcting.json_words import WordLists
 from earmark.correcting.placing import Splice, parted, spliced, splices
-from earmark.decoding.edits import Edit
 from earmark.errors import InputError
 from earmark.extraction.excerpt import Excerpt
 from earmark.extraction.speech import untagged
+from earmark.transcript.edits import Edit
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 
 from earmark.correcting.json_nodes import Node
 from earmark.correcting.placing import Splice, by_word, shared_ends, spliced, word_starts
-from earmark.decoding.edits import Edit, edited_text
+from earmark.transcript.edits import Edit, edited_text
 
 
 class WordLists:

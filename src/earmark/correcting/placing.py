@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Postfix, Prefix
 
-from earmark.decoding.edits import Edit, edited_text
 from earmark.extraction.excerpt import Excerpt
+from earmark.transcript.edits import Edit, edited_text
 
 
 class Splice(NamedTuple):

@@ -1,1 +1,1 @@
-"""Algorithms on arrays and callables. Nothing here reads a file or loads a model."""
+"""Decoding with no list: tokens, greedy search and retries. Nothing here loads a model."""

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
@@ -10,10 +10,12 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from earmark.language.text import letters
 from earmark.transcript import Word
-from earmark.vocabulary.spoken import letters
 
 Floats: TypeAlias = NDArray[np.float32]
+Tokenize: TypeAlias = Callable[[str], tuple[int, ...] | None]
+"""A text's tokens, or None if the model cannot write some character."""
 
 UNSPELLABLE = "the model cannot write its letters; say how it sounds after a |"
 
@@ -38,7 +40,7 @@ class Pieces:
     def by_letters(self) -> dict[str, list[int]]:
         """The tokens that spell each string, in any case and with any accents or spacing.
 
-        Under the empty string are those that may stand unheard inside a name: O'Neil, A.W.S.
+        The empty string maps to the silent marks that a name may hold: O'Neil, A.W.S.
         """
         found: dict[str, list[int]] = {}
         for token, text in enumerate(self.texts):

@@ -1,4 +1,4 @@
-"""Plain decoding of a token-and-duration transducer (TDT)."""
+"""Greedy decoding of a token-and-duration transducer (TDT)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,8 +27,8 @@ class Transducer(Protocol):
 
 
 @dataclass(frozen=True)
-class Path:
-    """The plain decoding of some frames, with all that a search needs to branch off it."""
+class TokenSequence:
+    """The greedy decoding of some frames, with what rescoring needs to branch off it."""
 
     frames: Floats
     tokens: list[Token]
@@ -38,8 +38,10 @@ class Path:
     """At each token, the probability that the model gave to starting with a capital."""
 
 
-def greedy(model: Transducer, frames: Floats, banned: NDArray[np.intp] | None = None) -> Path:
-    path = Path(frames, [], [], [])
+def greedy(
+    model: Transducer, frames: Floats, banned: NDArray[np.intp] | None = None
+) -> TokenSequence:
+    path = TokenSequence(frames, [], [], [])
     state, frame, emitted_here = model.start, 0, 0
     while frame < len(frames):
         [scores], [jumps] = model.join(frames[frame : frame + 1], state[None])

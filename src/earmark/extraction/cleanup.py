@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from earmark.extraction.generic import is_generic
 from earmark.extraction.names import Kind, Name
-from earmark.vocabulary.spoken import fold
+from earmark.language.text import fold
 
 _Words: TypeAlias = tuple[str, ...]
 

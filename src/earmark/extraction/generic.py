@@ -5,7 +5,7 @@ import tomllib
 from functools import lru_cache
 from importlib.resources import files
 
-from earmark.vocabulary.spoken import letters
+from earmark.language.text import letters
 
 _GROUPS = {
     group: frozenset(words.split())

@@ -10,7 +10,7 @@ _T = TypeVar("_T")
 
 
 class Batcher(Generic[_T]):
-    """Whoever finds the device free runs all that is waiting, so a lone call never waits."""
+    """A caller that finds the device free runs all waiting items, so a lone call has no delay."""
 
     def __init__(self, run_batch: Callable[[Sequence[_T]], Sequence[_T]], size: int) -> None:
         self._run_batch, self._size = run_batch, size
@@ -31,7 +31,8 @@ class Batcher(Generic[_T]):
         try:
             outputs = list(zip(batch, self._run_batch([item for item, _ in batch]), strict=True))
         except BaseException as error:
-            # The caller's own item may be in a later batch, so only an interrupt goes further.
+            # Errors go to the items' callers. Only an interrupt is raised here, since this caller's
+            # own item may be in a later batch.
             for _, result in batch:
                 result.set_exception(error)
             if not isinstance(error, Exception):

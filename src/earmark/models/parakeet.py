@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
@@ -12,8 +13,8 @@ from earmark.audio import SAMPLE_RATE, Samples
 from earmark.decoding.pieces import Floats, Pieces
 from earmark.models.batching import Batcher
 from earmark.models.features import HOP, log_mel
-from earmark.models.lanes import Lanes
 from earmark.models.runtime import check_device, cores, device_error, open_graph
+from earmark.models.session_pool import SessionPool
 from earmark.models.store import Checkpoint, converted
 
 _RECIPE_VERSION = 2
@@ -40,11 +41,11 @@ class _Parakeet:
         self._folder = self.download(model, device)
         threads = threads or cores()
         self._encoder = open_graph(self._folder / "encoder.onnx", threads, device)
-        self._lanes = Lanes(self._encoder, threads)
+        self._pool = SessionPool(self._encoder, threads)
         self._batcher = (
             None if device == "cpu" else Batcher(self._encode_batch, _WINDOWS_IN_GPU_BATCH)
         )
-        self.windows_at_once = _WINDOWS_IN_GPU_BATCH if self._batcher else self._lanes.count
+        self.windows_at_once = _WINDOWS_IN_GPU_BATCH if self._batcher else self._pool.count
         """How many calls of `encode` at once keep the device busy."""
         self._config = json.loads((self._folder / "config.json").read_bytes())
         self._tokenizer = Tokenizer.from_file(str(self._folder / "tokenizer.json"))
@@ -76,7 +77,7 @@ class _Parakeet:
         features = log_mel(samples, self._config["encoder_config"]["num_mel_bins"])
         if self._batcher:
             return self._batcher.run(features)
-        frames: Floats = self._lanes.run({"features": features[None]})[0]
+        frames: Floats = self._pool.run({"features": features[None]})[0]
         return frames
 
     def _encode_batch(self, windows: Sequence[Floats]) -> list[Floats]:
@@ -101,10 +102,17 @@ class ParakeetCtc(_Parakeet):
     default = Checkpoint("nvidia/parakeet-ctc-0.6b", "ad09ba1cc62743fbc9814de5d2016fca9096485a")
     model_type = "parakeet_ctc"
 
-    def tokenize(self, text: str) -> tuple[int, ...] | None:
-        """None if the model cannot write some character."""
-        tokens = tuple(self._tokenizer.encode(text, add_special_tokens=False).ids)
-        return tokens if tokens and all(self.pieces.texts[token] for token in tokens) else None
+    def __init__(
+        self, model: str | None = None, threads: int | None = None, device: str = "cpu"
+    ) -> None:
+        super().__init__(model, threads, device)
+        # Not a method, so that a cache can hold it without keeping the weights in memory.
+        self.tokenize = partial(_tokenize, self._tokenizer, self.pieces)
+
+
+def _tokenize(tokenizer: Tokenizer, pieces: Pieces, text: str) -> tuple[int, ...] | None:
+    tokens = tuple(tokenizer.encode(text, add_special_tokens=False).ids)
+    return tokens if tokens and all(pieces.texts[token] for token in tokens) else None
 
 
 class ParakeetTdt(_Parakeet):

@@ -94,10 +94,11 @@ def _write_predictor(graph: Graph, weights: Weights, config: dict[str, Any]) -> 
             )
             for operand, kind in ((x, "ih"), (hidden, "hh"))
         )
-        admit, keep, new, show = graph.split(op("Add", from_input, from_hidden), 4)
-        kept = op("Mul", op("Sigmoid", keep), cell)
-        cell = op("Add", kept, op("Mul", op("Sigmoid", admit), op("Tanh", new)))
-        x = op("Mul", op("Sigmoid", show), op("Tanh", cell))
+        gates = graph.split(op("Add", from_input, from_hidden), 4)
+        input_gate, forget_gate, cell_gate, output_gate = gates
+        kept = op("Mul", op("Sigmoid", forget_gate), cell)
+        cell = op("Add", kept, op("Mul", op("Sigmoid", input_gate), op("Tanh", cell_gate)))
+        x = op("Mul", op("Sigmoid", output_gate), op("Tanh", cell))
         updated += [x, cell]
     output = graph.linear(x, *weights.linear("decoder.decoder_projector"))
     graph.save({"tokens": _INT, "states": _FLOAT}, {"next": op("Concat", output, *updated, axis=1)})

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from earmark.audio import SAMPLE_RATE, Samples
-from earmark.decoding.guards import Speech
-from earmark.decoding.prompt import WHISPER_PROMPT_TOKENS
+from earmark.biasing.prompt.budget import WHISPER_PROMPT_TOKENS
+from earmark.biasing.prompt.guards import Speech
 from earmark.errors import ModelError, needs_extra
 from earmark.models.store import Checkpoint
 from earmark.models.whisper_conversion import converted_whisper
@@ -19,13 +19,14 @@ from earmark.transcript import Word
 
 with needs_extra("whisper"):
     import faster_whisper
+    from ctranslate2 import StorageView
     from faster_whisper.audio import pad_or_trim
     from faster_whisper.vad import VadOptions, get_speech_timestamps
 
 # Below the detector's usual 0.5, since missed speech costs more than noise let through.
 _DETECTION = VadOptions(threshold=0.3, min_silence_duration_ms=200, speech_pad_ms=0)
-# Peaks, of full scale. The detector takes quiet for silent, so it always hears the ordinary level.
-# Whisper hears a window as it is, unless that is 40 dB down and would cost it words.
+# Peaks, as a share of full scale. The voice detector misses quiet speech, so its input is always
+# scaled to the ordinary level. Whisper's is scaled only when it is 40 dB down and would lose words.
 _ORDINARY_LEVEL = 0.5
 _QUIET_LEVEL = 0.01
 # Scripts without spaces are parted here, so that a sentence is not one word.
@@ -34,11 +35,11 @@ _WIDE_PUNCTUATION = tuple("。，、！？")
 
 @dataclass
 class Encoding:
-    """One window, and all that was worked out about it that no list can change."""
+    """One window, with the results for it that do not depend on the list."""
 
     samples: Samples
     speech: Speech
-    states: dict[bytes, Any] = field(default_factory=dict)
+    states: dict[bytes, Samples] = field(default_factory=dict)
     """Encoder outputs by their input's digest. When Whisper stops early it encodes the rest."""
     unprompted: dict[str, list[Word]] = field(default_factory=dict)
     """By language."""
@@ -49,7 +50,7 @@ class _NothingLeftError(Exception):
     """Ends faster-whisper's loop, which has no other way out between two passes."""
 
 
-class WhisperModel:
+class Whisper:
     def __init__(self, checkpoint: Checkpoint, threads: int | None) -> None:
         folder = converted_whisper(checkpoint)
         try:
@@ -127,8 +128,8 @@ class WhisperModel:
     def _state(self, encoding: Encoding, features: Samples) -> Any:
         digest = hashlib.sha256(features.tobytes()).digest()
         if digest not in encoding.states:
-            encoding.states[digest] = self._whisper.encode(features)
-        return encoding.states[digest]
+            encoding.states[digest] = np.array(self._whisper.encode(features))
+        return StorageView.from_array(encoding.states[digest])
 
 
 def _detect_speech(samples: Samples) -> Speech:

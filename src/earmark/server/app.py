@@ -58,7 +58,7 @@ def _api(queue: WorkQueue, vocabulary: Vocabulary) -> APIRouter:
         async with queue.admitted(request) as form:
             upload = Upload(form)
             fields = await run_in_threadpool(read_fields, form, queue.system.name, vocabulary)
-            result = await queue.transcribe(request, upload, fields.call)
+            result = await queue.transcribe(request, upload, fields.options)
         return await run_in_threadpool(reply, result, fields)
 
     return routes

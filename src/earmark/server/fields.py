@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from starlette.datastructures import FormData, QueryParams
 
 from earmark.errors import InputError, UsageError
+from earmark.recognition.options import Options
 from earmark.server.forms import MAX_KEYWORDS, too_many_keywords
 from earmark.server.prompts import terms_in_prompt
 from earmark.server.refusals import RefusalError
-from earmark.systems.base import Request as Call
 from earmark.vocabulary import Vocabulary
 
 OPENAI_MODELS = (
@@ -35,7 +35,7 @@ _KNOWN = (*_CHOICES, *_LISTS, "model", "prompt", "language", "temperature", "str
 
 @dataclass(frozen=True)
 class Fields:
-    call: Call
+    options: Options
     response_format: str
     wants_times: set[str]
     """`word`, `segment`, both or neither."""
@@ -73,8 +73,8 @@ def read_fields(form: FormData, system: str, standing: Vocabulary) -> Fields:
     with _blaming("keywords" if keywords else "prompt"):
         vocabulary = on_top(Vocabulary([*keywords, *prompt_terms]), standing)
     with _blaming("strength"):
-        call = Call.of(vocabulary, float(one.get("strength", 1)), language)
-    return Fields(call, response_format, wants_times, prompt_terms)
+        options = Options.of(vocabulary, float(one.get("strength", 1)), language)
+    return Fields(options, response_format, wants_times, prompt_terms)
 
 
 def refuse_query(query: QueryParams) -> None:

@@ -13,14 +13,15 @@ from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
-from earmark import extraction, formats
+from earmark import extraction
 from earmark.batch.notes import caught_warnings
 from earmark.errors import UsageError
+from earmark.recognition.options import Options
 from earmark.server.fields import on_top
 from earmark.server.forms import Upload
 from earmark.server.replies import json_response
 from earmark.server.work import Result, WorkQueue
-from earmark.systems.base import Request as Call
+from earmark.transcript import formats
 from earmark.vocabulary import Vocabulary
 
 _ASSETS = package_files("earmark.server") / "assets"
@@ -82,8 +83,8 @@ def actions(queue: WorkQueue, vocabulary: Vocabulary) -> APIRouter:
             async with queue.admitted(request) as form:
                 with caught_warnings() as warnings:
                     terms = await run_in_threadpool(pasted, str(form.get("terms", "")))
-                call = Call(terms, progress=progress)
-                result = await queue.transcribe(request, Upload(form), call)
+                options = Options(terms, progress=progress)
+                result = await queue.transcribe(request, Upload(form), options)
         finally:
             shares_done.pop(job, None)
         return await run_in_threadpool(_in_every_format, result, warnings)

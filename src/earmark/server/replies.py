@@ -6,11 +6,10 @@ from typing import Any
 
 from starlette.responses import Response
 
-from earmark import formats
 from earmark.server.fields import Fields
 from earmark.server.refusals import RefusalError
 from earmark.server.work import Result
-from earmark.transcript import Segment, Transcript, segment
+from earmark.transcript import Segment, Transcript, formats, segment
 
 
 def reply(result: Result, fields: Fields) -> Response:
@@ -39,7 +38,7 @@ def reply(result: Result, fields: Fields) -> Response:
         _require_times(transcript, fields.wants_times)
         body |= {
             "task": "transcribe",
-            "language": fields.call.language or "unknown",
+            "language": fields.options.language or "unknown",
             "duration": transcript.duration,
             "words": stored["words"] and [{"word": w.pop("text"), **w} for w in stored["words"]],
             "segments": _segments(transcript),

@@ -5,18 +5,18 @@ import threading
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from starlette.datastructures import FormData
 from starlette.requests import ClientDisconnect, Request
 
+from earmark.audio import Recording
 from earmark.batch.notes import caught_warnings
+from earmark.recognition.options import Options
 from earmark.server.forms import Upload, read_form
 from earmark.server.refusals import RefusalError
-from earmark.systems.base import Request as Call
-from earmark.systems.base import System
-from earmark.systems.windowed import WindowedSystem
+from earmark.systems.loaded import LoadedSystem
 from earmark.transcript import Transcript
 
 _RETRY_AFTER_SECONDS = 2
@@ -29,12 +29,12 @@ class Result:
 
 
 class WorkQueue:
-    def __init__(self, system: System[Any], size: int, max_upload_bytes: int) -> None:
+    def __init__(self, system: LoadedSystem, size: int, max_upload_bytes: int) -> None:
         self.system, self.max_upload_bytes = system, max_upload_bytes
         self._size, self._taken = size, 0
-        # A local model gets a second lane, so that a clip need not wait for an hour-long call.
-        lanes = max(system.concurrency, 2 if isinstance(system, WindowedSystem) else 1)
-        self._lanes = ThreadPoolExecutor(lanes, "transcribing")
+        # A local model gets a second thread, so that a clip need not wait for an hour-long call.
+        threads = max(system.concurrency, 2 if system.can_encode else 1)
+        self._pool = ThreadPoolExecutor(threads, "transcribing")
 
     @asynccontextmanager
     async def admitted(self, request: Request, max_bytes: int = 0) -> AsyncIterator[FormData]:
@@ -53,28 +53,23 @@ class WorkQueue:
         finally:
             self._taken -= 1
 
-    async def transcribe(self, request: Request, upload: Upload, call: Call) -> Result:
+    async def transcribe(self, request: Request, upload: Upload, options: Options) -> Result:
         """If the client leaves, work that waits is dropped, and work under way stops early."""
         is_unwanted = threading.Event()
 
         def progress(seconds: float, total: float | None) -> None:
             if is_unwanted.is_set():
                 raise ClientDisconnect
-            if call.progress:
-                call.progress(seconds, total)
+            if options.progress:
+                options.progress(seconds, total)
 
         def work() -> Result:
             with caught_warnings() as warnings:
-                transcript = self.system.transcribe(
-                    upload.as_file(),
-                    call.vocabulary,
-                    strength=call.strength,
-                    language=call.language,
-                    progress=progress,
-                )
+                recording = Recording(upload.as_file())
+                transcript = self.system.recognize(recording, replace(options, progress=progress))
             return Result(transcript, warnings)
 
-        job = self._lanes.submit(work)
+        job = self._pool.submit(work)
         result, leaving = asyncio.wrap_future(job), asyncio.create_task(_leaves(request))
         try:
             either: list[asyncio.Future[Any]] = [result, leaving]

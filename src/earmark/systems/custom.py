@@ -3,7 +3,7 @@
 import inspect
 import pkgutil
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +14,10 @@ from pydantic import ConfigDict
 
 from earmark.audio import SAMPLE_RATE, Recording
 from earmark.errors import EarmarkError, ModelError, UsageError
-from earmark.systems.base import Request, Settings, Setup, System
+from earmark.recognition.options import Options
+from earmark.recognition.settings import Settings
+from earmark.systems.backend import Setup
+from earmark.systems.loaded import LoadedSystem
 from earmark.transcript import Transcript
 
 
@@ -24,20 +27,26 @@ class CustomSettings(Settings):
     model_config = ConfigDict(extra="allow")
 
 
-class Custom(System[CustomSettings]):
+class Custom:
     """Gives the recogniser 16 kHz samples and strings, and only the keywords that the user set."""
 
     settings_type = CustomSettings
     devices = ("cpu", "cuda")
+    note = pipeline = None
+    concurrency = 1
 
-    def _load(self, setup: Setup) -> None:
-        self._setup = setup
+    @staticmethod
+    def download(model: str | None) -> list[Path]:
+        return []
+
+    def __init__(self, setup: Setup, settings: CustomSettings) -> None:
+        self._setup, self._settings, self.name = setup, settings, setup.name
         self.model = setup.model or setup.name
         chosen = {"model": setup.model, "threads": setup.threads}
         if setup.device != "cpu":
             chosen["device"] = setup.device
         arguments = {key: value for key, value in chosen.items() if value is not None}
-        arguments |= self.settings.model_dump()
+        arguments |= settings.model_dump()
         # What a module prints as it loads would otherwise land in the transcript.
         with redirect_stdout(sys.stderr), self._users_code():
             factory = self._factory()
@@ -46,30 +55,30 @@ class Custom(System[CustomSettings]):
         if not callable(getattr(self._recognizer, "transcribe", None)):
             kind = type(self._recognizer).__name__
             raise UsageError(f"{self.name} returned {kind}, which has no transcribe method")
-        inner = self._recognizer if isinstance(self._recognizer, System) else None
+        inner = self._recognizer if isinstance(self._recognizer, LoadedSystem) else None
         self._inner_identity = inner and inner.identity()
 
     def identity(self) -> dict[str, object]:
         inner = {"wraps": self._inner_identity} if self._inner_identity else {}
-        return super().identity() | inner
+        return {"settings": self._settings.model_dump(mode="json"), **inner}
 
-    def with_settings(self, settings: Mapping[str, object]) -> Self:
+    def with_settings(self, settings: CustomSettings) -> Self:
         """Settings reach a user's system only through its factory, so that is called again."""
-        return type(self)(self._setup, {**self.settings.model_dump(), **settings})
+        return type(self)(self._setup, settings)
 
-    def _transcribe(self, recording: Recording, request: Request) -> Transcript:
+    def transcribe(self, recording: Recording, options: Options) -> Transcript:
         transcribe = self._recognizer.transcribe
-        terms = [term.text for term in request.terms]
-        options: dict[str, object] = {"sample_rate": SAMPLE_RATE}
+        terms = [term.text for term in options.terms]
+        keywords: dict[str, object] = {"sample_rate": SAMPLE_RATE}
         # At strength 0 the list is empty, which any recogniser understands.
-        if request.strength not in (0, 1):
-            options["strength"] = request.strength
-        if request.language is not None:
-            options["language"] = request.language
-        self._check_call(transcribe, "transcribe", None, terms, **options)
+        if options.strength not in (0, 1):
+            keywords["strength"] = options.strength
+        if options.language is not None:
+            keywords["language"] = options.language
+        self._check_call(transcribe, "transcribe", None, terms, **keywords)
         samples = recording.read()
         with self._users_code():
-            result = transcribe(samples, terms, **options)
+            result = transcribe(samples, terms, **keywords)
         if isinstance(result, str):
             return Transcript(result)
         if not (isinstance(result, Transcript) and isinstance(result.text, str)):

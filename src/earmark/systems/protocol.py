@@ -2,18 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Protocol, TypeAlias, runtime_checkable
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
+from earmark.recognition.options import Progress, Terms
 from earmark.transcript import Transcript
-from earmark.vocabulary import Term
 
 if TYPE_CHECKING:
     from earmark.audio import Audio
-
-Terms: TypeAlias = Iterable[str | Term]
-Progress: TypeAlias = Callable[[float, float | None], None]
-"""Called with the seconds of audio done, and the total if the file declares one."""
 
 
 @runtime_checkable

@@ -6,19 +6,21 @@ import os
 import pkgutil
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from earmark.errors import UsageError
 
 if TYPE_CHECKING:
-    from earmark.systems.base import System
+    from earmark.systems.backend import Row
+    from earmark.systems.loaded import LoadedSystem
 
+# Each name's row, as a module and a name in this folder.
 SYSTEMS = {
-    "parakeet": "parakeet:Parakeet",
-    "parakeet-dual": "parakeet_dual:ParakeetDual",
-    "ctc-ws": "ctc_ws:CtcWs",
-    "tdt-ctc-ws": "tdt_ctc_ws:TdtCtcWs",
-    "whisper": "whisper:Whisper",
+    "parakeet": "parakeet:PARAKEET",
+    "parakeet-dual": "parakeet:PARAKEET_DUAL",
+    "ctc-ws": "parakeet:CTC_WS",
+    "tdt-ctc-ws": "parakeet:TDT_CTC_WS",
+    "whisper": "whisper:WHISPER",
     "deepgram": "hosted.deepgram:Deepgram",
     "openai": "hosted.openai:OpenAI",
     "assemblyai": "hosted.assemblyai:AssemblyAI",
@@ -33,29 +35,30 @@ def load(
     device: str = "cpu",
     threads: int | None = None,
     settings: Mapping[str, object] | None = None,
-) -> System[Any]:
+) -> LoadedSystem:
     """Load a system by name, or a user's own as `module:factory`.
 
     A local model is downloaded and converted on first use. `model` is another hub id or local
     folder of the same family. The result may be called from several threads.
     """
-    from earmark.systems.base import Setup
+    from earmark.systems.backend import Setup
+    from earmark.systems.loaded import LoadedSystem
 
     setup = Setup(system, None if model is None else os.fspath(model), device, threads)
-    return _find(system)(setup, settings or {})
+    return LoadedSystem(_row(system), setup, settings or {})
 
 
 def download(system: str = "parakeet", *, model: str | None = None) -> list[Path]:
     """Fetch and convert what a system needs, and return the folders that hold it."""
-    return _find(system).download(model)
+    return _row(system).download(model)
 
 
-def _find(system: str) -> type[System[Any]]:
+def _row(system: str) -> Row:
     location = "custom:Custom" if ":" in system else SYSTEMS.get(system)
     if location is None:
         raise UsageError(
             f"no system is named {system!r}; choose from {', '.join(SYSTEMS)}, "
             "or give your own as module:factory"
         )
-    found: type[System[Any]] = pkgutil.resolve_name(f"earmark.systems.{location}")
+    found: Row = pkgutil.resolve_name(f"earmark.systems.{location}")
     return found

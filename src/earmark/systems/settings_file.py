@@ -32,3 +32,11 @@ class SettingsFile:
         """`record` is stored beside the settings, to say how they were chosen."""
         stored = {"format": _FORMAT, "system": self.system, "settings": dict(self.settings)}
         write_atomically(path, json.dumps(stored | record, ensure_ascii=False, indent=2) + "\n")
+
+
+def parse_value(value: str) -> object:
+    """`4`, `true`, `null` and `[1, 2]` mean what they do in JSON; anything else is text."""
+    try:
+        return json.loads(value)
+    except (ValueError, RecursionError):
+        return value

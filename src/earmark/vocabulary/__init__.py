@@ -1,5 +1,6 @@
-"""Terms, their files and their spoken forms."""
+"""Terms and their files."""
 
-from earmark.vocabulary.terms import Term, Vocabulary
+from earmark.vocabulary.term_list import Vocabulary
+from earmark.vocabulary.terms import Term
 
 __all__ = ["Term", "Vocabulary"]

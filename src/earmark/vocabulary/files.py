@@ -3,14 +3,14 @@
 import logging
 import re
 from collections.abc import Iterator
-from pathlib import Path, PurePath
+from pathlib import PurePath
 
 from earmark.errors import InputError
-from earmark.files import decode_text, parse_json, read_bytes
+from earmark.files import decode_text, parse_json
 from earmark.transcript import SkippedTerm
 from earmark.vocabulary.columns import column_name, entry, table_entries
 from earmark.vocabulary.tables import delimited_table, text_table, workbook_tables
-from earmark.vocabulary.terms import Term, TooManyTermsError, Vocabulary
+from earmark.vocabulary.terms import Term
 
 MAX_BYTES = 10_000_000
 
@@ -23,20 +23,9 @@ _CODE_FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
 _SEVERAL_TERMS = re.compile(r";|,.*,")
 
 
-def read_file(path: Path) -> Vocabulary:
-    return parse_file(read_bytes(path, MAX_BYTES + 1), str(path))
-
-
-def parse_file(data: bytes, name: str) -> Vocabulary:
+def file_entries(data: bytes, name: str) -> Iterator[Term | SkippedTerm]:
     if len(data) > MAX_BYTES:
         raise InputError(f"{name}: larger than {MAX_BYTES // 10**6} MB, the limit for a list")
-    try:
-        return Vocabulary(_entries(data, name))
-    except TooManyTermsError as error:
-        raise InputError(f"{name}: {error}") from None
-
-
-def _entries(data: bytes, name: str) -> Iterator[Term | SkippedTerm]:
     suffix = PurePath(name).suffix.lower()
     if suffix == ".xlsx" or data.startswith(b"PK\x03\x04"):
         return table_entries(workbook_tables(data, name))

@@ -1,26 +1,17 @@
-"""A list of terms, cleaned once and usable as a cache key."""
+"""One entry of a list."""
 
-import hashlib
 import math
-import os
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from numbers import Real
-from pathlib import Path
 
-from earmark.errors import InputError, UsageError
-from earmark.transcript import SkippedTerm
+from earmark.errors import UsageError
 
-ALREADY_LISTED = "already listed as"
 MAX_TERMS = 50_000
-MAX_CHARACTERS = 200
-MAX_SOUNDS_LIKE = 50
 
 # Soft hyphens, zero-width spaces, direction marks and byte-order marks come along with pasting.
 _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
-_GARBLED = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffd]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,115 +51,6 @@ class Term:
         return " | ".join((self.text, *self.sounds_like))
 
 
-@dataclass(frozen=True, init=False)
-class Vocabulary:
-    """Terms in the order given, each once. Vocabularies add with `+`."""
-
-    terms: tuple[Term, ...] = field(compare=False)
-    skipped: tuple[SkippedTerm, ...] = field(compare=False)
-    """Entries that no system could use."""
-    digest: str = field(repr=False)
-    """Stands for the contents, so that hashing and comparing cost the same at any size."""
-
-    def __init__(self, terms: Iterable[str | Term | SkippedTerm] = ()) -> None:
-        kept: dict[str, Term] = {}
-        skipped: list[SkippedTerm] = []
-        for entry in _entries(terms):
-            if isinstance(entry, SkippedTerm):
-                skipped.append(entry)
-                continue
-            key = entry.text.casefold()
-            term = entry
-            if first := kept.get(key):
-                term = replace(first, sounds_like=first.sounds_like + entry.sounds_like)
-            if reason := _why_unusable(term):
-                skipped.append(SkippedTerm(_shown(entry), reason))
-                continue
-            kept[key] = term
-            if entry.text != term.text:
-                skipped.append(SkippedTerm(entry.text, f"{ALREADY_LISTED} {term.text}"))
-        object.__setattr__(self, "terms", tuple(kept.values()))
-        object.__setattr__(self, "skipped", tuple(dict.fromkeys(skipped)))
-        contents = repr((self.terms, self.skipped)).encode()
-        object.__setattr__(self, "digest", hashlib.sha256(contents).hexdigest())
-
-    @classmethod
-    def read(cls, path: str | os.PathLike[str]) -> "Vocabulary":
-        """From a text, CSV, TSV, xlsx or JSON file."""
-        from earmark.vocabulary.files import read_file
-
-        if not isinstance(path, str | os.PathLike):
-            raise UsageError(f"Vocabulary.read takes a path, not {type(path).__name__}")
-        return read_file(Path(path))
-
-    @classmethod
-    def parse(cls, data: bytes, name: str) -> "Vocabulary":
-        """From a file's bytes. The ending of `name` says which format they are in."""
-        from earmark.vocabulary.files import parse_file
-
-        return parse_file(data, name)
-
-    def __add__(self, other: Iterable[str | Term]) -> "Vocabulary":
-        return Vocabulary([*_entries(self), *_entries(other)])
-
-    def __radd__(self, other: Iterable[str | Term]) -> "Vocabulary":
-        return Vocabulary(other) + self
-
-    def __iter__(self) -> Iterator[Term]:
-        return iter(self.terms)
-
-    def __len__(self) -> int:
-        return len(self.terms)
-
-
 def tidy(text: str) -> str:
     """Text that looks the same is the same: composed accents, single spaces, nothing unseen."""
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
-
-
-def _entries(given: object) -> Iterator[Term | SkippedTerm]:
-    if isinstance(given, str):
-        raise UsageError(
-            f"a vocabulary is a list of terms, not one string: write [{given!r:.60}], "
-            "or Vocabulary.read(path) for a file"
-        )
-    if isinstance(given, os.PathLike):
-        raise UsageError("a vocabulary is a list of terms; read a file with Vocabulary.read(path)")
-    if isinstance(given, bytes | Mapping) or not isinstance(given, Iterable):
-        raise UsageError(f"a vocabulary is a list of terms, not {type(given).__name__}")
-    if isinstance(given, Vocabulary):
-        yield from given.skipped
-    for count, entry in enumerate(given, 1):
-        if count > MAX_TERMS:
-            raise TooManyTermsError(f"more than {MAX_TERMS:,} terms, which is the limit")
-        if isinstance(entry, str):
-            entry = Term.parse(entry)
-        if not isinstance(entry, Term | SkippedTerm):
-            raise UsageError(f"term {count} must be a string or a Term, not {entry!r:.60}")
-        if isinstance(entry, SkippedTerm) or str(entry):
-            yield entry
-
-
-def _why_unusable(term: Term) -> str | None:
-    parts = (term.text, *term.sounds_like)
-    if not term.text:
-        return "says how a term sounds, but not how it is written"
-    if max(map(len, parts)) > MAX_CHARACTERS:
-        return f"longer than {MAX_CHARACTERS} characters; put each term on its own line"
-    if len(term.sounds_like) > MAX_SOUNDS_LIKE:
-        return f"has more than {MAX_SOUNDS_LIKE} ways of saying it"
-    if any(map(_GARBLED.search, parts)):
-        return "holds a control character, or one lost in a change of encoding"
-    if not any(char.isalnum() for part in parts for char in part):
-        return "has no letter or digit; say how it sounds after a |"
-    return None
-
-
-def _shown(term: Term) -> str:
-    """Short enough for a message, and without the lone surrogates that no file can take."""
-    text = (term.text or str(term).strip()).encode(errors="replace").decode()
-    return text if len(text) <= MAX_CHARACTERS else f"{text[:MAX_CHARACTERS]}…"
-
-
-class TooManyTermsError(InputError):
-    """Its own kind, so that a reader can add the file's name."""

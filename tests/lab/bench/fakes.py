@@ -6,12 +6,12 @@ import threading
 from pathlib import Path
 from typing import ClassVar
 
-from earmark.decoding.windows import Passage
 from earmark.errors import ModelError
-from earmark.systems.base import Settings, System
-from earmark.systems.windowed import WindowedSystem
-from earmark.transcript import SkippedTerm, Transcript, Word
+from earmark.recognition.settings import Settings
+from earmark.systems.local import LocalRow
+from earmark.transcript import Passage, SkippedTerm, Transcript, Word
 from tests.lab.dataset.samples import TENTH, TERMS, TEXTS
+from tests.systems.fakes import FakeBackend
 
 
 def number_of(samples):
@@ -32,45 +32,52 @@ class LocalSettings(Settings):
     grid: ClassVar = {"bonus": [3, 2, 1], "beam": [1, 2]}
 
 
-class Local(WindowedSystem):
-    settings_type = LocalSettings
-    model = "fake@1"
+class Local:
+    """A model."""
+
+    devices = ("cpu",)
+    window_seconds, margin_seconds, windows_at_once = 24, 1, 1
+    download = None
     encoded: ClassVar[list] = []
     failing: ClassVar[set] = set()
     """Of (clip number, length of the list)."""
 
-    def _load(self, setup):
-        self.model = setup.model or self.model
+    def __init__(self, model, threads, device):
+        self.checkpoint = model or "fake@1"
 
-    def _encode(self, samples):
+    def encode(self, samples):
         self.encoded.append(number_of(samples))
         return number_of(samples)
 
-    def _decoder(self, request):
-        terms = [term.text for term in request.terms]
 
-        def decode(number):
-            if (number, len(terms)) in self.failing:
-                raise ModelError("out of order")
-            words = heard(number, terms, self.settings.bonus).split()
-            return Passage([Word(word, 0.0, 0.05) for word in words])
+class LocalMethod:
+    reports_corrections = True
 
-        return decode, [SkippedTerm("Citi", "too short")] if "Citi" in terms else []
+    def __init__(self, model, options, settings):
+        self._terms, self._bonus = [term.text for term in options.terms], settings.bonus
+        self.skipped = [SkippedTerm("Citi", "too short")] if "Citi" in self._terms else []
+
+    def decode(self, number):
+        if (number, len(self._terms)) in Local.failing:
+            raise ModelError("out of order")
+        words = heard(number, self._terms, self._bonus).split()
+        return Passage([Word(word, 0.0, 0.05) for word in words])
 
 
-class Hosted(System):
+LOCAL = LocalRow(Local, LocalMethod, LocalSettings)
+
+
+class Hosted(FakeBackend):
     """Answers only when as many calls as it allows are waiting."""
 
-    settings_type = Settings
-    model = "fake"
     concurrency = 3
 
-    def _load(self, setup):
+    def __init__(self, setup, settings):
         self._together = threading.Barrier(self.concurrency, timeout=30)
 
-    def _transcribe(self, recording, request):
+    def transcribe(self, recording, options):
         self._together.wait()
-        return Transcript(heard(number_of(recording.read()), [t.text for t in request.terms]))
+        return Transcript(heard(number_of(recording.read()), [t.text for t in options.terms]))
 
 
 class Own:

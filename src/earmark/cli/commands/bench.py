@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from earmark.cli import console, options
-from earmark.lab.bench.contexts import CONTEXTS, parse_contexts
 
 DatasetArgument = Annotated[
     str,
@@ -28,7 +27,7 @@ def bench(
     system: options.SystemsOption = None,
     context: Annotated[
         str, typer.Option(help="Give no list, the clip's own terms, or its whole call's.")
-    ] = ",".join(CONTEXTS),
+    ] = "none,local,global",
     split: SplitOption = "test",
     limit: LimitOption = None,
     rules: options.RulesOption = "paper",
@@ -41,6 +40,7 @@ def bench(
 ) -> None:
     """Run systems over a dataset, with and without its lists, and report how they did."""
     from earmark.batch.mapping import loader
+    from earmark.lab.bench.contexts import parse_contexts
     from earmark.lab.bench.folder import Folder
     from earmark.lab.bench.harness import Bench
     from earmark.lab.dataset import open_dataset

@@ -35,7 +35,7 @@ def correct(
     """Repair the names in another tool's transcript by listening again, and print it."""
     from earmark.audio import Recording
     from earmark.correcting import Draft
-    from earmark.systems.base import Request
+    from earmark.recognition.options import Options
 
     if system not in _SYSTEMS:
         raise UsageError(f"correct works with --system {' or '.join(_SYSTEMS)}, not {system}")
@@ -46,8 +46,8 @@ def correct(
     draft = Draft.read(transcript)
     recognizer = load(**arguments)
     with console.progress("Listening") as advance:
-        request = Request.of(vocabulary, strength, language, advance)
-        edits, fixed = recognizer.repairs(Recording(audio), draft.text, request)
+        call_options = Options.of(vocabulary, strength, language, advance)
+        edits, fixed = recognizer.repairs(Recording(audio), draft.text, call_options)
     console.output_bytes(draft.edited(edits))
     console.note_skipped(fixed.skipped_terms)
     console.note_corrections(transcript, fixed)

@@ -5,10 +5,9 @@ from typing import Annotated
 
 import typer
 
-from earmark import formats
 from earmark.cli import console, options
 from earmark.errors import EarmarkError
-from earmark.transcript import SkippedTerm, Transcript
+from earmark.transcript import SkippedTerm, Transcript, formats
 
 
 def transcribe(
@@ -42,11 +41,11 @@ def transcribe(
     from earmark.batch.outputs import OutputFolder
     from earmark.batch.sources import find_sources
     from earmark.batch.transcribing import transcribe_all
-    from earmark.systems.base import Request
+    from earmark.recognition.options import Options
 
     format = formats.checked(format)
     (arguments,) = options.load_arguments([system], model, device, threads, assignments, settings)
-    request = Request.of(options.read_vocabulary(vocab, term), strength, language)
+    call_options = Options.of(options.read_vocabulary(vocab, term), strength, language)
     sources, problems = find_sources(audio)
     for problem in problems:
         console.error(problem)
@@ -59,7 +58,7 @@ def transcribe(
     with ExitStack() as stack:
         recognizer = stack.enter_context(loader(ray))(**arguments)
         advance = stack.enter_context(console.progress("Transcribing"))
-        for done in transcribe_all(recognizer, sources, request, format, folder, advance):
+        for done in transcribe_all(recognizer, sources, call_options, format, folder, advance):
             if isinstance(done, EarmarkError):
                 console.error(done)
                 failed = True
@@ -77,7 +76,7 @@ def transcribe(
             noted.update(done.transcript.skipped_terms)
             if not done.transcript.text.strip():
                 console.note(f"{done.source}: no speech heard")
-            elif request.terms:
+            elif call_options.terms:
                 console.note_corrections(done.source, done.transcript)
     raise typer.Exit(int(failed))
 

@@ -7,7 +7,6 @@ import typer
 
 from earmark.cli import console, options
 from earmark.cli.commands.bench import DatasetArgument, LimitOption, SplitOption
-from earmark.lab.bench.contexts import parse_contexts
 
 
 def tune(
@@ -31,6 +30,7 @@ def tune(
     """Search a system's settings for the best keyword F on a development split."""
     from earmark.lab.bench import grid as grids
     from earmark.lab.bench import tuning
+    from earmark.lab.bench.contexts import parse_contexts
     from earmark.lab.dataset import open_dataset
     from earmark.systems import load
 

@@ -61,7 +61,7 @@ class Folder:
             lock.release()
 
     def check_system(self, name: str, identity: Mapping[str, object]) -> None:
-        """Refuse to mix results of two models or settings. Failures alone bind nobody."""
+        """Refuse to mix results of two models or settings. Failed results do not count."""
         if not any(row.system == name and not row.error for row in self.rows):
             return
         if change := self._change(name, identity):
@@ -77,7 +77,7 @@ class Folder:
         data: Mapping[str, object],
         redone: Collection[tuple[str, str]],
     ) -> None:
-        """Make way for results, by (clip id, context). Any step may be the last before a kill."""
+        """Drop the failures that will be redone, by (clip id, context). Safe to kill at any time."""
         same = not self._change(system, identity)
         kept = [
             (row, line)

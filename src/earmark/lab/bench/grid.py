@@ -1,13 +1,12 @@
 """Which settings `earmark tune` tries."""
 
-import json
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import product
-from typing import Any
 
 from earmark.errors import UsageError
-from earmark.systems.base import System
+from earmark.systems.loaded import LoadedSystem
+from earmark.systems.settings_file import parse_value
 
 MAX_COMBINATIONS = 1_000
 
@@ -17,7 +16,7 @@ def parse_grid(given: Iterable[str]) -> dict[str, list[object]]:
     grid: dict[str, list[object]] = {}
     for entry in given:
         key, _, listed = entry.partition("=")
-        values = [_typed(value.strip()) for value in listed.split(",") if value.strip()]
+        values = [parse_value(value.strip()) for value in listed.split(",") if value.strip()]
         if not (key.strip() and values):
             raise UsageError(f"--grid takes KEY=A,B,C, not {entry!r}")
         grid.setdefault(key.strip(), []).extend(values)
@@ -25,10 +24,10 @@ def parse_grid(given: Iterable[str]) -> dict[str, list[object]]:
 
 
 def combinations(
-    system: System[Any], given: Mapping[str, Sequence[object]], fixed: Collection[str] = ()
+    system: LoadedSystem, given: Mapping[str, Sequence[object]], fixed: Collection[str] = ()
 ) -> list[dict[str, object]]:
     """Each change to the system's settings, from the given grid or else its own less `fixed`."""
-    own = system.settings_type.grid
+    own = system.settings.grid
     grid = given or {key: values for key, values in own.items() if key not in fixed}
     if not grid:
         why = "all that it tunes is already set" if own else "it has no grid of its own"
@@ -45,10 +44,3 @@ def combinations(
         if settings != current and changes not in found:
             found.append(changes)
     return found
-
-
-def _typed(value: str) -> object:
-    try:
-        return json.loads(value)
-    except (ValueError, RecursionError):
-        return value

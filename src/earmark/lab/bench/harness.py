@@ -9,13 +9,13 @@ from dataclasses import asdict
 from typing import Any, TypeAlias
 
 from earmark.audio import encode
-from earmark.batch.mapping import Runner
+from earmark.batch.mapping import Runner, load_in_process
 from earmark.errors import EarmarkError, UsageError
 from earmark.files import write_atomically
 from earmark.lab.bench.folder import Folder
-from earmark.lab.bench.hearing import Heard, Job, Trial, hear
+from earmark.lab.bench.trials import Job, Outcome, Trial, run_jobs
 from earmark.lab.dataset import Dataset
-from earmark.systems import SYSTEMS, load
+from earmark.systems import SYSTEMS
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ ShowProgress: TypeAlias = Callable[[str], AbstractContextManager[Callable[[float
 
 # Clear speech at 2 kB a second, since the report holds these copies.
 _COPY_BIT_RATE = 16_000
-# A wrong key fails every clip alike.
+# A wrong API key fails every clip with the same message, so only the first few are shown.
 _FAILURES_SHOWN = 5
 
 
@@ -51,11 +51,11 @@ class Bench:
         self,
         systems: Sequence[Mapping[str, Any]],
         progress: ShowProgress = no_progress,
-        load: Callable[..., Runner] = load,
+        load: Callable[..., Runner] = load_in_process,
     ) -> bool:
         """Run each system, given as arguments for `load`. Returns whether all results are in."""
         complete = True
-        # A mistyped name goes first, to be refused now and not after the others' hours of work.
+        # Unknown names sort first, so that a typo is refused before the other systems run.
         systems = sorted(
             systems, key=lambda each: each["system"] in SYSTEMS or ":" in each["system"]
         )
@@ -108,15 +108,15 @@ class Bench:
         self._folder.begin(system.name, identity, system.note, self._dataset.describe(), pending)
         count: Counter[str] = Counter()
         with progress(system.name) as advance:
-            for job, heard in hear(system, self._jobs(pending)):
-                pairs = list(zip(job.trials, heard, strict=True))
+            for job, outcomes in run_jobs(system, self._jobs(pending)):
+                pairs = list(zip(job.trials, outcomes, strict=True))
                 self._folder.add([self._row(system.name, job, *pair) for pair in pairs])
-                for error in dict.fromkeys(each.error for each in heard if each.error):
+                for error in dict.fromkeys(each.error for each in outcomes if each.error):
                     if count["failed"] < _FAILURES_SHOWN * len(self._contexts):
                         log.warning("%s, clip %s: %s", system.name, job.clip.id, error)
-                count["done"] += len(heard)
-                count["failed"] += sum(bool(each.error) for each in heard)
-                count["skipped"] += sum(bool(each.skipped_terms) for each in heard)
+                count["done"] += len(outcomes)
+                count["failed"] += sum(bool(each.error) for each in outcomes)
+                count["skipped"] += sum(bool(each.skipped_terms) for each in outcomes)
                 advance(count["done"], len(pending))
         _warn(system.name, count)
         return not count["failed"]
@@ -134,17 +134,17 @@ class Bench:
                     write_atomically(copy, encode(audio, "ogg", "libopus", _COPY_BIT_RATE))
             yield Job(clip, audio, trials[clip.id])
 
-    def _row(self, system: str, job: Job, trial: Trial, heard: Heard) -> dict[str, object]:
+    def _row(self, system: str, job: Job, trial: Trial, outcome: Outcome) -> dict[str, object]:
         return {
             "system": system,
             "context": trial.context,
             "id": job.clip.id,
             "file_id": job.clip.file_id,
             "text": job.clip.text,
-            "hypothesis": heard.text,
-            "seconds": heard.seconds,
-            "error": heard.error,
-            "skipped_terms": [asdict(skipped) for skipped in heard.skipped_terms],
+            "hypothesis": outcome.text,
+            "seconds": outcome.seconds,
+            "error": outcome.error,
+            "skipped_terms": [asdict(skipped) for skipped in outcome.skipped_terms],
             "audio": None if isinstance(job.audio, EarmarkError) else self._copies[job.clip.id],
             "dictionary": list(job.clip.dictionary),
             "keywords": list(job.clip.keywords),

@@ -8,16 +8,16 @@ from functools import lru_cache, partial
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Any
 
+from earmark.batch.mapping import InProcess
 from earmark.errors import EarmarkError, InputError, UsageError
 from earmark.lab.bench.contexts import scored_terms
 from earmark.lab.bench.harness import ShowProgress, no_progress
-from earmark.lab.bench.hearing import Heard, Job, Trial, hear, shares_encoding
+from earmark.lab.bench.trials import Job, Outcome, Trial, run_jobs
 from earmark.lab.dataset import Clip, Dataset
 from earmark.scoring import RuleName, Score, describe_scoring, score
 from earmark.scoring.counts import fraction, percent
-from earmark.systems.base import System
+from earmark.systems.loaded import LoadedSystem
 from earmark.systems.settings_file import SettingsFile
 
 log = logging.getLogger(__name__)
@@ -39,7 +39,7 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Tuning:
-    system: System[Any]
+    system: LoadedSystem
     candidates: list[Candidate]
     """The first changes nothing."""
     method: Mapping[str, object]
@@ -58,7 +58,7 @@ class Tuning:
         return sorted(self.candidates, key=shortfall)
 
     def held_out(self) -> Score | None:
-        """Each call's score under the settings that other calls chose; the best one's flatters."""
+        """Each call's score under the settings that other calls chose. The best score is biased."""
         calls = sorted(self.candidates[0].by_call)
         if len(calls) < 2:
             return None
@@ -105,7 +105,7 @@ class Tuning:
 
 
 def tune(
-    system: System[Any],
+    system: LoadedSystem,
     dataset: Dataset,
     changes: Sequence[Mapping[str, object]],
     contexts: Sequence[str] = ("global",),
@@ -126,12 +126,12 @@ def tune(
     scored = lru_cache(maxsize=256)(partial(score, rules=rules))
     with progress(f"Tuning {system.name}") as advance:
         trials = _trials(system, dataset, clips, contexts, candidates)
-        for done, (candidate, clip, context, heard) in enumerate(trials, 1):
+        for done, (candidate, clip, context, outcome) in enumerate(trials, 1):
             terms = scored_terms(clip, context)
-            candidate.by_call[clip.call] += scored(clip.text, heard.text, terms)
-            if heard.error:
+            candidate.by_call[clip.call] += scored(clip.text, outcome.text, terms)
+            if outcome.error:
                 candidate.failed += 1
-                errors[f"clip {clip.id}: {heard.error}"] = None
+                errors[f"clip {clip.id}: {outcome.error}"] = None
             advance(done, len(candidates) * len(clips) * len(contexts))
     if all(candidate.failed == len(clips) * len(contexts) for candidate in candidates):
         raise EarmarkError(f"every clip failed, such as {next(iter(errors))}")
@@ -155,24 +155,28 @@ def check_writable(path: Path) -> None:
 
 
 def _trials(
-    system: System[Any],
+    system: LoadedSystem,
     dataset: Dataset,
     clips: Sequence[Clip],
     contexts: Sequence[str],
     candidates: Sequence[Candidate],
-) -> Iterator[tuple[Candidate, Clip, str, Heard]]:
-    if shares_encoding(system):
+) -> Iterator[tuple[Candidate, Clip, str, Outcome]]:
+    if system.can_encode:
         # All candidates on one clip before the next, so that only one encoding is ever held.
         pairs = list(product(candidates, contexts))
         trials = [Trial(context, candidate.changes) for candidate, context in pairs]
-        for job, heard in hear(system, (Job(*each, trials) for each in dataset.audio(clips))):
-            for (candidate, context), result in zip(pairs, heard, strict=True):
+        for job, outcomes in run_jobs(
+            InProcess(system), (Job(*each, trials) for each in dataset.audio(clips))
+        ):
+            for (candidate, context), result in zip(pairs, outcomes, strict=True):
                 yield candidate, job.clip, context, result
         return
     # One candidate at a time, since a user's own system is built anew for each.
     trials = [Trial(context) for context in contexts]
     for candidate in candidates:
         variant = system.with_settings(candidate.changes) if candidate.changes else system
-        for job, [result] in hear(variant, (Job(*each, trials) for each in dataset.audio(clips))):
+        for job, [result] in run_jobs(
+            InProcess(variant), (Job(*each, trials) for each in dataset.audio(clips))
+        ):
             yield candidate, job.clip, job.trials[0].context, result
         del variant

@@ -8,8 +8,8 @@ from rapidfuzz.distance import Levenshtein
 from earmark.lab.building.timing import TimedWord
 from earmark.lab.dataset.workspace.mentions import find_mentions
 from earmark.lab.dataset.workspace.records import HeardWord
+from earmark.language.text import letters
 from earmark.transcript import Word
-from earmark.vocabulary.spoken import letters
 
 _LEAST_FIT = 0.8
 _LONGEST_LAPSE = 3  # Words. Transcripts edited for reading drop this many in a false start.

@@ -13,11 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from earmark.audio import SAMPLE_RATE, Recording, Samples
+from earmark.audio.levels import loudness
 from earmark.decoding.pieces import Floats, Pieces, Token
-from earmark.decoding.windows import loudness, split
 from earmark.files import write_atomically
 from earmark.lab.building.alignment import Costs, costs_of
 from earmark.models.store import Checkpoint
+from earmark.recognition.windows import split
 from earmark.transcript import Word
 
 AlignerName: TypeAlias = Literal["parakeet", "wav2vec2"]

@@ -10,9 +10,9 @@ import numpy as np
 
 from earmark.lab.building.alignment import Placement, align
 from earmark.lab.building.listening import CtcModel, Hearing
-from earmark.lab.building.readings import readings
+from earmark.language.english.readings import readings
+from earmark.language.text import letters
 from earmark.scoring.anchors import anchors
-from earmark.vocabulary.spoken import letters
 
 # People swallow a word or two. A passage this long, with no speech to hold it, was not said.
 _SHORTEST_PASSAGE = 5

@@ -4,19 +4,22 @@ import os
 import re
 import textwrap
 import threading
-from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Self
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, Field
 
 from earmark.audio import Recording, encode
-from earmark.decoding.prompt import Budget, select
-from earmark.decoding.windows import split
+from earmark.biasing.prompt.budget import Budget, select
 from earmark.errors import ModelError, UsageError
-from earmark.systems.base import Request, Settings, Setup, System
+from earmark.recognition.options import Options
+from earmark.recognition.settings import Settings
+from earmark.recognition.windows import split
+from earmark.systems.backend import Setup
 from earmark.systems.hosted.retry import Attempts, ServiceError
 from earmark.transcript import Transcript, Word, segment
 from earmark.vocabulary import Term
@@ -55,22 +58,38 @@ class TooManyTermsError(Exception):
     """The vendor counted the terms and refused them."""
 
 
-class HostedSystem(System[HostedSettings]):
+class HostedSystem(ABC):
     """A subclass states its vendor's defaults and limits, and sends one upload."""
 
     settings_type = HostedSettings
+    devices = ("cpu",)
+    note: str | None = None
+    pipeline = None
     variable_prefix: str
     default_url: str
     default_model: str
     upload_seconds = 30 * 60.0
     """At most 58 MB: far below the vendors' gigabytes, to bound memory and a retry's cost."""
 
-    def identity(self) -> dict[str, object]:
-        """How patiently a transcript is asked for does not change it."""
-        return {"model": self.model, "settings": {"base_url": self._url}}
+    def __init__(self, setup: Setup, settings: HostedSettings) -> None:
+        self.name, self.settings = setup.name, settings
+        self.model = setup.model or self.default_model
+        self.concurrency = self.settings.concurrency
+        self._slots = threading.BoundedSemaphore(self.concurrency)
+        self._key = self._read_key()
+        self._url = self._read_url()
+        self._connect()
 
-    def with_settings(self, settings: Mapping[str, object]) -> Self:
-        return type(self)(Setup(self.name, self.model), self.settings.model_dump() | dict(settings))
+    @classmethod
+    def download(cls, model: str | None) -> list[Path]:
+        return []
+
+    def identity(self) -> dict[str, object]:
+        """Retries, deadlines and concurrency do not change a transcript, so they are left out."""
+        return {"settings": {"base_url": self._url}}
+
+    def with_settings(self, settings: HostedSettings) -> Self:
+        return type(self)(Setup(self.name, self.model), settings)
 
     @abstractmethod
     def _connect(self) -> None:
@@ -85,14 +104,6 @@ class HostedSystem(System[HostedSettings]):
 
     @abstractmethod
     def _send(self, upload: Upload, attempts: Attempts) -> Reply: ...
-
-    def _load(self, setup: Setup) -> None:
-        self.model = setup.model or self.default_model
-        self.concurrency = self.settings.concurrency
-        self._slots = threading.BoundedSemaphore(self.concurrency)
-        self._key = self._read_key()
-        self._url = self._read_url()
-        self._connect()
 
     def _read_key(self) -> str:
         variable = f"{self.variable_prefix}_API_KEY"
@@ -117,10 +128,10 @@ class HostedSystem(System[HostedSettings]):
             )
         return url
 
-    def _transcribe(self, recording: Recording, request: Request) -> Transcript:
-        budget = self._budget(request.terms)
-        terms, skipped = select(request.terms, budget, self._objection)
-        language = _language_tag(request.language)
+    def transcribe(self, recording: Recording, options: Options) -> Transcript:
+        budget = self._budget(options.terms)
+        terms, skipped = select(options.terms, budget, self._objection)
+        language = _language_tag(options.language)
         replies = []
         for window in split(recording.blocks(), self.upload_seconds, 0):
             flac = encode(window.samples, "flac", "flac")
@@ -130,10 +141,10 @@ class HostedSystem(System[HostedSettings]):
                     break
                 except TooManyTermsError:
                     budget = replace(budget, size=0.75 * sum(map(budget.cost, terms)))
-                    terms, skipped = select(request.terms, budget, self._objection)
-            if request.progress:
+                    terms, skipped = select(options.terms, budget, self._objection)
+            if options.progress:
                 total = window.cut if window.last else recording.seconds_expected
-                request.progress(window.cut, total)
+                options.progress(window.cut, total)
         return replace(_joined(replies), skipped_terms=skipped)
 
     def _reply(self, upload: Upload) -> Reply:

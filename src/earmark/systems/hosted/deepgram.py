@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from earmark.decoding.prompt import Budget
+from earmark.biasing.prompt.budget import Budget
 from earmark.errors import needs_extra
 from earmark.systems.hosted.base import HostedSystem, Reply, TooManyTermsError, Upload
 from earmark.systems.hosted.retry import Attempts, ServiceError

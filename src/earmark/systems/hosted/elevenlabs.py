@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from earmark.decoding.prompt import Budget
+from earmark.biasing.prompt.budget import Budget
 from earmark.errors import needs_extra
 from earmark.systems.hosted.base import HostedSystem, Reply, Upload
 from earmark.systems.hosted.retry import Attempts, ServiceError

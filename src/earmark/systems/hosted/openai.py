@@ -7,7 +7,7 @@ from typing import Any
 
 from rapidfuzz.distance import Indel
 
-from earmark.decoding.prompt import Budget, control_token, joined, whisper_budget
+from earmark.biasing.prompt.budget import Budget, control_token, joined, whisper_budget
 from earmark.errors import needs_extra
 from earmark.models.whisper_tokenizer import token_counter, tokenizer_folder
 from earmark.systems.hosted.base import HostedSystem, Reply, Upload

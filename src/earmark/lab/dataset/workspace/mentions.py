@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from earmark.language.english.sounds import zipf
+from earmark.language.protocol import EVERYDAY_ZIPF
 from earmark.scoring.normalize import fold
 from earmark.scoring.terms import finder_for
-from earmark.vocabulary.sounds import EVERYDAY_ZIPF, zipf
 
 
 def find_mentions(words: Sequence[str], terms: Sequence[str]) -> list[tuple[str, range]]:

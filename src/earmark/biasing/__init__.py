@@ -1,0 +1,1 @@
+"""The three ways to apply a list: Earmark's search, the CTC word spotter and the prompt."""

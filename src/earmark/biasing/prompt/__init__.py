@@ -1,0 +1,1 @@
+"""Giving the terms to a model as a prompt, and undoing the prompt's side effects."""

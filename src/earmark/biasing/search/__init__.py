@@ -1,0 +1,1 @@
+"""Earmark's search: pick candidate terms, rescore them against the audio, and decide."""

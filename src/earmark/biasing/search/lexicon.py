@@ -1,0 +1,135 @@
+"""A vocabulary compiled for the search: each term with all its spoken forms."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cdist
+
+from earmark.language.english.casing import natural_case, typed_in_capitals
+from earmark.language.phones import blurred
+from earmark.language.protocol import EVERYDAY_ZIPF, Language
+from earmark.language.text import letters
+from earmark.language.words import POSSESSIVE
+from earmark.vocabulary import Term, Vocabulary
+
+_EXTRA_WORDS = 2  # A term may be decoded as this many more words than it has.
+_SHORTEST_PART = 4
+_LONGEST_INITIALISM = 5
+_ROWS_AT_ONCE = 128  # Keeps the table of similarities for the longest list under 100 MB.
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    """One way of saying an entry."""
+
+    words: tuple[str, ...]
+    """The letters of each word."""
+    phones: str
+
+    @property
+    def letters(self) -> str:
+        return "".join(self.words)
+
+    def __add__(self, other: "Form") -> "Form":
+        return Form(self.words + other.words, self.phones + other.phones)
+
+    def inflected(self, ending: str, language: Language) -> "Form":
+        words = *self.words[:-1], self.words[-1] + ending
+        return Form(words, language.inflected_phones(self.phones))
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """Something to write: a term, or a part of one that is often said alone."""
+
+    written: str
+    term: Term
+    forms: tuple[Form, ...]
+
+
+class Lexicon:
+    def __init__(self, vocabulary: Vocabulary, language: Language) -> None:
+        self.language = language
+        terms = [term for term in vocabulary if term.weight > 0]
+        self.size = len(terms)
+        self._in_capitals = typed_in_capitals([term.text for term in vocabulary])
+        whole = [(t.text if self.has_own_case(t) else natural_case(t.text), t) for t in terms]
+        self.entries = [self._entry(written, term, term.sounds_like) for written, term in whole]
+        self.by_term = {entry.term.text: entry for entry in self.entries}
+        # A term that is turned off stays off when it is also part of another.
+        taken = {letters(term.text) for term in vocabulary}
+        for written, term in whole:
+            for part in self._parts(written):
+                if letters(part) not in taken:
+                    taken.add(letters(part))
+                    self.entries.append(self._entry(part, term, ()))
+        self.entries = [entry for entry in self.entries if entry.forms]
+
+        forms = [form for entry in self.entries for form in entry.forms]
+        self._owners = [entry for entry in self.entries for _ in entry.forms]
+        self._letters = [form.letters for form in forms]
+        self._sounds = [blurred(form.phones) for form in forms]
+        self.longest_span = max((len(form.words) for form in forms), default=0) + _EXTRA_WORDS
+        self.by_letters: dict[str, list[Entry]] = {}
+        for entry in self.entries:
+            for spelling in dict.fromkeys(form.letters for form in entry.forms):
+                self.by_letters.setdefault(spelling, []).append(entry)
+
+    def has_own_case(self, term: Term) -> bool:
+        """Whether the way that it is typed says how to write it."""
+        return not (self._in_capitals and term.text.isupper())
+
+    def nearest(
+        self, decoded: Sequence[Form], least: Sequence[float], most: int
+    ) -> Iterator[dict[Entry, float]]:
+        """For each of `decoded`, the `most` entries that share the most of its letters or sounds.
+
+        Each comes with that share, which is no lower than the matching value in `least`.
+        """
+        for first in range(0, len(decoded), _ROWS_AT_ONCE):
+            rows = slice(first, first + _ROWS_AT_ONCE)
+            forms, floors = decoded[rows], least[rows]
+            shares = np.maximum(
+                _shares([form.letters for form in forms], self._letters),
+                _shares([blurred(form.phones) or "?" for form in forms], self._sounds),
+            )
+            for row, floor in zip(shares, floors, strict=True):
+                near = np.flatnonzero(row >= floor)
+                found: dict[Entry, float] = {}
+                for index in near[np.argsort(-row[near], kind="stable")].tolist():
+                    found.setdefault(self._owners[index], row.item(index))
+                    if len(found) == most:
+                        break
+                yield found
+
+    def _entry(self, written: str, term: Term, sounds_like: Sequence[str]) -> Entry:
+        phones, spelled = self.language.phones, self.language.spelled
+        forms: list[Form] = []
+        for text in (written, *sounds_like):
+            for reading in map(str.split, self.language.spoken_forms(text)):
+                words = tuple(filter(None, map(letters, reading)))
+                by_letter = (spelled(w) if _may_be_initials(w) else phones(w) for w in reading)
+                forms += Form(words, "".join(map(phones, reading))), Form(words, "".join(by_letter))
+        return Entry(written, term, tuple(dict.fromkeys(forms)))
+
+    def _parts(self, written: str) -> list[str]:
+        """`Acme, Inc.` is also said `Acme`, and `Brian Olsavsky` also `Olsavsky`."""
+        words = [word.strip(",.()\"'").removesuffix(POSSESSIVE) for word in written.split()]
+        long = [word for word in words if len(words) > 1 and len(word) >= _SHORTEST_PART]
+        rare = [word for word in long if self.language.zipf(word) < EVERYDAY_ZIPF]
+        return [*self.language.short_forms(written), *rare]
+
+
+lexicon_of = lru_cache(16)(Lexicon)
+
+
+def _shares(queries: list[str], choices: list[str]) -> NDArray[np.float32]:
+    return cdist(queries, choices, scorer=Levenshtein.normalized_similarity, dtype=np.float32)
+
+
+def _may_be_initials(word: str) -> bool:
+    return word.isupper() and word.isalpha() and len(word) <= _LONGEST_INITIALISM

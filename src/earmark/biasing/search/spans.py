@@ -1,0 +1,59 @@
+"""The runs of words in a text that a term could replace."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from earmark.biasing.search.lexicon import Form, Lexicon
+from earmark.language.protocol import Language
+from earmark.language.text import letters
+from earmark.language.words import is_possessive, may_share_a_name, sounds_possessive
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    start: int
+    stop: int
+    """Indexes of characters."""
+    words: tuple[str, ...]
+    form: Form
+    opens_sentence: bool
+    language: Language
+
+    @property
+    def possessive(self) -> bool:
+        return is_possessive(self.words[-1])
+
+    def may_hold(self, term: str) -> bool:
+        """A possessive ending is kept, unless it could be the last sound of the term."""
+        return not self.possessive or sounds_possessive(term)
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.stop and other.start < self.stop
+
+    def covers(self, other: "Span") -> bool:
+        return self.start <= other.start and other.stop <= self.stop
+
+
+def spans(text: str, lexicon: Lexicon, found: list[re.Match[str]], within: range) -> Iterator[Span]:
+    """Every run of words, up to the lexicon's longest, that no clause or sentence ends within.
+
+    `found` is `words_in(text)`, and `within` the indexes of those to take.
+    """
+    for first in within:
+        if is_possessive(found[first][0]):
+            continue
+        for last in range(first, min(first + lexicon.longest_span, within.stop)):
+            if last > first and not may_share_a_name(text, found[last - 1], found[last]):
+                break
+            yield _span(text, found, first, last + 1, lexicon.language)
+
+
+def _span(text: str, found: list[re.Match[str]], first: int, stop: int, language: Language) -> Span:
+    words = tuple(match[0] for match in found[first:stop])
+    form = Form(tuple(map(letters, words)), "".join(map(language.phones, words)))
+    opens = first == 0 or (
+        not may_share_a_name(text, found[first - 1], found[first])
+        and bool(re.search("[.?!]", text[found[first - 1].end() : found[first].start()]))
+    )
+    return Span(found[first].start(), found[stop - 1].end(), words, form, opens, language)

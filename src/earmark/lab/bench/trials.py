@@ -1,0 +1,87 @@
+"""The work on one clip. All of it can be pickled, so it can be done in another process."""
+
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from earmark.audio import SAMPLE_RATE, Samples
+from earmark.batch.mapping import Runner
+from earmark.errors import EarmarkError, UsageError
+from earmark.lab.bench.contexts import given_terms
+from earmark.lab.dataset import Clip
+from earmark.systems.loaded import LoadedSystem
+from earmark.transcript import SkippedTerm
+from earmark.vocabulary.term_list import ALREADY_LISTED
+
+
+@dataclass(frozen=True)
+class Trial:
+    context: str
+    changes: Mapping[str, object] = field(default_factory=dict)
+    """To the system's settings."""
+
+
+@dataclass(frozen=True)
+class Job:
+    clip: Clip
+    audio: Samples | EarmarkError
+    trials: Sequence[Trial]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    text: str = ""
+    seconds: float | None = None
+    """What this trial would have taken alone: a shared encoding counts in full for each."""
+    skipped_terms: Sequence[SkippedTerm] = ()
+    error: str | None = None
+
+
+def run_jobs(system: Runner, jobs: Iterable[Job]) -> Iterator[tuple[Job, list[Outcome]]]:
+    """Jobs as they finish, with a result for each trial.
+
+    Where trials share no work, each comes as its own job, so that none waits to be saved.
+    """
+    if not system.can_encode:
+        jobs = (Job(job.clip, job.audio, [trial]) for job in jobs for trial in job.trials)
+    for job, outcomes in system.map(_work, jobs):
+        yield (
+            job,
+            [_failure(outcomes)] * len(job.trials)
+            if isinstance(outcomes, EarmarkError)
+            else outcomes,
+        )
+
+
+def _work(system: LoadedSystem, job: Job) -> list[Outcome]:
+    if isinstance(job.audio, EarmarkError):
+        raise job.audio
+    start, encoded = time.perf_counter(), None
+    if system.can_encode:
+        encoded = system.encode(job.audio, sample_rate=SAMPLE_RATE)
+    shared_seconds = time.perf_counter() - start
+    outcomes = []
+    for trial in job.trials:
+        variant = system.with_settings(trial.changes) if trial.changes else system
+        terms = list(given_terms(job.clip, trial.context))
+        start = time.perf_counter()
+        try:
+            if encoded is not None:
+                transcript = variant.decode(encoded, terms)
+            else:
+                # A system may change its array in place, and other trials need it as it was.
+                transcript = variant.transcribe(job.audio.copy(), terms, sample_rate=SAMPLE_RATE)
+        except UsageError:
+            raise
+        except EarmarkError as error:
+            outcomes.append(_failure(error))
+        else:
+            seconds = round(shared_seconds + time.perf_counter() - start, 3)
+            # Scoring ignores case, so a term that is listed in two cases has not been left out.
+            lost = [s for s in transcript.skipped_terms if not s.reason.startswith(ALREADY_LISTED)]
+            outcomes.append(Outcome(transcript.text, seconds, lost))
+    return outcomes
+
+
+def _failure(error: EarmarkError) -> Outcome:
+    return Outcome(error=str(error) or type(error).__name__)

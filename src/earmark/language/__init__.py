@@ -1,0 +1,1 @@
+"""What is known of a language: sounds, word frequency, inflection and numbers."""

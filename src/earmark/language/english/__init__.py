@@ -1,0 +1,1 @@
+"""English. `language.py` offers these modules through the `Language` protocol."""

@@ -1,0 +1,53 @@
+"""Lists typed all in capitals, whose case says nothing about how a term is written."""
+
+import re
+from collections.abc import Sequence
+
+from earmark.language.english.sounds import is_word
+from earmark.language.text import fold
+
+# A list of nothing but acronyms is in capitals because they are.
+_LONGEST_ACRONYM = 4
+_LONGEST_LONE_ACRONYM = 5  # Those said as words, such as NASA and DARPA, are in the dictionary.
+_MANY_WORDS = 25
+_LINKING_WORDS = frozenset({"of", "and", "the", "for"})
+_ABBREVIATIONS = frozenset({"MR", "MRS", "DR", "JR", "LTD"})
+_ENDING = re.compile(
+    r"((?<=\w['’])(S|T|D|M|RE|LL|VE)|(?<=\d)(ST|ND|RD|TH)|(?<=\d0)S|(?<=\w\.)(COM|NET|ORG))\b"
+)
+_JOINED = re.compile(r"\w{1,2}&\w|(?<=\w&)\w{1,2}\b")  # Initials, as in AT&T.
+
+
+def typed_in_capitals(terms: Sequence[str]) -> bool:
+    """Whether all of the list is, or so much that it must have been joined to one that was."""
+    if " ".join(terms).isupper():
+        longer = " ".join(term for term in terms if len(term) > _LONGEST_LONE_ACRONYM)
+        return not all(map(_is_acronym, re.findall(r"[^\W\d_]+", longer)))
+    shouted = (word for term in terms if term.isupper() for word in re.findall("[A-Z]{5,}", term))
+    return sum(map(is_word, shouted)) >= _MANY_WORDS
+
+
+def natural_case(term: str) -> str:
+    """`BANK OF NYC` is `Bank of NYC`."""
+
+    def recased(found: re.Match[str]) -> str:
+        word = found[0]
+        if found.start() and word.lower() in _LINKING_WORDS:
+            return word.lower()
+        if _ENDING.match(term, found.start()):
+            return word.lower()
+        if word not in _ABBREVIATIONS and (_is_acronym(word) or _JOINED.match(term, found.start())):
+            return word
+        return re.sub("^Mc.", _last_upper, word.capitalize())
+
+    return re.sub(r"[^\W\d_]+", recased, term)
+
+
+def _last_upper(found: re.Match[str]) -> str:
+    return found[0][:-1] + found[0][-1].upper()
+
+
+def _is_acronym(word: str) -> bool:
+    if re.fullmatch("[b-df-hj-np-tv-xz]+", fold(word)):
+        return True
+    return len(word) <= _LONGEST_ACRONYM and not is_word(word)

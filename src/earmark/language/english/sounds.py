@@ -1,0 +1,110 @@
+"""How English words sound, and how common they are."""
+
+import re
+import sqlite3
+from base64 import b64decode, b64encode
+from contextlib import closing
+from functools import cache, lru_cache
+from threading import Lock
+
+import gruut_lang_en
+import pycrfsuite
+
+from earmark.language.english.numbers import number_readings
+from earmark.language.text import fold
+
+# One character a phone. Vowels that many accents do not tell apart are one.
+_ONE_CHARACTER = dict(
+    pair.split("=") for pair in "oʊ=o eɪ=e aɪ=I aʊ=W ɔɪ=Y d͡ʒ=J t͡ʃ=C ɚ=əɹ ʌ=ə ɔ=ɑ _=".split()
+)
+_LETTER_NAMES = dict(
+    zip(
+        "abcdefghijklmnopqrstuvwxyz",
+        "e bi si di i ɛf Ji eC I Je ke ɛl ɛm ɛn o pi kju ɑɹ ɛs ti ju vi dəbəlju ɛks wI zi".split(),
+        strict=True,
+    )
+)
+_SYMBOLS = {"&": "ænd", "%": "pəɹsɛnt", "'s": "z"}
+_TAGGER_LOCK = Lock()
+
+
+def read_tables() -> None:
+    """Load the word tables now, so that the first list does not wait for them."""
+    zipf("the")
+    _lexicon()
+
+
+@lru_cache(100_000)
+def zipf(word: str) -> float:
+    """The log of a word's count in a billion words: 7.7 for `the`, 0 for one never seen."""
+    from wordfreq import zipf_frequency  # Slow to import.
+
+    return zipf_frequency(word, "en")
+
+
+@lru_cache(100_000)
+def phones(word: str) -> str:
+    """From the dictionary, or else from the spelling. Initialisms are said letter by letter."""
+    key = fold(word).replace("’", "'")
+    if key in _SYMBOLS:
+        return _SYMBOLS[key]
+    parts = re.findall(r"[a-z]+(?:'[a-z]+)*|[0-9]+", key)
+    if parts != [key]:
+        cased = re.findall(r"[^\W\d_]+|[0-9]+", word) if re.search("[0-9]", key) else parts
+        return "".join(phones(part) for part in cased if part != word)
+    if key.isdigit():
+        return "".join(map(phones, number_readings(key)[0].split()))
+    if key in _lexicon() and not (word.isupper() and len(key) == 2):
+        return _compact(_lexicon()[key].split())
+    if (word.isupper() and len(key) <= 3) or not re.search("[aeiouy]", key):
+        return spelled(key)
+    return _guessed(key)
+
+
+def is_word(word: str) -> bool:
+    """Whether the dictionary has it, other than as a row of initials."""
+    key = fold(word)
+    return key in _lexicon() and phones(key) != spelled(key)
+
+
+def spelled(word: str) -> str:
+    return "".join(_LETTER_NAMES.get(letter, "") for letter in fold(word))
+
+
+def _compact(symbols: list[str]) -> str:
+    plain = (symbol.lstrip("ˈˌ") for symbol in symbols)
+    return "".join(_ONE_CHARACTER.get(symbol, symbol) for symbol in plain)
+
+
+def _guessed(word: str) -> str:
+    """The tagger was trained on each letter and its neighbours, all written in base64."""
+    coded = [b64encode(letter.encode()).decode() for letter in word]
+    features = [
+        ["bias", *["begin"] * (place == 0), *["end"] * (place == len(word) - 1)]
+        + [
+            f"grapheme{f'{step:+}' if step else ''}:{coded[place + step]}"
+            for step in range(-3, 4)
+            if 0 <= place + step < len(word)
+        ]
+        for place in range(len(word))
+    ]
+    with _TAGGER_LOCK:
+        labels = _tagger().tag(features)
+    return _compact([part for label in labels for part in b64decode(label).decode().split("|")])
+
+
+@cache
+def _lexicon() -> dict[str, str]:
+    """Read whole, because the table has no index."""
+    address = f"{(gruut_lang_en.get_lang_dir() / 'lexicon.db').as_uri()}?immutable=1"
+    with closing(sqlite3.connect(address, uri=True)) as database:
+        return dict(
+            database.execute("SELECT word, phonemes FROM word_phonemes WHERE pron_order = 0")
+        )
+
+
+@cache
+def _tagger() -> pycrfsuite.Tagger:
+    tagger = pycrfsuite.Tagger()
+    tagger.open(str(gruut_lang_en.get_lang_dir() / "g2p" / "model.crf"))
+    return tagger

@@ -1,0 +1,1 @@
+"""The one pipeline: audio is pushed into a `Session`, and final words come out."""

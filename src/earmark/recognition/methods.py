@@ -1,0 +1,136 @@
+"""Methods apply a call's terms to a model's encodings. These are the Parakeet models'."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import Protocol, TypeVar
+
+from earmark.biasing.search.ctc_scores import CtcScorer
+from earmark.biasing.search.greedy_result import GreedyResult
+from earmark.biasing.search.lexicon import Lexicon, lexicon_of
+from earmark.biasing.search.term_search import TermSearch, changes
+from earmark.biasing.spotter.merge import merge
+from earmark.biasing.spotter.spellings import compile_spotter
+from earmark.biasing.spotter.spotter import Detection
+from earmark.decoding.ctc import greedy_tokens
+from earmark.decoding.pieces import UNSPELLABLE, Floats, Pieces
+from earmark.decoding.scripts import ScriptFilter
+from earmark.errors import UsageError
+from earmark.language.english.language import ENGLISH
+from earmark.models.parakeet import ParakeetCtc
+from earmark.recognition.models import CtcModel, DualModel, TdtEncoding, TdtModel
+from earmark.recognition.options import Options
+from earmark.recognition.settings import Settings, SpotterSettings
+from earmark.transcript import Passage, SkippedTerm
+from earmark.transcript.edits import edited_words
+
+EncodingT_contra = TypeVar("EncodingT_contra", contravariant=True)
+
+# More permissive than the spotter is on its own, since the search only takes candidates from it.
+_CANDIDATE_SPOTTER = SpotterSettings(bonus=5, beam=12, greedy_bonus=0.5)
+_CTC_LANGUAGES = (None, "en")
+
+
+class Method(Protocol[EncodingT_contra]):
+    """Made for one call, from the model, the call's options and the system's settings."""
+
+    reports_corrections: bool
+    skipped: list[SkippedTerm]
+    """The terms that it cannot use."""
+
+    def decode(self, encoding: EncodingT_contra) -> Passage:
+        """One window's words, timed from the window's start."""
+
+
+class SearchMethod:
+    """Earmark's search. With `all_matches`, terms that the model had right are reported too."""
+
+    reports_corrections = True
+
+    def __init__(
+        self,
+        model: TdtModel | DualModel,
+        options: Options,
+        settings: Settings,
+        all_matches: bool = False,
+    ) -> None:
+        self._tdt, self._all_matches, self._has_terms = model.tdt, all_matches, bool(options.terms)
+        self._script = ScriptFilter(model.tdt, options.primary_language)
+        lexicon = lexicon_of(options.vocabulary, ENGLISH)
+        self.search = TermSearch(model.tdt, lexicon, options.strength)
+        self.skipped = _unspellable(lexicon, model.tdt.pieces)
+        self._spotting = None
+        if model.ctc and options.primary_language in _CTC_LANGUAGES:
+            self._spotting = _Spotting(model.ctc, options, _CANDIDATE_SPOTTER)
+
+    def decode(self, encoding: TdtEncoding) -> Passage:
+        result = GreedyResult(self._script.apply(encoding.path), self._tdt.pieces)
+        matches = self.search.matches(result, self.ctc_scorer(encoding)) if self._has_terms else []
+        if self._all_matches:
+            return edited_words(result.words, [edit for each in matches for edit in each.edits])
+        return edited_words(result.words, changes(result.text, matches))
+
+    def ctc_scorer(self, encoding: TdtEncoding) -> CtcScorer | None:
+        if not self._spotting or encoding.log_probs is None:
+            return None
+        ctc, detections = self._spotting.ctc, self._spotting.spot(encoding.log_probs)
+        return CtcScorer(encoding.log_probs, ctc.pieces.blank, ctc.tokenize, detections)
+
+
+class CtcSpotterMethod:
+    """The paper's CTC-WS: a CTC model transcribes, and spotted terms replace its words."""
+
+    reports_corrections = True
+
+    def __init__(self, model: CtcModel, options: Options, settings: SpotterSettings) -> None:
+        if options.primary_language not in _CTC_LANGUAGES:
+            raise UsageError(f"ctc-ws knows English only, not {options.language!r}")
+        self._pieces, self._spotting = model.ctc.pieces, _Spotting(model.ctc, options, settings)
+        self.skipped = self._spotting.skipped
+
+    def decode(self, encoding: Floats) -> Passage:
+        words = self._pieces.words(greedy_tokens(encoding, self._pieces.blank))
+        return merge(words, self._spotting.spot(encoding), self._pieces.frame_seconds)
+
+
+class TdtSpotterMethod:
+    """The paper's two-model method: terms spotted by CTC replace a transducer's words."""
+
+    reports_corrections = True
+
+    def __init__(self, model: DualModel, options: Options, settings: SpotterSettings) -> None:
+        self._model, self._script = model, ScriptFilter(model.tdt, options.primary_language)
+        self._spotting = _Spotting(model.ctc, options, settings)
+        self.skipped = self._spotting.skipped
+
+    def decode(self, encoding: TdtEncoding) -> Passage:
+        assert encoding.log_probs is not None
+        # As published, a word is timed by its tokens' frames, and not by the jumps that follow.
+        tokens = [replace(t, end=t.frame + 1) for t in self._script.apply(encoding.path).tokens]
+        # As published, a detection starts a frame early, since a transducer emits before CTC does.
+        detections = [
+            replace(each, frames=range(each.frames.start - 1, each.frames.stop))
+            for each in self._spotting.spot(encoding.log_probs)
+        ]
+        words = self._model.tdt.pieces.words(tokens)
+        return merge(words, detections, self._model.ctc.pieces.frame_seconds)
+
+
+class _Spotting:
+    def __init__(self, ctc: ParakeetCtc, options: Options, settings: SpotterSettings) -> None:
+        self.ctc, self._settings = ctc, settings
+        self._spotter, self.skipped = compile_spotter(
+            ctc.pieces, ctc.tokenize, options.terms, settings.bonus * options.strength
+        )
+
+    def spot(self, log_probs: Floats) -> list[Detection]:
+        return self._spotter.spot(log_probs, self._settings.beam, self._settings.greedy_bonus)
+
+
+@lru_cache(16)
+def _unspellable(lexicon: Lexicon, pieces: Pieces) -> list[SkippedTerm]:
+    alphabet = set("".join(pieces.by_letters))
+    return [
+        SkippedTerm(term, UNSPELLABLE)
+        for term, entry in lexicon.by_term.items()
+        if not any(alphabet.issuperset(form.letters) for form in entry.forms)
+    ]

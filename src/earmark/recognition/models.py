@@ -1,0 +1,104 @@
+"""The models as a session uses them: a window of audio in, a picklable encoding out."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, Protocol, TypeVar
+
+from earmark.audio import Samples
+from earmark.decoding.pieces import Floats
+from earmark.decoding.retries import decode_with_retries
+from earmark.decoding.transducer import TokenSequence
+from earmark.models.parakeet import ParakeetCtc, ParakeetTdt
+from earmark.models.runtime import cores
+
+EncodingT_co = TypeVar("EncodingT_co", covariant=True)
+
+
+class Model(Protocol[EncodingT_co]):
+    devices: ClassVar[tuple[str, ...]]
+    checkpoint: str
+    """What was loaded: a hub id with its revision, or a folder."""
+    window_seconds: float
+    margin_seconds: float
+    windows_at_once: int
+
+    def __init__(self, model: str | None, threads: int | None, device: str) -> None: ...
+
+    @staticmethod
+    def download(model: str | None) -> list[Path]:
+        """Fetch and convert ahead of time, and return the folders."""
+
+    def encode(self, samples: Samples) -> EncodingT_co:
+        """The costly step, which depends on neither the list nor the settings."""
+
+
+@dataclass(frozen=True)
+class TdtEncoding:
+    path: TokenSequence
+    log_probs: Floats | None = None
+    """The CTC model's, if there is one."""
+
+
+_DEVICES = ("cpu", "cuda")
+_WINDOW_SECONDS, _MARGIN_SECONDS = 24.0, 1.0
+
+
+class TdtModel:
+    devices: ClassVar[tuple[str, ...]] = _DEVICES
+    window_seconds, margin_seconds = _WINDOW_SECONDS, _MARGIN_SECONDS
+    ctc = None
+
+    def __init__(self, model: str | None, threads: int | None, device: str) -> None:
+        self.tdt = ParakeetTdt(model, threads, device)
+        self.checkpoint, self.windows_at_once = str(self.tdt.checkpoint), self.tdt.windows_at_once
+
+    @staticmethod
+    def download(model: str | None) -> list[Path]:
+        return [ParakeetTdt.download(model)]
+
+    def encode(self, samples: Samples) -> TdtEncoding:
+        return TdtEncoding(decode_with_retries(self.tdt, samples))
+
+
+class CtcModel:
+    devices: ClassVar[tuple[str, ...]] = _DEVICES
+    window_seconds, margin_seconds = _WINDOW_SECONDS, _MARGIN_SECONDS
+
+    def __init__(self, model: str | None, threads: int | None, device: str) -> None:
+        self.ctc = ParakeetCtc(model, threads, device)
+        self.checkpoint, self.windows_at_once = str(self.ctc.checkpoint), self.ctc.windows_at_once
+
+    @staticmethod
+    def download(model: str | None) -> list[Path]:
+        return [ParakeetCtc.download(model)]
+
+    def encode(self, samples: Samples) -> Floats:
+        return self.ctc.encode(samples)
+
+
+class DualModel:
+    """Both Parakeet models. They encode a window side by side, each on half the threads."""
+
+    devices: ClassVar[tuple[str, ...]] = _DEVICES
+    window_seconds, margin_seconds = _WINDOW_SECONDS, _MARGIN_SECONDS
+
+    def __init__(self, model: str | None, threads: int | None, device: str) -> None:
+        self._threads = threads or cores()
+        half = self._threads // 2
+        self.tdt = ParakeetTdt(model, self._threads - half, device)
+        self.ctc = ParakeetCtc(None, max(half, 1), device)
+        self.checkpoint = f"{self.tdt.checkpoint} + {self.ctc.checkpoint}"
+        # A second window takes up the cores of whichever model is done first.
+        self.windows_at_once = max(self.tdt.windows_at_once, min(self._threads, 2))
+
+    @staticmethod
+    def download(model: str | None) -> list[Path]:
+        return [ParakeetTdt.download(model), ParakeetCtc.download()]
+
+    def encode(self, samples: Samples) -> TdtEncoding:
+        if self._threads == 1:
+            return TdtEncoding(decode_with_retries(self.tdt, samples), self.ctc.encode(samples))
+        with ThreadPoolExecutor(1) as aside:
+            log_probs = aside.submit(self.ctc.encode, samples)
+            return TdtEncoding(decode_with_retries(self.tdt, samples), log_probs.result())

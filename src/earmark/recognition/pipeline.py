@@ -1,0 +1,72 @@
+"""A loaded model and a method. Each call runs in a `Session` of its own."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from typing import Any, Generic, TypeAlias
+
+from earmark.audio import Recording
+from earmark.biasing.search.lexicon import lexicon_of
+from earmark.language.english.language import ENGLISH
+from earmark.recognition.methods import Method
+from earmark.recognition.models import Model
+from earmark.recognition.options import Options
+from earmark.recognition.policy import FilePolicy
+from earmark.recognition.repair import repairs
+from earmark.recognition.session import EncodingT, Session
+from earmark.recognition.settings import Settings
+from earmark.recognition.windows import Window, split
+from earmark.transcript import Passage, Transcript
+from earmark.transcript.edits import Edit, edited_text
+
+MethodType: TypeAlias = Callable[[Any, Options, Any], Method[Any]]
+"""Called with a model, a call's options and a system's settings."""
+
+
+@dataclass(frozen=True)
+class Encoded(Generic[EncodingT]):
+    """A recording after the costly step. It can be pickled, and decoded with any list."""
+
+    windows: list[tuple[Window, EncodingT]]
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Pipeline(Generic[EncodingT]):
+    model: Model[EncodingT]
+    method: MethodType
+    settings: Settings
+    draft_method: MethodType | None = None
+    """For `correct`: it reports every term that was said, changed or not."""
+
+    def session(self, options: Options) -> Session[EncodingT]:
+        method = self.method(self.model, options, self.settings)
+        return Session(self.model, method, FilePolicy(self.model), options.progress)
+
+    def transcribe(self, recording: Recording, options: Options) -> Transcript:
+        with self.session(options) as session:
+            session.feed_recording(recording)
+            return session.finish()
+
+    def encode(self, recording: Recording) -> Encoded[EncodingT]:
+        model = self.model
+        windows = list(split(recording.blocks(), model.window_seconds, model.margin_seconds))
+        with ThreadPoolExecutor(model.windows_at_once) as pool:
+            encodings = pool.map(model.encode, (window.samples for window in windows))
+            return Encoded(list(zip(windows, encodings, strict=True)), recording.seconds_read)
+
+    def decode(self, encoded: Encoded[EncodingT], options: Options) -> Transcript:
+        with self.session(options) as session:
+            session.feed_encoded(encoded.windows)
+            return session.finish()
+
+    def correct(
+        self, recording: Recording, draft: str, options: Options
+    ) -> tuple[list[Edit], Transcript]:
+        assert self.draft_method
+        found = replace(self, method=self.draft_method).transcribe(recording, options)
+        passage = Passage(found.words or [], found.corrections or [])
+        made = repairs(draft, passage, lexicon_of(options.vocabulary, ENGLISH))
+        edits, corrections = [edit for edit, _ in made], [fix for _, fix in made]
+        text = edited_text(draft, edits)
+        return edits, Transcript(text, corrections=corrections, skipped_terms=found.skipped_terms)

@@ -1,0 +1,46 @@
+"""Which audio to decode next, and which of its words are final."""
+
+from collections.abc import Iterator
+from typing import Protocol
+
+from earmark.audio import Samples
+from earmark.recognition.models import Model
+from earmark.recognition.seams import new_words
+from earmark.recognition.windows import Splitter, Window
+from earmark.transcript import Passage, Word
+
+
+class Policy(Protocol):
+    backlog: int
+    """How many windows may still be undecoded when `Session.feed` returns."""
+
+    def feed(self, samples: Samples) -> Iterator[Window]:
+        """The windows to decode, now that these samples have arrived."""
+
+    def flush(self) -> Iterator[Window]:
+        """The windows to decode at the end of the audio."""
+
+    def commit(self, window: Window, passage: Passage) -> Passage:
+        """The newly final part of a window's passage, on the recording's clock."""
+
+
+class FilePolicy:
+    """Long windows, each decoded once, several at a time."""
+
+    def __init__(self, model: Model[object]) -> None:
+        # Enough to keep every core busy. It also bounds the audio that is held in memory.
+        self.backlog = 2 * model.windows_at_once
+        self._splitter = Splitter(model.window_seconds, model.margin_seconds)
+        self._previous: Word | None = None
+
+    def feed(self, samples: Samples) -> Iterator[Window]:
+        return self._splitter.feed(samples)
+
+    def flush(self) -> Iterator[Window]:
+        return self._splitter.flush()
+
+    def commit(self, window: Window, passage: Passage) -> Passage:
+        final = new_words(window, passage, self._previous)
+        if final.words:
+            self._previous = final.words[-1]
+        return final

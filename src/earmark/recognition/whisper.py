@@ -1,0 +1,81 @@
+"""The paper's open Whisper baseline: the model, and the method that puts terms in its prompt."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import ClassVar
+
+from earmark.audio import SAMPLE_RATE, Samples
+from earmark.biasing.prompt.budget import control_token, joined, select, whisper_budget
+from earmark.biasing.prompt.guards import guarded, is_clear_speech
+from earmark.errors import UsageError
+from earmark.models.whisper import Encoding, Whisper
+from earmark.models.whisper_conversion import converted_whisper
+from earmark.models.whisper_tokenizer import TURBO
+from earmark.recognition.options import Options
+from earmark.recognition.settings import PromptSettings
+from earmark.transcript import Passage, Word
+
+
+class WhisperModel:
+    devices: ClassVar[tuple[str, ...]] = ("cpu",)
+    # Whisper's word times are too loose to tell which of two overlapping windows owns a word.
+    window_seconds, margin_seconds = 30.0, 0.0
+    windows_at_once = 1
+
+    def __init__(self, model: str | None, threads: int | None, device: str) -> None:
+        self.checkpoint = str(TURBO.unless(model))
+        self.whisper = Whisper(TURBO.unless(model), threads)
+
+    @staticmethod
+    def download(model: str | None) -> list[Path]:
+        return [converted_whisper(TURBO.unless(model))]
+
+    def encode(self, samples: Samples) -> Encoding:
+        return self.whisper.encode(samples)
+
+
+class PromptMethod:
+    reports_corrections = False
+
+    def __init__(self, model: WhisperModel, options: Options, settings: PromptSettings) -> None:
+        self._whisper, self._guards = model.whisper, settings.guards
+        budget = whisper_budget(self._whisper.count_tokens)
+        self._terms, self.skipped = select(options.terms, budget, control_token)
+        self._language = options.primary_language
+        if self._language and self._language not in self._whisper.languages:
+            known = ", ".join(sorted(self._whisper.languages))
+            raise UsageError(f"whisper has no language {self._language!r}; it has: {known}")
+
+    def decode(self, encoding: Encoding) -> Passage:
+        """The language of the first window that has words is kept for the rest."""
+        language = self._language or self._whisper.detect_language(encoding)
+        if self._guards:
+            words = self._guarded(encoding, language)
+        else:
+            words = self._whisper.decode(encoding, joined(self._terms), language)
+        if words:
+            self._language = language
+        return Passage(_in_order(words, len(encoding.samples) / SAMPLE_RATE))
+
+    def _guarded(self, encoding: Encoding, language: str) -> list[Word]:
+        speech, decode = encoding.speech, self._whisper.decode
+        if language not in encoding.unprompted:
+            encoding.unprompted[language] = decode(encoding, "", language, speech.is_over_by)
+        plain = encoding.unprompted[language]
+        if not speech.spans:
+            return plain if is_clear_speech(plain) else []
+        if not self._terms:
+            return plain
+        prompted = decode(encoding, joined(self._terms), language, speech.is_over_by)
+        return guarded(prompted, plain, speech, self._terms)
+
+
+def _in_order(words: Iterable[Word], seconds: float) -> list[Word]:
+    """Whisper's times can run backwards or past the audio, and so can those of two decodes."""
+    ordered, clock = [], 0.0
+    for word in words:
+        start = min(max(word.start, clock), seconds)
+        clock = min(max(word.end, start), seconds)
+        ordered.append(replace(word, start=start, end=clock))
+    return ordered

@@ -1,0 +1,125 @@
+"""What `earmark.load` returns: the public calls, over any backend."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Self
+
+from earmark.audio import Audio, Recording
+from earmark.errors import UsageError
+from earmark.recognition.options import Options, Progress, Terms
+from earmark.recognition.settings import Settings
+from earmark.systems.backend import Row, Setup
+from earmark.transcript import Transcript
+from earmark.transcript.edits import Edit
+
+if TYPE_CHECKING:
+    from earmark.recognition.pipeline import Encoded, Pipeline
+
+
+class LoadedSystem:
+    def __init__(self, row: Row, setup: Setup, settings: Mapping[str, object]) -> None:
+        if setup.device not in row.devices:
+            known = " or ".join(row.devices)
+            raise UsageError(f"{setup.name} runs on the device {known}, not {setup.device!r}")
+        self.name, self.device, self.note = setup.name, setup.device, row.note
+        self.settings = row.settings_type.checked(self.name, settings)
+        self._backend = row(setup, self.settings)
+        self.model = self._backend.model
+        self.can_encode = self._backend.pipeline is not None
+
+    @property
+    def concurrency(self) -> int:
+        return self._backend.concurrency
+
+    @property
+    def pipeline(self) -> Pipeline[Any]:
+        if not self._backend.pipeline:
+            raise UsageError(f"only a local system encodes and decodes, not {self.name}")
+        return self._backend.pipeline
+
+    def transcribe(
+        self,
+        audio: Audio,
+        vocabulary: Terms | None = None,
+        *,
+        strength: float = 1.0,
+        language: str | None = None,
+        sample_rate: int | None = None,
+        progress: Progress | None = None,
+    ) -> Transcript:
+        """Transcribe a path, a binary file, or an array with its `sample_rate`.
+
+        `strength` multiplies the boost that the terms get: 1 is the default and 0 is off.
+        """
+        options = Options.of(vocabulary, strength, language, progress)
+        return self.recognize(Recording(audio, sample_rate), options)
+
+    def recognize(self, recording: Recording, options: Options) -> Transcript:
+        """`transcribe`, for a caller that has built the options already."""
+        transcript = self._backend.transcribe(recording, options)
+        return self._labelled(transcript, options, recording.seconds_read)
+
+    def correct(
+        self,
+        audio: Audio,
+        draft: str,
+        vocabulary: Terms,
+        *,
+        strength: float = 1.0,
+        language: str | None = None,
+        sample_rate: int | None = None,
+        progress: Progress | None = None,
+    ) -> Transcript:
+        """Write the terms that `audio` supports into `draft`, another tool's text of it."""
+        options = Options.of(vocabulary, strength, language, progress)
+        return self.repairs(Recording(audio, sample_rate), draft, options)[1]
+
+    def repairs(
+        self, recording: Recording, draft: str, options: Options
+    ) -> tuple[list[Edit], Transcript]:
+        """`correct`, with the edits that it makes."""
+        if not (self.can_encode and self.pipeline.draft_method):
+            raise UsageError(f"correct works with parakeet or parakeet-dual, not {self.name}")
+        if not isinstance(draft, str):
+            raise UsageError(f"the draft must be the transcript's text, not {type(draft).__name__}")
+        edits, transcript = self.pipeline.correct(recording, draft, options)
+        return edits, self._labelled(transcript, options, recording.seconds_read)
+
+    def encode(self, audio: Audio, *, sample_rate: int | None = None) -> Encoded[Any]:
+        """`decode(encode(audio), terms)` gives what `transcribe(audio, terms)` gives."""
+        return self.pipeline.encode(Recording(audio, sample_rate))
+
+    def decode(
+        self,
+        encoded: Encoded[Any],
+        vocabulary: Terms | None = None,
+        *,
+        strength: float = 1.0,
+        language: str | None = None,
+    ) -> Transcript:
+        options = Options.of(vocabulary, strength, language)
+        return self._labelled(self.pipeline.decode(encoded, options), options, encoded.seconds)
+
+    def identity(self) -> dict[str, object]:
+        """All that decides this system's output, to store beside its results."""
+        device = {} if self.device == "cpu" else {"device": self.device}
+        return {"model": self.model, **self._backend.identity(), **device}
+
+    def checked(self, settings: Mapping[str, object]) -> Settings:
+        return self.settings.checked(self.name, settings)
+
+    def with_settings(self, settings: Mapping[str, object]) -> Self:
+        """The same system with some settings changed. A local one shares its loaded model."""
+        other = copy.copy(self)
+        other.settings = self.checked({**self.settings.model_dump(), **settings})
+        other._backend = self._backend.with_settings(other.settings)
+        return other
+
+    def _labelled(self, transcript: Transcript, options: Options, seconds: float) -> Transcript:
+        skipped = [*options.vocabulary.skipped, *transcript.skipped_terms]
+        return replace(
+            transcript, system=self.name, duration=round(seconds, 3), skipped_terms=skipped
+        )

@@ -1,0 +1,51 @@
+"""A local system is a row: a model, and a method that applies terms to the model's output."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from typing import Any
+
+from earmark.audio import Recording
+from earmark.recognition.models import Model
+from earmark.recognition.options import Options
+from earmark.recognition.pipeline import MethodType, Pipeline
+from earmark.recognition.settings import Settings
+from earmark.systems.backend import Setup
+from earmark.transcript import Transcript
+
+
+class LocalBackend:
+    concurrency = 1
+
+    def __init__(self, pipeline: Pipeline[Any]) -> None:
+        self.pipeline, self.model = pipeline, pipeline.model.checkpoint
+
+    def transcribe(self, recording: Recording, options: Options) -> Transcript:
+        return self.pipeline.transcribe(recording, options)
+
+    def identity(self) -> dict[str, object]:
+        return {"settings": self.pipeline.settings.model_dump(mode="json")}
+
+    def with_settings(self, settings: Settings) -> "LocalBackend":
+        return LocalBackend(replace(self.pipeline, settings=settings))
+
+
+@dataclass
+class LocalRow:
+    model: type[Model[Any]]
+    method: MethodType
+    settings_type: type[Settings] = Settings
+    note: str | None = None
+    draft_method: MethodType | None = None
+    warm_up: Callable[[], None] | None = None
+    """Work for the method that is done while the model loads."""
+
+    def __post_init__(self) -> None:
+        self.devices, self.download = self.model.devices, self.model.download
+
+    def __call__(self, setup: Setup, settings: Settings) -> LocalBackend:
+        with ThreadPoolExecutor(1) as aside:
+            if self.warm_up:
+                aside.submit(self.warm_up)
+            model = self.model(setup.model, setup.threads, setup.device)
+        return LocalBackend(Pipeline(model, self.method, settings, self.draft_method))

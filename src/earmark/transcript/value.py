@@ -1,0 +1,59 @@
+"""What every system returns. Times are seconds from the start of the recording."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A run of characters between spaces, with its punctuation."""
+
+    text: str
+    start: float
+    end: float
+    confidence: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """About a sentence."""
+
+    text: str
+    start: float
+    end: float
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    """A place where the list changed the output: `term` stands where `replaced` would have."""
+
+    term: str
+    replaced: str
+    start: float
+    end: float
+
+
+@dataclass(frozen=True, slots=True)
+class SkippedTerm:
+    term: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """What a system cannot give is `None`, so `Transcript(text)` is a whole transcript."""
+
+    text: str
+    words: list[Word] | None = None
+    segments: list[Segment] | None = None
+    corrections: list[Correction] | None = None
+    skipped_terms: list[SkippedTerm] = field(default_factory=list)
+    system: str | None = None
+    duration: float | None = None
+
+
+@dataclass(frozen=True)
+class Passage:
+    """The words of part of a recording, and what the list changed in them."""
+
+    words: list[Word]
+    corrections: list[Correction] = field(default_factory=list)

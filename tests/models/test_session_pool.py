@@ -1,0 +1,78 @@
+import os
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from onnx import TensorProto
+
+from earmark.errors import ModelError
+from earmark.models.graph import Graph
+from earmark.models.runtime import open_graph
+from earmark.models.session_pool import SessionPool
+
+WIDTH = 256
+RANDOM = np.random.default_rng(0)
+WINDOWS = [RANDOM.normal(size=(100 + n, WIDTH)).astype("f") for n in range(40)]
+
+
+@pytest.fixture
+def path(tmp_path):
+    graph, x = Graph(tmp_path / "layers.onnx"), "x"
+    for _ in range(4):
+        x = graph.linear(x, RANDOM.normal(size=(WIDTH, WIDTH)).astype("f"), np.ones(WIDTH, "f"))
+    graph.save({"x": TensorProto.FLOAT}, {"y": x})
+    return tmp_path / "layers.onnx"
+
+
+@pytest.mark.parametrize("threads", [1, 2, 3, 4, 8])
+def test_each_caller_gets_exactly_what_one_thread_alone_would_give(path, threads):
+    alone, lanes = open_graph(path, 1), SessionPool(open_graph(path, threads), threads)
+    with ThreadPoolExecutor(6) as callers:
+        together = callers.map(lambda window: lanes.run({"x": window}), WINDOWS)
+    for window, output in zip(WINDOWS, together, strict=True):
+        np.testing.assert_array_equal(output, alone.run(None, {"x": window})[0])
+
+
+def test_a_run_that_fails_beside_another_gives_an_error_and_frees_its_lane(path, monkeypatch):
+    session, started, go_on = open_graph(path, 2), threading.Event(), threading.Event()
+    run = session.run
+
+    def held(*arguments):
+        started.set()
+        go_on.wait(30)
+        return run(*arguments)
+
+    monkeypatch.setattr(session, "run", held)
+    lanes, feed = SessionPool(session, 2), {"x": WINDOWS[0]}
+    with ThreadPoolExecutor(1) as other:
+        first = other.submit(lanes.run, feed)
+        started.wait(30)
+        with pytest.raises(ModelError, match="the encoder failed"):
+            lanes.run({"x": np.zeros((2, WIDTH + 1), "f")})
+        second = lanes.run(feed)
+        assert not first.done()
+        go_on.set()
+    np.testing.assert_array_equal(first.result(), second)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_child_does_not_wait_for_its_parents_threads(path):
+    script = f"""
+import os, signal, sys
+from concurrent.futures import ThreadPoolExecutor
+import numpy as np
+from earmark.models.session_pool import SessionPool
+from earmark.models.runtime import open_graph
+
+lanes = SessionPool(open_graph(sys.argv[1], 2), 2)
+if os.fork():
+    sys.exit(os.waitstatus_to_exitcode(os.wait()[1]))
+signal.alarm(30)
+with ThreadPoolExecutor(2) as callers:
+    list(callers.map(lanes.run, [{{"x": np.ones((2000, {WIDTH}), "f")}}] * 20))
+os._exit(0)
+"""
+    assert subprocess.run([sys.executable, "-c", script, path], check=False).returncode == 0

@@ -1,0 +1,99 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from earmark import Vocabulary
+from earmark.biasing.search.lexicon import Lexicon
+from earmark.language.english.language import ENGLISH
+from earmark.recognition.repair import repairs
+from earmark.transcript import Correction, Passage, Word
+from earmark.transcript.edits import edited_text
+
+TERMS = ["Olsavsky", "Inge", "Bjorn", "Dravonyx Labs", "Sify", "Command", "Darin", "Darren", "R&D"]
+LEXICON = Lexicon(Vocabulary(TERMS), ENGLISH)
+
+
+def passage(script):
+    """A word a second. Terms that were found in the audio stand in brackets."""
+    texts = re.sub(r"[][]", "", script).split()
+    finds = []
+    for found in re.finditer(r"\[(.+?)\]", script):
+        first = script.count(" ", 0, found.start())
+        finds.append(Correction(found[1], "", first, first + len(found[1].split())))
+    return Passage([Word(text, i, i + 1, 0.6) for i, text in enumerate(texts)], finds)
+
+
+def repaired(draft, script):
+    return edited_text(draft, [edit for edit, _ in repairs(draft, passage(script), LEXICON)])
+
+
+@pytest.mark.parametrize(
+    ("draft", "script", "expected"),
+    [
+        ("ask,  Olsofsky!\nNow", "Ask [Olsavsky] now.", "ask,  Olsavsky!\nNow"),
+        ("ask um old sofsky uh now", "Ask [Olsavsky] now.", "ask um Olsavsky uh now"),
+        ("Ask Ingaborn now", "Ask [Inge] [Bjorn] now", "Ask Inge Bjorn now"),
+        ("Ask Inga Byorn now", "Ask [Inge] [Bjorn] now", "Ask Inge Bjorn now"),
+        ("at dravonyx labs now", "at [Dravonyx Labs] now", "at Dravonyx Labs now"),
+        ("It is Siffy’s turn", "It is [Sify]'s turn", "It is Sify’s turn"),
+        ("It is Siffys turn", "It is [Sify]'s turn", "It is Sify's turn"),
+        ("our r and d costs", "our [R&D] costs", "our R&D costs"),
+        (
+            "in command of the command app",
+            "in command of the [Command] app",
+            "in command of the Command app",
+        ),
+    ],
+)
+def test_a_term_replaces_the_words_that_stand_for_it(draft, script, expected):
+    assert repaired(draft, script) == expected
+    assert repairs(expected, passage(script), LEXICON) == []
+
+
+@pytest.mark.parametrize(
+    ("draft", "script"),
+    [
+        pytest.param("Ask Olsofsky now", "Ask old socks now", id="not heard"),
+        pytest.param("Ask now", "Ask [Olsavsky] now", id="left out"),
+        pytest.param("Ask him now", "Ask [Olsavsky] now", id="nothing alike"),
+        pytest.param("Ask Darren now", "Ask [Darin] now", id="another listed name"),
+        pytest.param("Olsofsky we then ask now", "we then ask [Olsavsky] now", id="elsewhere"),
+        pytest.param("", "Ask [Olsavsky] now", id="no draft"),
+        pytest.param("Ask Olsofsky now", "", id="no speech"),
+    ],
+)
+def test_the_draft_stays_as_it_is(draft, script):
+    assert repaired(draft, script) == draft
+
+
+def test_a_correction_says_what_was_replaced_and_when():
+    [(_, fix)] = repairs("so ask Olsofsky", passage("Ask [Olsavsky]."), LEXICON)
+    assert fix == Correction("Olsavsky", "Olsofsky", 1, 2)
+
+
+def test_a_draft_of_another_recording_gets_a_warning(caplog):
+    repairs("The weather is fine", passage("Ask [Olsavsky] about it now"), LEXICON)
+    assert "few words in common" in caplog.text
+
+
+PAIRS = st.sampled_from(
+    [
+        *((word, word) for word in ("we", "the", "in", "now.")),
+        ("um", ""),
+        ("", "a"),
+        ("Olsofsky,", "[Olsavsky]"),
+        ("Ingaborn", "[Inge] [Bjorn]"),
+        ("Inga", "[Inge]"),
+        ("Dravernix labs", "[Dravonyx Labs]"),
+        ("", "[Sify]"),
+    ]
+)
+
+
+@given(st.lists(PAIRS, max_size=10))
+def test_a_second_pass_changes_nothing(pairs):
+    draft, script = (" ".join(pair[side] for pair in pairs if pair[side]) for side in (0, 1))
+    once = repaired(draft, script)
+    assert repaired(once, script) == once

@@ -16,7 +16,7 @@ _CONNECT_SECONDS = 10
 
 @contextmanager
 def connected(address: str) -> Iterator[None]:
-    """Ray reads its environment as it is imported, so nothing may import it before this."""
+    """Connect to Ray. Call this before importing `ray`, which reads its environment on import."""
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     # Under `uv run`, Ray would copy the current folder, recordings and all, to every node.
     os.environ.setdefault("RAY_ENABLE_UV_RUN_RUNTIME_ENV", "0")
@@ -29,12 +29,12 @@ def connected(address: str) -> Iterator[None]:
         _check_reachable(address)
     with needs_extra("ray"):
         import ray
-    # Ray has no option for either. Should a name change, this fails before anything starts.
+    # Ray has no option for these two. If it renames either, `patch` fails before Ray starts.
     with (
-        # With the dashboard and usage statistics both off, a new instance still starts the
-        # process that gathers them, and that asks three clouds' metadata services where it is.
+        # Do not start the dashboard process. It queries the AWS, Azure and Google metadata
+        # services, even with the dashboard and usage statistics turned off.
         patch("ray._private.node.Node.start_api_server"),
-        # Its accounts of lost workers would go to standard output, among the transcripts.
+        # Keep Ray's messages about lost workers off standard output, where transcripts go.
         patch("ray._private.worker.print_to_stdstream"),
         ExitStack() as stack,
     ):
@@ -52,7 +52,7 @@ def connected(address: str) -> Iterator[None]:
 
 
 def _check_reachable(address: str) -> None:
-    """Ray keeps trying a wrong address for minutes."""
+    """Fail early on a wrong address, which Ray would retry for minutes."""
     try:
         parts = urlsplit(f"//{address.removeprefix('ray://')}")
         host, port = parts.hostname, parts.port

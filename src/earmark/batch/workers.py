@@ -1,12 +1,16 @@
-"""A system loaded on Ray's workers. Inputs and results travel through Ray, not through a disk."""
+"""A system loaded on Ray actors. Inputs and results are sent through Ray, not through a disk.
+
+Ray's `ActorPool` is not used: when an actor dies, it does not say which input was lost, and it
+cannot wait for loading actors and results together. Nor is `max_task_retries`: it does not tell
+the caller, and retries only on the same actor, so the input fails if that one cannot load again.
+"""
 
 import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from importlib.metadata import version
 from operator import length_hint
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import ray
 from ray.exceptions import RayError, RayTaskError
@@ -20,34 +24,32 @@ log = logging.getLogger(__name__)
 
 InputT = TypeVar("InputT")
 ResultT = TypeVar("ResultT")
-_Handle: TypeAlias = Any
-"""Ray's stand-in for a worker, or for a value that may not be there yet."""
 
-# What outlasts this many workers is taken to be what kills them.
-_ATTEMPTS = 3
-# More CPUs a worker would mean fewer copies of the model, but more waiting on its serial steps.
-_MOST_THREADS = 4
+# Tries for one input, and for starting one worker.
+_MAX_ATTEMPTS = 3
+# Larger workers would need fewer copies of the model, but leave CPUs idle in its serial steps.
+_MAX_DEFAULT_THREADS = 4
 
 
-@dataclass(frozen=True)
-class _About:
-    kind: type[System[Any]]
-    note: str | None
+class _SystemInfo(NamedTuple):
+    earmark_version: str
     identity: dict[str, object]
-    earmark: str
+    note: str | None
+    can_encode: bool
 
 
-class _Worker:
-    def load(self, arguments: Mapping[str, Any]) -> _About | EarmarkError:
+class _Actor:
+    """Expected errors are returned, because Ray adds a traceback to the message of a raised one."""
+
+    def load(self, arguments: Mapping[str, Any]) -> _SystemInfo | EarmarkError:
         try:
             system = self._system = load(**arguments)
         except EarmarkError as error:
             return error
-        return _About(type(system), system.note, system.identity(), version("earmark"))
+        can_encode = hasattr(system, "encode")
+        return _SystemInfo(version("earmark"), system.identity(), system.note, can_encode)
 
-    def run(
-        self, work: Callable[[System[Any], Any], object], payload: object
-    ) -> tuple[object, list[str]]:
+    def run(self, work: Callable[..., object], payload: object) -> tuple[object, list[str]]:
         with caught_warnings() as warnings:
             try:
                 return work(self._system, payload), warnings
@@ -55,15 +57,8 @@ class _Worker:
                 return error, warnings
 
 
-@dataclass
-class _Parcel(Generic[InputT]):
-    item: InputT
-    payload: _Handle
-    attempts: int = 0
-
-
 class Workers:
-    """Takes the arguments of `load`. Ray ends the workers once this object is gone."""
+    """Takes the arguments of `load`. Ray stops the workers when this object is deleted."""
 
     def __init__(self, **arguments: Any) -> None:
         self.name: str = arguments["system"]
@@ -72,21 +67,21 @@ class Workers:
         threads, self._size = plan(nodes, arguments.get("threads"), on_gpu)
         # A user's own factory is given `threads` only if the user set it.
         self._arguments = arguments | {"threads": threads} if self.name in SYSTEMS else arguments
-        self._actor = ray.remote(num_cpus=threads, num_gpus=int(on_gpu))(_Worker)
-        self._idle: list[_Handle] = []
-        self._loading: dict[_Handle, tuple[_Handle, int]] = {}
-        self._first: _About | None = None
+        self._actor = ray.remote(num_cpus=threads, num_gpus=int(on_gpu))(_Actor)
+        self._idle: list[Any] = []
+        self._loading: dict[Any, tuple[Any, int]] = {}  # future -> worker, attempt
+        self._info: _SystemInfo | None = None
         log.info("%s: Ray has room for %d workers, at --threads %d", self.name, self._size, threads)
-        # One goes ahead, so that a wrong setting or a first download happens once.
-        self._start()
-        while not self._first:
-            self._admit(next(iter(self._loading)))
-        self.kind: type[System[Any]] = self._first.kind
-        self.note: str | None = self._first.note
+        # Load one worker first, so that a wrong setting or a first download happens only once.
+        self._start_worker()
+        while not self._info:
+            self._finish_loading(next(iter(self._loading)))
+        self.note: str | None = self._info.note
+        self.can_encode: bool = self._info.can_encode
 
     def identity(self) -> dict[str, object]:
-        assert self._first
-        return self._first.identity
+        assert self._info
+        return self._info.identity
 
     def map(
         self,
@@ -94,99 +89,94 @@ class Workers:
         inputs: Iterable[InputT],
         pack: Callable[[InputT], object] = lambda item: item,
     ) -> Iterator[tuple[InputT, ResultT | EarmarkError]]:
-        """As `map_system`, but `work` runs elsewhere, on what `pack` makes of each input here.
-
-        One input is packed ahead, so that a worker that comes free need not wait for it.
-        """
+        """Like `map_system`, but `pack(input)` runs here and `work` gets its result on a worker."""
         wanted = min(self._size, length_hint(inputs, self._size))
         for _ in range(wanted - len(self._idle) - len(self._loading)):
-            self._start()
-        shared, waiting = ray.put(work), iter(inputs)
-        ready: deque[_Parcel[InputT]] = deque()
-        running: dict[_Handle, tuple[_Handle, _Parcel[InputT]]] = {}
-        ended: deque[tuple[InputT, ResultT | EarmarkError]] = deque()
+            self._start_worker()
+        work_ref, remaining = ray.put(work), iter(inputs)
+        queue: deque[tuple[InputT, Any, int]] = deque()  # input, payload, attempt
+        running: dict[Any, tuple[Any, InputT, Any, int]] = {}  # future -> worker, *queue entry
+        finished: list[tuple[InputT, ResultT | EarmarkError]] = []
         while True:
-            while self._idle and ready:
-                worker, parcel = self._idle.pop(), ready.popleft()
-                running[worker.run.remote(shared, parcel.payload)] = worker, parcel
-            while ended:
-                yield ended.popleft()
-            if not ready and (item := next(waiting, None)) is not None:
+            # Submit before yielding, so that the workers are busy while the caller saves a result.
+            while self._idle and queue:
+                worker, (item, payload, attempt) = self._idle.pop(), queue.popleft()
+                running[worker.run.remote(work_ref, payload)] = worker, item, payload, attempt
+            yield from finished
+            finished.clear()
+            # Keep one input packed, so that the next free worker does not wait for it.
+            if not queue and (upcoming := next(remaining, None)) is not None:
                 try:
-                    ready.append(_Parcel(item, ray.put(pack(item))))
+                    queue.append((upcoming, ray.put(pack(upcoming)), 1))
                 except InputError as error:
-                    ended.append((item, error))
+                    yield upcoming, error
                 continue
-            if not (ready or running):
+            if not (queue or running):
                 return
-            (done,), _ = ray.wait([*running, *self._loading])
-            if done in self._loading:
-                self._admit(done, others_work=bool(running))
+            (future,), _ = ray.wait([*running, *self._loading])
+            if future in self._loading:
+                self._finish_loading(future, others_running=bool(running))
                 continue
-            worker, parcel = running.pop(done)
-            if (result := self._result(done, worker, parcel)) is None:
-                ready.appendleft(parcel)
-            else:
-                ended.append((parcel.item, result))
+            worker, item, payload, attempt = running.pop(future)
+            try:
+                result, warnings = ray.get(future)
+            except RayTaskError:  # A bug in `work`. A retry would fail in the same way.
+                raise
+            except RayError as error:
+                log.warning("a Ray worker was lost, and another takes its place: %s", _cause(error))
+                ray.kill(worker)
+                self._start_worker()
+                if attempt < _MAX_ATTEMPTS:
+                    queue.appendleft((item, payload, attempt + 1))
+                else:
+                    message = f"{attempt} Ray workers in turn died while working on it"
+                    finished.append((item, ModelError(message)))
+                continue
+            self._idle.append(worker)
+            for warning in warnings:
+                log.warning("%s", warning)
+            if isinstance(result, UsageError):
+                raise result
+            finished.append((item, result))
 
-    def _start(self, attempt: int = 1) -> None:
-        worker: _Handle = self._actor.remote()
+    def _start_worker(self, attempt: int = 1) -> None:
+        worker: Any = self._actor.remote()
         self._loading[worker.load.remote(self._arguments)] = worker, attempt
 
-    def _admit(self, loaded: _Handle, others_work: bool = False) -> None:
-        """A worker that cannot load, or would answer differently, is left out."""
-        worker, attempt = self._loading.pop(loaded)
+    def _finish_loading(self, future: Any, others_running: bool = False) -> None:
+        """Mark the worker idle, or drop it if it failed to load or differs from the first one."""
+        worker, attempt = self._loading.pop(future)
         try:
-            about: Any = ray.get(loaded)
+            loaded = ray.get(future)
         except RayError as error:
-            ray.kill(worker)
-            if attempt < _ATTEMPTS:
-                self._start(attempt + 1)
+            if attempt < _MAX_ATTEMPTS:
+                ray.kill(worker)
+                self._start_worker(attempt + 1)
                 return
-            about = ModelError(f"a Ray worker cannot start {self.name}: {_cause(error)}")
-        if isinstance(about, _About):
-            if about.earmark != (ours := version("earmark")):
-                about = ModelError(f"a Ray worker has Earmark {about.earmark}, not {ours}")
-            elif self._first not in (None, about):
-                about = ModelError(f"a Ray worker has another {self.name}: {about.identity}")
-            else:
-                self._first = about
-                self._idle.append(worker)
-                return
+            loaded = ModelError(f"a Ray worker cannot start {self.name}: {_cause(error)}")
+        if isinstance(loaded, EarmarkError):
+            failure = loaded
+        elif loaded.earmark_version != (ours := version("earmark")):
+            failure = ModelError(f"a Ray worker has Earmark {loaded.earmark_version}, not {ours}")
+        elif self._info not in (None, loaded):
+            failure = ModelError(f"a Ray worker has another {self.name}: {loaded.identity}")
+        else:
+            self._info = loaded
+            self._idle.append(worker)
+            return
         ray.kill(worker)
-        if not (others_work or self._idle or self._loading):
-            raise about
-        log.warning("going on with one worker fewer: %s", about)
-
-    def _result(self, done: _Handle, worker: _Handle, parcel: _Parcel[Any]) -> Any:
-        """`None` if the input is to be tried again."""
-        try:
-            result, warnings = ray.get(done)
-        except RayTaskError:  # A bug, which another worker would meet too.
-            raise
-        except RayError as error:
-            log.warning("a Ray worker was lost, and another takes its place: %s", _cause(error))
-            ray.kill(worker)
-            self._start()
-            parcel.attempts += 1
-            if parcel.attempts < _ATTEMPTS:
-                return None
-            return ModelError(f"{_ATTEMPTS} Ray workers in turn died while working on it")
-        self._idle.append(worker)
-        for warning in warnings:
-            log.warning("%s", warning)
-        if isinstance(result, UsageError):
-            raise result
-        return result
+        if not (others_running or self._idle or self._loading):
+            raise failure
+        log.warning("going on with one worker fewer: %s", failure)
 
 
 def plan(nodes: list[Mapping[str, float]], threads: int | None, on_gpu: bool) -> tuple[int, int]:
-    """The CPUs of each worker, and how many workers the nodes' resources hold."""
+    """The number of CPUs for each worker, and the number of workers that fit on the nodes."""
     sizes = [(int(node.get("CPU", 0)), int(node.get("GPU", 0))) for node in nodes]
     if threads is None:
-        # Two workers a node at least, or one a GPU.
+        # Leave room for two workers on every node, or for one on every GPU.
         shares = [cpus // (gpus or 1) if on_gpu else cpus // 2 for cpus, gpus in sizes if cpus]
-        threads = max(min([*shares, _MOST_THREADS]), 1)
+        threads = max(min([*shares, _MAX_DEFAULT_THREADS]), 1)
     if threads < 1:
         raise UsageError(f"threads must be 1 or more, not {threads}")
     count = sum(min(cpus // threads, gpus if on_gpu else cpus) for cpus, gpus in sizes)
@@ -197,6 +187,6 @@ def plan(nodes: list[Mapping[str, float]], threads: int | None, on_gpu: bool) ->
 
 
 def _cause(error: RayError) -> str:
-    """Of a traceback, the last line. Of Ray's own accounts, the first."""
+    """The line that names the cause: the last of a traceback, or the first of Ray's message."""
     lines = str(error).strip().splitlines() or [type(error).__name__]
     return lines[-1] if "Traceback" in str(error) or isinstance(error, RayTaskError) else lines[0]

@@ -51,7 +51,7 @@ def hear(system: Runner, jobs: Iterable[Job]) -> Iterator[tuple[Job, list[Heard]
 
 
 def shares_encoding(system: Runner) -> bool:
-    return issubclass(type(system) if isinstance(system, System) else system.kind, WindowedSystem)
+    return isinstance(system, WindowedSystem) if isinstance(system, System) else system.can_encode
 
 
 def _work(system: System[Any], job: Job) -> list[Heard]:

@@ -1,5 +1,6 @@
 """The API as OpenAI's own client meets it, on a running server."""
 
+import errno
 import io
 import socket
 from concurrent.futures import ThreadPoolExecutor
@@ -218,12 +219,25 @@ PROMPT_PART = b'\r\n--x\r\nContent-Disposition: form-data; name="prompt"\r\n\r\n
         ("multipart/form-data; boundary=x", b""),
         ("multipart/form-data; boundary=x", FILE_PART + CALL[1] + PROMPT_PART),
         ("multipart/form-data; boundary=x", (FILE_PART + b"a\r\n") * 2 + b"--x--\r\n"),
+        ("multipart/form-data; boundary=x", b"--x\r\nContent-Type: a/b\r\n\r\na\r\n--x--\r\n"),
     ],
-    ids=["json", "no boundary", "no parts", "empty", "cut short", "two files"],
+    ids=["json", "no boundary", "no parts", "empty", "cut short", "two files", "no name"],
 )
 def test_a_broken_form_is_the_clients_error(url, kind, body):
     answer = httpx.post(url + ROUTE, content=body, headers={"Content-Type": kind})
     assert (answer.status_code, answer.json()["error"]["type"]) == (400, "invalid_request_error")
+
+
+def test_a_full_disk_is_the_servers_error_and_the_file_is_closed(client, monkeypatch):
+    class FullDisk(io.BytesIO):
+        def write(self, data):
+            raise OSError(errno.ENOSPC, "No space left")
+
+    file = FullDisk()
+    monkeypatch.setattr(forms, "SpooledTemporaryFile", lambda size: file)
+    error = refusal(client, file=("a.wav", b"a"))
+    assert (error.status_code, file.closed) == (507, True)
+    assert "No space left" in error.message
 
 
 def test_other_routes_fail_in_the_same_shape(url):
@@ -333,7 +347,7 @@ def test_work_stops_when_its_client_leaves():
 def test_a_stalled_upload_loses_its_place(monkeypatch):
     with running(Scripted(), queue=1) as url:
         with monkeypatch.context() as patch:
-            patch.setattr(forms, "_LONGEST_STALL_SECONDS", 0.05)
+            patch.setattr(forms, "_STALL_TIMEOUT_SECONDS", 0.05)
             with begun_request(url, 1000, FILE_PART) as connection:
                 assert connection.recv(12) == b"HTTP/1.1 408"
         assert transcribe(client_of(url)).text == PLAIN

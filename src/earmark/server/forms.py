@@ -1,84 +1,138 @@
-"""Reading a multipart request within limits. Files go to disk as they arrive."""
+"""Reading a multipart request within limits. The file goes to disk as it arrives."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import aclosing, asynccontextmanager
+from collections.abc import AsyncIterator
+from contextlib import aclosing, asynccontextmanager, suppress
+from tempfile import SpooledTemporaryFile
 from typing import BinaryIO, cast
 
+from python_multipart import MultipartParser
+from python_multipart.exceptions import FormParserError
+from python_multipart.multipart import parse_options_header
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData, UploadFile
-from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import Request
 
 from earmark.files import decode_text
 from earmark.server.refusals import RefusalError
 
-# Parsing costs about 40 microseconds a field, during which no other request is answered.
+# Each field takes tens of microseconds to parse, so their number is limited too.
 MAX_KEYWORDS = 10_000
 MAX_TEXT_BYTES = 2_000_000
-_OTHER_FIELDS = 50
-# A client that stalls would otherwise keep its place in the queue for good.
-_LONGEST_STALL_SECONDS = 60.0
-
-
-class _Parser(MultiPartParser):
-    """Starlette holds fields in memory, and limits each one but not their sum."""
-
-    _text_bytes = 0
-    _has_prompt = _is_whole = False
-
-    async def parse(self) -> FormData:
-        form = await super().parse()
-        if not self._is_whole:
-            await form.close()
-            raise MultiPartException("it ends before its closing boundary")
-        return form
-
-    def on_end(self) -> None:
-        self._is_whole = True
-
-    def on_part_end(self) -> None:
-        super().on_part_end()
-        name, value = self.items[-1]
-        self._text_bytes += len(name) + (len(value.encode()) if isinstance(value, str) else 0)
-        if len(self.items) > MAX_KEYWORDS + _OTHER_FIELDS:
-            raise too_many_keywords()
-        if self._text_bytes > MAX_TEXT_BYTES:
-            raise _too_much_text()
-        if name == "prompt" and isinstance(value, str) and not self._has_prompt:
-            # It may be a saved file's bytes, which Starlette would take for UTF-8 or Latin-1.
-            self._has_prompt = True
-            self.items[-1] = name, decode_text(bytes(self._current_part.data), name)
+_MAX_FIELDS = MAX_KEYWORDS + 50
+_MAX_FILE_BYTES_IN_MEMORY = 2**20
+# Without a timeout, a stalled client would hold its place in the queue forever.
+_STALL_TIMEOUT_SECONDS = 60.0
 
 
 @asynccontextmanager
 async def read_form(request: Request, max_bytes: int) -> AsyncIterator[FormData]:
     if int(request.headers.get("content-length", 0)) > max_bytes:
         raise _too_large(max_bytes)
-    if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
+    content_type, options = parse_options_header(request.headers.get("content-type"))
+    if not content_type.startswith(b"multipart/form-data"):
         raise RefusalError("send the file and its fields as multipart/form-data", param="file")
+    if b"boundary" not in options:
+        raise _malformed("its content type has no boundary")
+    reader = _FormReader()
     try:
-        async with aclosing(_body(request, max_bytes)) as body:
-            form = await _Parser(
-                request.headers,
-                body,
-                max_files=1,
-                max_fields=float("inf"),
-                max_part_size=MAX_TEXT_BYTES,
-            ).parse()
-    except MultiPartException as error:
-        if error.message.startswith("Part exceeded"):
-            raise _too_much_text() from None
-        raise RefusalError(f"the form cannot be read: {error.message}") from None
-    except OSError as error:
-        raise RefusalError(f"the server cannot store the upload: {error.strerror}", 507) from None
-    try:
-        yield form
+        yield await reader.read(request, options[b"boundary"], max_bytes)
     finally:
-        await form.close()
+        with suppress(OSError):  # Closing flushes the file, which fails again on a full disk.
+            await run_in_threadpool(reader.file.close)
+
+
+class _FormReader:
+    """Builds a form of text fields and at most one file from python-multipart's callbacks.
+
+    Starlette's `Request.form` does not limit the total text, give a field's bytes, or notice a
+    truncated body. python-multipart's `FormParser` does not close the file of a failed upload.
+    """
+
+    def __init__(self) -> None:
+        self.file = cast(BinaryIO, SpooledTemporaryFile(_MAX_FILE_BYTES_IN_MEMORY))  # noqa: SIM115
+        self._items: list[tuple[str, str | UploadFile]] = []
+        self._headers: list[tuple[bytearray, bytearray]] = []
+        self._text, self._text_bytes = bytearray(), 0
+        self._has_file = self._has_prompt = self._is_complete = False
+
+    async def read(self, request: Request, boundary: bytes, max_bytes: int) -> FormData:
+        size = 0
+        try:
+            parser = MultipartParser(
+                boundary,
+                {
+                    "on_header_begin": lambda: self._headers.append((bytearray(), bytearray())),
+                    "on_header_field": lambda data, i, j: self._headers[-1][0].extend(data[i:j]),
+                    "on_header_value": lambda data, i, j: self._headers[-1][1].extend(data[i:j]),
+                    "on_headers_finished": self._start_part,
+                    "on_part_data": lambda data, i, j: self._write(data[i:j]),
+                    "on_part_end": self._end_part,
+                    "on_end": self._end_form,
+                },
+            )
+            async with aclosing(request.stream()) as chunks:
+                while chunk := await asyncio.wait_for(anext(chunks, b""), _STALL_TIMEOUT_SECONDS):
+                    if (size := size + len(chunk)) > max_bytes:
+                        raise _too_large(max_bytes)
+                    await run_in_threadpool(parser.write, chunk)  # It may write to the disk.
+            parser.finalize()
+        except TimeoutError:
+            raise RefusalError("the upload stalled", 408) from None
+        except FormParserError:
+            raise _malformed("it is not valid multipart data") from None
+        except OSError as error:
+            message = f"the server cannot store the upload: {error.strerror}"
+            raise RefusalError(message, 507) from None
+        if not self._is_complete:
+            raise _malformed("it ends before its closing boundary")
+        return FormData(self._items)
+
+    def _start_part(self) -> None:
+        headers = {bytes(name).lower(): bytes(value) for name, value in self._headers}
+        _, options = parse_options_header(headers.get(b"content-disposition"))
+        if b"name" not in options:
+            raise _malformed("a part has no name")
+        self._name, self._filename = _decode(options[b"name"]), options.get(b"filename")
+        self._headers, self._text = [], bytearray()
+        self._count_text(options[b"name"])
+        if self._filename is not None:
+            if self._has_file:
+                raise _malformed("it has more than one file")
+            self._has_file = True
+
+    def _write(self, data: bytes) -> None:
+        if self._filename is None:
+            self._count_text(data)
+            self._text += data
+        else:
+            self.file.write(data)
+
+    def _count_text(self, data: bytes) -> None:
+        self._text_bytes += len(data)
+        if self._text_bytes > MAX_TEXT_BYTES:
+            raise _over_limit(f"the text is over {MAX_TEXT_BYTES // 10**6} MB, which is the limit")
+
+    def _end_part(self) -> None:
+        if len(self._items) == _MAX_FIELDS:
+            raise too_many_keywords()
+        value: str | UploadFile
+        if self._filename is not None:
+            self.file.seek(0)
+            value = UploadFile(self.file, filename=_decode(self._filename))
+        elif self._name == "prompt" and not self._has_prompt:
+            # A prompt may be a saved file in UTF-16 or Windows-1252. Detection is slow: do it once.
+            value, self._has_prompt = decode_text(bytes(self._text), self._name), True
+        else:
+            value = _decode(self._text)
+        self._items.append((self._name, value))
+
+    def _end_form(self) -> None:
+        self._is_complete = True
 
 
 class Upload:
-    """A form's file. Its name is for messages and for its ending, and is never opened."""
+    """A form's file. Its name is used for messages and its suffix, and never as a path."""
 
     def __init__(self, form: FormData) -> None:
         given = form.get("file")
@@ -97,35 +151,26 @@ class Upload:
 
 
 def too_many_keywords() -> RefusalError:
-    return _past_limit(
+    return _over_limit(
         f"more than {MAX_KEYWORDS:,} keywords; send a longer list as the prompt, a term a line"
     )
 
 
-async def _body(request: Request, max_bytes: int) -> AsyncGenerator[bytes, None]:
-    size = 0
-    async with aclosing(request.stream()) as chunks:
-        while True:
-            try:
-                async with asyncio.timeout(_LONGEST_STALL_SECONDS):
-                    chunk = await anext(chunks, None)
-            except TimeoutError:
-                raise RefusalError("the upload stalled", 408) from None
-            if chunk is None:
-                return
-            if (size := size + len(chunk)) > max_bytes:
-                raise _too_large(max_bytes)
-            yield chunk
+def _decode(data: bytes | bytearray) -> str:
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode("latin-1")
+
+
+def _malformed(reason: str) -> RefusalError:
+    return RefusalError(f"the form cannot be read: {reason}")
 
 
 def _too_large(max_bytes: int) -> RefusalError:
-    return _past_limit(f"the upload is over {max_bytes / 10**6:,.0f} MB, which is the limit")
+    return _over_limit(f"the upload is over {max_bytes / 10**6:,.0f} MB, which is the limit")
 
 
-def _too_much_text() -> RefusalError:
-    return _past_limit(f"the text is over {MAX_TEXT_BYTES // 10**6} MB, which is the limit")
-
-
-def _past_limit(message: str) -> RefusalError:
-    # Closing stops a client that would send all the rest before it looked for an answer.
+def _over_limit(message: str) -> RefusalError:
+    # Close the connection, because some clients send the whole body before they read the answer.
     return RefusalError(message, 413, code="too_large", headers={"Connection": "close"})

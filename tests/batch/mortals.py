@@ -1,4 +1,4 @@
-"""A system that keeps a diary and dies on cue, for runs that must outlast a kill."""
+"""A fake system that logs its calls and kills its own process when a test asks it to."""
 
 import json
 import os
@@ -19,47 +19,47 @@ def die():
 
 
 class Mortal:
-    """Says which clip of `tests.lab.dataset.samples` it heard, and with which terms.
+    """Transcribes clip N of `tests.lab.dataset.samples` as "clip N", followed by the terms.
 
-    Files in `cues` steer it. On clip N it obeys `die-once-N`, `die-N` and `hang-N`, which lasts
-    until another process has moved on from clip 9. `load-once` fails every load but the first.
+    Files in the folder `cues` control it. On clip N, `die-N` and `die-once-N` kill the process,
+    and `hang-N` blocks it until another process is past clip 9. `load-once` fails later loads.
     """
 
     def __init__(self, cues):
         self._cues = Path(cues)
-        if (self._cues / "load-once").exists() and diary(cues, "load"):
-            self._note("refused")
+        if (self._cues / "load-once").exists() and events(cues, "load"):
+            self._log("refused")
             raise ModelError("no weights on this node")
-        self._note("load")
+        self._log("load")
         if "DIE_AT_SYNC" in os.environ:
             _die_at_sync(int(os.environ["DIE_AT_SYNC"]))
 
     def transcribe(self, audio, vocabulary, *, sample_rate):
         number = round(len(audio) / TENTH) - 1
-        self._note("hear", number)
+        self._log("transcribe", number)
         if (cue := self._cues / f"die-once-{number}").exists():
             cue.unlink()
             die()
         if (self._cues / f"die-{number}").exists():
             die()
         deadline = time.monotonic() + 100
-        while self._waits(number) and time.monotonic() < deadline:
+        while self._is_blocked(number) and time.monotonic() < deadline:
             time.sleep(0.02)
         return Transcript(" ".join([f"clip {number}", *vocabulary]))
 
-    def _waits(self, number):
+    def _is_blocked(self, number):
         if (self._cues / f"hang-{number}").exists():
-            return 9 not in [each["clip"] for each in diary(self._cues, "hear")][:-1]
-        return (self._cues / "load-once").exists() and not diary(self._cues, "refused")
+            return 9 not in [each["clip"] for each in events(self._cues, "transcribe")][:-1]
+        return (self._cues / "load-once").exists() and not events(self._cues, "refused")
 
-    def _note(self, event, clip=None):
+    def _log(self, event, clip=None):
         entry = {"event": event, "clip": clip, "pid": os.getpid(), "folder": str(Path.cwd())}
-        with (self._cues / "diary").open("a") as file:
+        with (self._cues / "events").open("a") as file:
             file.write(json.dumps(entry) + "\n")
 
 
-def diary(cues, event):
-    path = Path(cues, "diary")
+def events(cues, event):
+    path = Path(cues, "events")
     lines = path.read_text().split("\n")[:-1] if path.exists() else []
     return [entry for entry in map(json.loads, lines) if entry["event"] == event]
 
@@ -69,7 +69,7 @@ def mortal(cues):
 
 
 def _die_at_sync(fatal):
-    """In the middle of a write: what is being written loses its end."""
+    """Simulate a kill during a write: at fsync number `fatal`, truncate the file and die."""
     sync, calls = os.fsync, count(1)
 
     def fsync(descriptor):

@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from tests.batch.mortals import ROOT, diary, mortal
+from tests.batch.mortals import ROOT, events, mortal
 from tests.lab.dataset.samples import tone, write_parquet
 
 
@@ -31,7 +31,7 @@ def test_transcribe(run, tmp_path):
     assert saved() == {"0.txt": "clip 0\n", "1.txt": "clip 1\n"}
     assert run("transcribe", tmp_path) == 0
     assert saved() == {f"{number}.txt": f"clip {number}\n" for number in range(3)}
-    assert [each["clip"] for each in diary(tmp_path, "hear")] == [0, 1, 1, 2, 2]
+    assert [each["clip"] for each in events(tmp_path, "transcribe")] == [0, 1, 1, 2, 2]
 
 
 def test_bench(run, tmp_path):
@@ -43,4 +43,4 @@ def test_bench(run, tmp_path):
     assert run(*command) == 0
     rows = list(map(json.loads, results.read_text().splitlines()))
     assert [row["hypothesis"] for row in rows] == [f"clip {number}" for number in range(4)]
-    assert [each["clip"] for each in diary(tmp_path, "hear")] == [0, 1, 1, 2, 3]
+    assert [each["clip"] for each in events(tmp_path, "transcribe")] == [0, 1, 1, 2, 3]

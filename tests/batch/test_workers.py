@@ -17,7 +17,7 @@ from earmark.batch import transcribing
 from earmark.batch.sources import Source
 from earmark.batch.workers import plan
 from earmark.errors import InputError, UsageError
-from tests.batch.mortals import ROOT, diary, mortal
+from tests.batch.mortals import ROOT, events, mortal
 from tests.lab.dataset.samples import tone, write_parquet
 from tests.server.fakes import until
 
@@ -82,7 +82,7 @@ def test_transcribe_gives_what_one_process_gives(run, address, tmp_path):
     (tmp_path / "more" / "2.wav").write_bytes(tone(8))
     command = ["transcribe", "calls", "more", "--term", "Exane", *mortal(tmp_path)]
     alone = run(*command, "--out", "alone")
-    (tmp_path / "diary").unlink()
+    (tmp_path / "events").unlink()
     (tmp_path / "hang-1").touch()  # So that calls/1.wav ends after more/1.wav.
     spread = run(*command, "--out", "spread", "--ray", address)
 
@@ -90,7 +90,7 @@ def test_transcribe_gives_what_one_process_gives(run, address, tmp_path):
     assert transcripts(tmp_path / "spread")["1.wav.txt"] == "clip 9 Exane\n"
     assert (spread.returncode, problems(spread)) == (1, problems(alone))
     assert len(problems(spread)) == 2
-    loads = diary(tmp_path, "load")
+    loads = events(tmp_path, "load")
     assert len(loads) == len({each["pid"] for each in loads}) >= 2
     assert str(tmp_path) not in {each["folder"] for each in loads}
 
@@ -134,9 +134,9 @@ def test_wrong_usage_on_a_worker_is_one_line(run, address):
 def test_a_wrong_address_is_one_line(run):
     result = run("transcribe", "calls", "--ray", "2")
     assert (result.returncode, len(result.stderr.splitlines())) == (2, 1)
-    with socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))
-        result = run("transcribe", "calls", "--ray", f"127.0.0.1:{deaf.getsockname()[1]}")
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        result = run("transcribe", "calls", "--ray", f"127.0.0.1:{unused.getsockname()[1]}")
     assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)
     assert "no cluster answers there" in result.stderr
 
@@ -150,8 +150,8 @@ def test_a_local_instance_keeps_to_this_machine_and_dies_with_its_command(run, t
     )
     try:
         until(lambda: len(transcripts(tmp_path / "out")) == 3)
-        family, commands, hosts = driver.children(recursive=True), [], set()
-        for process in [driver, *family]:
+        children, commands, hosts = driver.children(recursive=True), [], set()
+        for process in [driver, *children]:
             with suppress(psutil.NoSuchProcess):
                 commands += process.cmdline()
                 for link in process.net_connections():
@@ -162,9 +162,9 @@ def test_a_local_instance_keeps_to_this_machine_and_dies_with_its_command(run, t
     assert {(getattr(host, "ipv4_mapped", None) or host).is_loopback for host in hosts} == {True}
     assert any("gcs_server" in word for word in commands)
     assert not any("UsageStatsHead" in word for word in commands)
-    workers = {each["pid"] for each in diary(tmp_path, "load")}
-    until(lambda: not any(is_alive(each) for each in family if each.pid in workers))
-    for process in family:  # Two small agents of Ray's would stay for another minute.
+    workers = {each["pid"] for each in events(tmp_path, "load")}
+    until(lambda: not any(is_alive(each) for each in children if each.pid in workers))
+    for process in children:  # Two small agents of Ray's would stay for another minute.
         with suppress(psutil.NoSuchProcess):
             process.kill()
 

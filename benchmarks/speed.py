@@ -54,8 +54,8 @@ def limit(recording: Path) -> tuple[float, str]:
     """The encoder's int8 products alone, on the windows and threads that `parakeet` uses."""
     system, audio = earmark.load(), Recording(recording)
     frames = [
-        round(len(window.samples) / SAMPLE_RATE / system.tdt.pieces.frame_seconds)
-        for window in split(audio.blocks(), system.window_seconds, system.margin_seconds)
+        round(len(window.samples) / SAMPLE_RATE / model.tdt.pieces.frame_seconds)
+        for window in split(audio.blocks(), model.window_seconds, model.margin_seconds)
     ]
     with tempfile.TemporaryDirectory() as folder:
         widths = write_products(Path(folder, "products.onnx"))

@@ -77,7 +77,7 @@ class Folder:
         data: Mapping[str, object],
         redone: Collection[tuple[str, str]],
     ) -> None:
-        """Drop the failures that will be redone, by (clip id, context). Safe to kill at any time."""
+        """Drop the failures to be redone, by (clip id, context). Safe to kill at any time."""
         same = not self._change(system, identity)
         kept = [
             (row, line)

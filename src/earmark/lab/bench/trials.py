@@ -44,13 +44,10 @@ def run_jobs(system: Runner, jobs: Iterable[Job]) -> Iterator[tuple[Job, list[Ou
     """
     if not system.can_encode:
         jobs = (Job(job.clip, job.audio, [trial]) for job in jobs for trial in job.trials)
-    for job, outcomes in system.map(_work, jobs):
-        yield (
-            job,
-            [_failure(outcomes)] * len(job.trials)
-            if isinstance(outcomes, EarmarkError)
-            else outcomes,
-        )
+    for job, result in system.map(_work, jobs):
+        if isinstance(result, EarmarkError):
+            result = [_failure(result)] * len(job.trials)
+        yield job, result
 
 
 def _work(system: LoadedSystem, job: Job) -> list[Outcome]:

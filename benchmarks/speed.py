@@ -52,22 +52,22 @@ def whole(recording: Path, system: str, *lists: Path) -> tuple[float, str]:
 
 def limit(recording: Path) -> tuple[float, str]:
     """The encoder's int8 products alone, on the windows and threads that `parakeet` uses."""
-    system, audio = earmark.load(), Recording(recording)
+    model, audio = earmark.load().pipeline.model, Recording(recording)
     frames = [
         round(len(window.samples) / SAMPLE_RATE / model.tdt.pieces.frame_seconds)
         for window in split(audio.blocks(), model.window_seconds, model.margin_seconds)
     ]
     with tempfile.TemporaryDirectory() as folder:
         widths = write_products(Path(folder, "products.onnx"))
-        lanes = SessionPool(open_graph(Path(folder, "products.onnx"), cores()), cores())
+        sessions = SessionPool(open_graph(Path(folder, "products.onnx"), cores()), cores())
         values = np.random.default_rng(0).normal(size=max(frames) * max(widths)).astype(np.float32)
 
         def run(count: int) -> None:
-            lanes.run({str(w): values[: count * w].reshape(count, w) for w in widths})
+            sessions.run({str(w): values[: count * w].reshape(count, w) for w in widths})
 
         run(frames[0])
         start = time.perf_counter()
-        with ThreadPoolExecutor(lanes.count) as pool:
+        with ThreadPoolExecutor(sessions.count) as pool:
             list(pool.map(run, frames))
         return audio.seconds_read / (time.perf_counter() - start), ""
 

@@ -9,7 +9,7 @@ import pytest
 
 from earmark.audio import Recording
 from earmark.errors import InputError, ModelError
-from earmark.lab.bench import hearing
+from earmark.lab.bench import trials
 from earmark.lab.bench.folder import Folder, read_folder
 from earmark.lab.dataset import open_dataset
 from earmark.systems import load
@@ -136,10 +136,10 @@ def test_hosted_calls_overlap(run):
 
 
 def test_a_system_that_cannot_load_does_not_stop_the_others(run, monkeypatch):
-    def refuse(self, setup):
+    def refuse(self, setup, settings):
         raise ModelError("no key")
 
-    monkeypatch.setattr(Hosted, "_load", refuse)
+    monkeypatch.setattr(Hosted, "__init__", refuse)
     status, printed = run("bench clips.parquet --out out --system hosted --system local")
     assert (status, set(summary("system"))) == (1, {("local",)})
     assert "hosted was not run: no key" in printed
@@ -184,8 +184,8 @@ def test_a_killed_run_resumes_with_nothing_lost_or_repeated(tmp_path, run_earmar
 
 def test_the_work_on_a_clip_can_cross_processes(run):
     clip = open_dataset("clips.parquet").clips[0]
-    job = hearing.Job(clip, np.ones(TENTH, np.float32), [hearing.Trial("local", {"bonus": 3})])
-    work, job = pickle.loads(pickle.dumps((hearing._work, job)))
+    job = trials.Job(clip, np.ones(TENTH, np.float32), [trials.Trial("local", {"bonus": 3})])
+    work, job = pickle.loads(pickle.dumps((trials._work, job)))
     [heard] = pickle.loads(pickle.dumps(work(load("local"), job)))
     assert heard.text == "thanks Johan Johan"
 

@@ -9,8 +9,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
-from earmark.extraction.generic import is_generic
 from earmark.extraction.names import Kind, Name
+from earmark.language.english.generic import is_generic
+from earmark.language.english.names import HONORIFIC, INITIAL, LEGAL_FORM, POSSESSIVE
 from earmark.vocabulary.spoken import fold
 
 _Words: TypeAlias = tuple[str, ...]
@@ -20,9 +21,6 @@ _MOST_CHARACTERS = 80
 _PLAIN = str.maketrans("‘’ʼ‐‑", "'''--", "\u00ad\u200b\ufeff")
 _WORD = re.compile(r"[^\W_]+[+#]*")
 _EDGES = re.compile(r"^[\W_]+|[^\w+#]+$")
-_HONORIFIC = re.compile(r"^(?:Mr|Mrs|Ms|Miss|Dr|Prof)\.? ")
-_LEGAL_FORM = re.compile(r",? (?:Inc|Corp|(?:& )?Co|Ltd|LLC|L\.?P|(?i:plc)|AG|S\.?A|N\.?V|GmbH)$")
-_INITIAL = re.compile(r"\b(?:[A-Z]|St)\.")
 # "Dan. Smith" in the text is no mention of Dan Smith.
 _DIVIDERS = frozenset('.,;:?!…()[]"“”')
 
@@ -33,7 +31,8 @@ def clean(names: Iterable[Name], source: str) -> list[Name]:
     texts = {name.text for name in tidied}
     proposed: dict[_Words, list[Name]] = defaultdict(list)
     for name in tidied:
-        if _is_name(name.text) and not (name.text.endswith("'s") and name.text[:-2] in texts):
+        owner = name.text.removesuffix(POSSESSIVE)
+        if _is_name(name.text) and (owner == name.text or owner not in texts):
             proposed[_words(name.text)].append(name)
 
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
@@ -66,7 +65,7 @@ def _tidy(text: str) -> str:
     if len(text) > _MOST_CHARACTERS:
         return ""
     text = re.sub(r" \([^()]*\)$", "", text)
-    text = _LEGAL_FORM.sub("", _HONORIFIC.sub("", _EDGES.sub("", text)))
+    text = LEGAL_FORM.sub("", HONORIFIC.sub("", _EDGES.sub("", text)))
     return _EDGES.sub("", text)
 
 
@@ -96,7 +95,7 @@ def _mentions(names: dict[_Words, list[Name]], source: str) -> Iterator[tuple[Na
         for words, start in longer:
             for name in names.get(words, ()):
                 written = " ".join(source[start : word.end()].split())
-                dividers = _DIVIDERS.intersection(_INITIAL.sub("", written))
+                dividers = _DIVIDERS.intersection(INITIAL.sub("", written))
                 if dividers <= set(name.text) and _is_name(written):
                     yield name, written
 

@@ -10,28 +10,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from earmark.extraction.cleanup import MOST_WORDS, normalize
-from earmark.extraction.generic import is_generic, is_small_word, is_title
 from earmark.extraction.names import Name
-from earmark.extraction.people import is_addressed, is_person
+from earmark.language.english import names as english
+from earmark.language.english.generic import is_generic, is_small_word, is_title
+from earmark.language.english.people import is_addressed, is_person
 
 _ADDRESS = re.compile(r"\S{100}|\S*(?:://|@|www\.)")
 # A line of a page that is this long, and ends in a word or comma, was wrapped.
 _WRAPPED = re.compile(r"(?<=[^\n]{60}[\w,]) ?\n(?=\w)")
-_ABBREVIATION = re.compile(
-    r"(?<![\w&-])(Mr|Mrs|Ms|Dr|Prof|St|[A-Z])\.(?= \w)(?<!U\.[SK]\.)(?<!S\.A\.)"
-)
 _SENTENCE_END = re.compile(r"([.?!…]+)[\"”)]*(?: |$)|[\n\t•▪●]|: ")
 _TOKEN = re.compile(r"[^\W_]+(?:[-.&'][^\W_]+)*[+#]*-?|\S")
-_CLITIC = re.compile(
-    r"'(?i:s|ll|d|m|re|ve)$|-(?:based|owned|led|backed|related|branded|[a-z]{6,})$"
-)
 _DOMAIN = re.compile(r"[a-z]+\.(?:com|net|org|io|ai)")
 # PlayStation, eVTOL, Tele2, REDengine, ti.com
 _NAME_SHAPE = re.compile(r"[a-z][A-Z\d]|[A-Z]{2}[a-z]{2}|\.[a-z]{2}")
-_QUANTITY = re.compile(r"(?:[A-Z]{3})?\d[\d.,]*(?:[KMB]|[AP]M)|[A-Z]{3}\d[\d.,]+")
-_JOINERS = frozenset({"&", "de", "del", "da", "di", "du", "van", "von", "der", "bin", "al"})
-# "of" joins Bank of America, but more often divides a person from a firm.
-_BODIES = re.compile("Bank|College|Department|Hospital|Institute|Ministry|School|University")
 _CONTEXT = 6
 
 # Both are on the Zipf scale, where 3 is once in a million words and 1 more is ten times as often.
@@ -50,7 +41,7 @@ class _Run:
 
     @property
     def words(self) -> list[str]:
-        return [_CLITIC.sub("", word) for word in self.sentence[self.start : self.end]]
+        return [english.CLITIC.sub("", word) for word in self.sentence[self.start : self.end]]
 
     @property
     def before(self) -> Sequence[str]:
@@ -98,7 +89,7 @@ class _Usage:
 
     def _is_distinctive(self, word: str) -> bool:
         key = word.lower()
-        if len(word) == 1 or word in _JOINERS or is_small_word(word) or is_generic(word):
+        if len(word) == 1 or word in english.JOINERS or is_small_word(word) or is_generic(word):
             return False
         if self._marked[key] > self._lower[key] or _NAME_SHAPE.search(word):
             return True
@@ -122,7 +113,7 @@ def _sentences(text: str) -> Iterator[tuple[list[str], bool]]:
     """Each sentence's tokens, and whether it is a heading, where any word may have a capital."""
     text = re.sub(r"[^\S\n\t]+", " ", normalize(text).replace("\r\n", "\n").replace("\r", "\n"))
     text = re.sub(r"\S+", lambda found: "|" if _ADDRESS.match(found[0]) else found[0], text)
-    parts = _SENTENCE_END.split(_ABBREVIATION.sub(r"\1", _WRAPPED.sub(" ", text)))
+    parts = _SENTENCE_END.split(english.ABBREVIATION.sub(r"\1", _WRAPPED.sub(" ", text)))
     for sentence, stop in zip(parts[::2], [*parts[1::2], None], strict=True):
         tokens = _TOKEN.findall(sentence)
         prose = any(token.islower() and not is_small_word(token) for token in tokens)
@@ -145,29 +136,30 @@ def _runs(tokens: Sequence[str], in_heading: bool) -> Iterator[_Run]:
 def _continuation(tokens: Sequence[str], at: int, heading: bool) -> int:
     """How many tokens from `at` carry on the name before them."""
     last, token = tokens[at - 1], tokens[at]
-    if _CLITIC.search(last) or last.isdecimal():
+    if english.CLITIC.search(last) or last.isdecimal():
         return 0
     if _is_capitalised(token) and token != last:
         return 1
     following = tokens[at + 1] if at + 1 < len(tokens) else ""
-    joins = token in _JOINERS or (token == "of" and _BODIES.fullmatch(last))
-    # Make My Trip
-    joins = joins or (token.istitle() and len(token) > 1 and is_small_word(token) and not heading)
-    if joins and _is_capitalised(following):
+    # A small word with a capital also joins, as in Make My Trip.
+    joins = token.istitle() and len(token) > 1 and is_small_word(token) and not heading
+    if (joins or english.joins_name(token, last)) and _is_capitalised(following):
         return 2
     # Witcher 3, but not Acme 12 % or Acme 1,000.
     return int(token.isdecimal() and len(token) == 1 and following != "%")
 
 
 def _is_capitalised(token: str) -> bool:
-    word = _CLITIC.sub("", token)
+    word = english.CLITIC.sub("", token)
     if word.islower():
         return bool(_DOMAIN.fullmatch(word))
     # A hyphen at the end marks a word that the speaker broke off.
-    if word.lower() == word or word.endswith("-") or "'t" in word:
+    if word.lower() == word or word.endswith("-") or english.NEGATION in word:
         return False
     return not (
-        is_small_word(word) or is_title(word) or (len(word) > 2 and _QUANTITY.fullmatch(word))
+        is_small_word(word)
+        or is_title(word)
+        or (len(word) > 2 and english.QUANTITY.fullmatch(word))
     )
 
 
@@ -178,5 +170,5 @@ def _is_unlike_english(word: str) -> bool:
     """
     from wordfreq import zipf_frequency
 
-    english = zipf_frequency(word, "en")
-    return english < _RARE or english - zipf_frequency(word, "fi", "small") < _MORE_ENGLISH
+    zipf = zipf_frequency(word, "en")
+    return zipf < _RARE or zipf - zipf_frequency(word, "fi", "small") < _MORE_ENGLISH

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from earmark.errors import InputError
 from earmark.extraction.excerpt import Excerpt
-from earmark.extraction.generic import is_small_word
+from earmark.language.english.transcripts import GAP, NAME, NOISE, ROLE, UNHEARD, may_be_speaker
 
 TRANSCRIPT_SUFFIXES = (".txt", ".nlp", ".srt", ".vtt")
 
@@ -24,18 +24,13 @@ _MARKUP = re.compile(
 )
 # A bare 10:30 that opens a line of prose is more likely spoken than a time stamp.
 _STAMP = re.compile(rf"[\[(]{_TIME}(?: ?[-–>]+ ?{_TIME})?[\])]|^\d\d?:\d\d:[\d.,]+|^{_TIME}$")
-_NAME = r"[^\W\d_a-z][\w.'’-]*(?: (?:[^\Wa-z][\w.'’-]*|de|del|da|van|von|der|bin|al)){0,4}"
-_ROLE = r"(?: \([^()]{1,60}\)|(?:,| [-–—]{1,2})(?: (?:[^\Wa-z][^\s:]*|of|and|&|[-–—]+)){1,12})"
-_LABEL = re.compile(rf"\[?({_NAME}){_ROLE}?(?: {_TIME})?\]? ?:(?: |$)")
-_HEADING = re.compile(rf"({_NAME})(?P<role>{_ROLE})?(?P<time> {_TIME})?(?<![.?!])")
+_LABEL = re.compile(rf"\[?({NAME}){ROLE}?(?: {_TIME})?\]? ?:(?: |$)")
+_HEADING = re.compile(rf"({NAME})(?P<role>{ROLE})?(?P<time> {_TIME})?(?<![.?!])")
 _TURN_MARK = re.compile(r"^(?:>>+|:|[-–—](?!\d)) ?")
-_UNHEARD = r"inaudible|unintelligible|indiscernible|unclear|unk\b|cross.?talk|foreign|technical"
-_NOISE = r"laugh|applause|music|cough|sigh|silence|pause|noise|phonetic|ph\b|sic\b"
 _TAG = re.compile(
-    rf"(</?[^\W\d][^<>]{{0,80}}>|\[[^\[\]]{{0,80}}\]|\((?:{_UNHEARD}|{_NOISE})[^()]{{0,40}}\))",
+    rf"(</?[^\W\d][^<>]{{0,80}}>|\[[^\[\]]{{0,80}}\]|\((?:{UNHEARD}|{NOISE})[^()]{{0,40}}\))",
     re.I,
 )
-_GAP = re.compile(rf"{_UNHEARD}|operator instructions|\?\?", re.I)
 _ENTITY = re.compile(r"&#?\w{1,32};?")
 _BYTE_ORDER_MARK = re.compile("\ufeff")
 _CLOSING = re.compile(r"[.,;:?!…]+")
@@ -177,7 +172,7 @@ def _without_headings(lines: list[Excerpt], speakers: list[str]) -> Iterator[Exc
         heading = _HEADING.fullmatch(line)
         if (
             heading
-            and _may_be_speaker(heading[1])
+            and may_be_speaker(heading[1])
             and (heading["time"] or (between_sentences and (heading["role"] or counts[line] > 1)))
         ):
             speakers.append(heading[1])
@@ -189,15 +184,10 @@ def _without_headings(lines: list[Excerpt], speakers: list[str]) -> Iterator[Exc
 def _without_labels(lines: Iterable[Excerpt], speakers: list[str]) -> Iterator[Excerpt]:
     for line in lines:
         spoken = line.sub(_STAMP).squeezed().sub(_TURN_MARK)
-        if (label := _LABEL.match(spoken.text)) and _may_be_speaker(label[1]):
+        if (label := _LABEL.match(spoken.text)) and may_be_speaker(label[1]):
             speakers.append(label[1])
             spoken = spoken[label.end() :]
         yield spoken
-
-
-def _may_be_speaker(name: str) -> bool:
-    """Not `Thanks, Ann` or `Okay`. The `A` of questions and answers is one."""
-    return name == "A" or not is_small_word(name.split()[0])
 
 
 def _without_tags(text: str) -> tuple[list[str], list[int]]:
@@ -205,7 +195,7 @@ def _without_tags(text: str) -> tuple[list[str], list[int]]:
     gaps: list[int] = []
     for index, part in enumerate(_TAG.split(text)):
         if index % 2:
-            if _GAP.search(part):
+            if GAP.search(part):
                 gaps.append(len(words))
             continue
         for word in part.split():

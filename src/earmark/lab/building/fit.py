@@ -8,12 +8,12 @@ from rapidfuzz.distance import Levenshtein
 from earmark.lab.building.timing import TimedWord
 from earmark.lab.dataset.workspace.mentions import find_mentions
 from earmark.lab.dataset.workspace.records import HeardWord
+from earmark.language.english.transcripts import HESITATIONS
 from earmark.transcript import Word
 from earmark.vocabulary.spoken import letters
 
 _LEAST_FIT = 0.8
 _LONGEST_LAPSE = 3  # Words. Transcripts edited for reading drop this many in a false start.
-_FILLERS = frozenset({"uh", "um", "er", "ah", "eh", "mm", "hm", "hmm"})
 
 
 def fit(words: Sequence[TimedWord], heard: Sequence[Word]) -> float:
@@ -53,7 +53,7 @@ def compared(words: Sequence[TimedWord], heard: Sequence[Word], offset: float) -
 
 
 def _is_word(text: str) -> bool:
-    return text not in _FILLERS
+    return text not in HESITATIONS
 
 
 def _overlaps(heard: Word, words: Sequence[TimedWord]) -> bool:

@@ -1,9 +1,9 @@
-"""Tell a person's name from other names by the words round it."""
+"""Tell a person's name from other names by the words around it."""
 
 import re
 from collections.abc import Container, Sequence
 
-from earmark.extraction.generic import is_generic, is_title
+from earmark.language.english.generic import is_generic, is_title
 
 _INTRODUCTION = re.compile(
     r"\b(?:line of|over to|floor to|name is|i am|i'm|said|says|joined by"
@@ -11,13 +11,13 @@ _INTRODUCTION = re.compile(
 )
 _AFFILIATION = re.compile(r"(?:from|with|of|at) [A-Z]")
 _GREETING = re.compile(r"\b(?:thanks|thank you|hi|hello|hey|good (?:morning|afternoon))$")
-_FILLERS = frozenset({",", "-", "–", "—", "(", "uh", "um", "our", "the", "group"})
+_SKIPPED = frozenset({",", "-", "–", "—", "(", "uh", "um", "our", "the", "group"})
 _FIRM = re.compile(r"&|\b(?:Bank|Capital|Securities|Research|Partners|Holdings?|Investments?)\b")
 
 
 def is_addressed(words: Sequence[str], before: Sequence[str]) -> bool:
     """Whether a lone word is spoken to, as in `Thanks, Dan.`"""
-    return len(words) == 1 and bool(_GREETING.search(" ".join(_meaningful(before)).lower()))
+    return len(words) == 1 and bool(_GREETING.search(" ".join(_without_skipped(before)).lower()))
 
 
 def is_person(
@@ -30,7 +30,7 @@ def is_person(
         is_generic(word) or (word.isupper() and len(word) > 1) for word in (words[0], words[-1])
     ):
         return False
-    before, after = _meaningful(before), _meaningful(after)
+    before, after = _without_skipped(before), _without_skipped(after)
     if words[0] in addressed or (before and is_title(before[-1])):
         return True
     return len(words) > 1 and bool(
@@ -40,5 +40,5 @@ def is_person(
     )
 
 
-def _meaningful(tokens: Sequence[str]) -> list[str]:
-    return [token for token in tokens if token.lower() not in _FILLERS]
+def _without_skipped(tokens: Sequence[str]) -> list[str]:
+    return [token for token in tokens if token.lower() not in _SKIPPED]

@@ -1,4 +1,4 @@
-"""Strings that name nothing in particular."""
+"""Words that are often capitalised but name no person, company or product."""
 
 import re
 import tomllib

@@ -1,0 +1,26 @@
+"""How English writes proper names, and what it attaches to them."""
+
+import re
+
+POSSESSIVE = "'s"
+NEGATION = "'t"
+HONORIFIC = re.compile(r"^(?:Mr|Mrs|Ms|Miss|Dr|Prof)\.? ")
+LEGAL_FORM = re.compile(r",? (?:Inc|Corp|(?:& )?Co|Ltd|LLC|L\.?P|(?i:plc)|AG|S\.?A|N\.?V|GmbH)$")
+INITIAL = re.compile(r"\b(?:[A-Z]|St)\.")
+# A full stop that does not end the sentence.
+ABBREVIATION = re.compile(
+    r"(?<![\w&-])(Mr|Mrs|Ms|Dr|Prof|St|[A-Z])\.(?= \w)(?<!U\.[SK]\.)(?<!S\.A\.)"
+)
+# An ending that is not part of the name: Acme's, Acme-based.
+CLITIC = re.compile(r"'(?i:s|ll|d|m|re|ve)$|-(?:based|owned|led|backed|related|branded|[a-z]{6,})$")
+# Has capitals but is no name: 5M, 10AM, USD1.5.
+QUANTITY = re.compile(r"(?:[A-Z]{3})?\d[\d.,]*(?:[KMB]|[AP]M)|[A-Z]{3}\d[\d.,]+")
+# Words that stay in lower case inside a name.
+PARTICLES = frozenset({"de", "del", "da", "van", "von", "der"})
+JOINERS = PARTICLES | {"&", "di", "du", "bin", "al"}
+_INSTITUTION = re.compile("Bank|College|Department|Hospital|Institute|Ministry|School|University")
+
+
+def joins_name(word: str, previous: str) -> bool:
+    """`of` joins only after a word like `Bank`. Elsewhere it usually divides person from firm."""
+    return word in JOINERS or (word == "of" and bool(_INSTITUTION.fullmatch(previous)))

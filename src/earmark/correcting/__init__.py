@@ -1,4 +1,4 @@
-"""Another tool's transcript: its spoken text out, edits back in, and nothing else changed."""
+"""Edit the spoken text in another tool's transcript file, and change nothing else."""
 
 from earmark.correcting.draft import Draft
 

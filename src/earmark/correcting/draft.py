@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 class Draft:
     def __init__(self, data: bytes, name: str) -> None:
-        """The ending of `name` says which format `data` is in, unless it plainly is in another."""
+        """The suffix of `name` gives the format, unless the content is clearly another one."""
         suffix = PurePath(name).suffix.lower() or ".txt"  # A pipe has no ending.
         if suffix not in SUFFIXES:
             raise InputError(

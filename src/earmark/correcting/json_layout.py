@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 
 from earmark.correcting.json_nodes import Node
 from earmark.correcting.json_words import WordLists
-from earmark.correcting.placing import Splice, parted, spliced, splices
+from earmark.correcting.placing import Splice, spliced, splices, split_at_breaks
 from earmark.decoding.edits import Edit
 from earmark.errors import InputError
 from earmark.extraction.excerpt import Excerpt
@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 
 class JsonLayout:
-    """Edits are placed in the segments, if there are any, and carried from there to the rest."""
+    """Edits refer to the segments' text, if any, and are repeated in the other copies."""
 
     def __init__(self, source: str, name: str) -> None:
         self._source, self._name = source, name
@@ -47,22 +47,22 @@ class JsonLayout:
         self.spoken = self._texts["segments" if self._texts["segments"].text else "text"]
 
     def edited(self, edits: Sequence[Edit]) -> str:
-        edits = list(parted(self._source, self.spoken, edits))
+        edits = list(split_at_breaks(self._source, self.spoken, edits))
         changes: list[Splice] = []
         for key, text in self._texts.items():
-            carried = list(self._carried(edits, text.text, key))
-            changes += splices(self._source, text, carried, self._escape)
+            transferred = list(self._transferred(edits, text.text, key))
+            changes += splices(self._source, text, transferred, self._escape)
         for key, arrays in self._word_arrays.items():
             words = WordLists(arrays, self._escape)
-            changes += words.splices(list(self._carried(edits, words.text, key)))
+            changes += words.splices(list(self._transferred(edits, words.text, key)))
         return spliced(self._source, changes)
 
     def _escape(self, text: str) -> str:
         written = json.dumps(text, ensure_ascii=self._escapes_accents)[1:-1]
         return written.encode(errors="backslashreplace").decode()  # Half a surrogate pair.
 
-    def _carried(self, edits: Sequence[Edit], copy: str, key: str) -> Iterator[Edit]:
-        """The edits in another copy of the speech, whose spaces and punctuation may differ."""
+    def _transferred(self, edits: Sequence[Edit], copy: str, key: str) -> Iterator[Edit]:
+        """Map the edits onto another copy of the speech, whose spaces and punctuation may vary."""
         if not (edits and copy):
             return
         text = self.spoken.text
@@ -80,16 +80,16 @@ class JsonLayout:
 
 def _matched(one: str, other: str) -> tuple[list[int], list[int]]:
     """The places, in each text, of the characters that the two share. Spaces do not count."""
-    (ours, our_marks), (theirs, their_marks) = _marks(one), _marks(other)
+    (ours, our_chars), (theirs, their_chars) = _non_spaces(one), _non_spaces(other)
     # The hint keeps the work near the diagonal, since the copies hardly differ.
-    blocks = Levenshtein.editops(our_marks, their_marks, score_hint=64).as_matching_blocks()
+    blocks = Levenshtein.editops(our_chars, their_chars, score_hint=64).as_matching_blocks()
     return (
         [place for block in blocks for place in ours[block.a : block.a + block.size]],
         [place for block in blocks for place in theirs[block.b : block.b + block.size]],
     )
 
 
-def _marks(text: str) -> tuple[list[int], str]:
+def _non_spaces(text: str) -> tuple[list[int], str]:
     places = [place for place, char in enumerate(text) if char != " "]
     return places, "".join(text[place].lower()[0] for place in places)
 

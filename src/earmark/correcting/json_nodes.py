@@ -1,4 +1,4 @@
-"""Where each value stands in a JSON file, which `json` does not tell."""
+"""A JSON parser that keeps each value's position in the file, which `json` does not."""
 
 import json
 import re

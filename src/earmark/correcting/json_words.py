@@ -46,7 +46,7 @@ class WordLists:
                 yield _with_items(array, rewritten)
 
     def _retimed(self, entries: Sequence[Node], words: Sequence[str]) -> list[str]:
-        """The words share the entries' time by their length. WhisperX leaves some words untimed."""
+        """Divide the entries' time among `words` by length. WhisperX leaves some untimed."""
         timed = [
             (entry, start, end)
             for entry in entries
@@ -54,20 +54,20 @@ class WordLists:
         ]
         if not (timed and words):
             return [self._copy(entries[0], word, index > 0) for index, word in enumerate(words)]
-        (model, start, end), last_end = timed[0], timed[-1][2]
+        (template, start, end), last_end = timed[0], timed[-1][2]
         origin, seconds = float(start.written), float(last_end.written) - float(start.written)
         *lengths, total = accumulate(map(len, words))
         inner = (str(round(origin + seconds * length / total, 3)) for length in lengths)
         times = pairwise([start.written, *inner, last_end.written])
         return [
-            self._copy(model, word, index > 0, [(start, begins), (end, ends)])
+            self._copy(template, word, index > 0, [(start, begins), (end, ends)])
             for index, (word, (begins, ends)) in enumerate(zip(words, times, strict=True))
         ]
 
     def _copy(
         self, entry: Node, word: str, added: bool = False, values: Sequence[tuple[Node, str]] = ()
     ) -> str:
-        """The entry as it is written, with another word and these other values."""
+        """The entry's JSON text, with its word and the given `values` replaced."""
         string = self._strings[entry]
         contents = string.contents()
         changes = [(node.start, node.stop, text) for node, text in values]
@@ -82,7 +82,7 @@ class WordLists:
 
 
 def _with_items(array: Node, rewritten: dict[Node, list[str]]) -> Splice:
-    """Each item that stays keeps the comma and the indent before it."""
+    """Replace the array's rewritten items, keeping the comma and indent before each item."""
     source, items = array.source, array.children
     indent = source[array.start + 1 : items[0].start]
     gaps = [source[left.stop : right.start] for left, right in pairwise(items)]

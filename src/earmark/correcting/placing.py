@@ -1,4 +1,4 @@
-"""From edits of the spoken text to changes in the file that it was picked from."""
+"""Translate edits of the spoken text into changes to the file that it came from."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -13,7 +13,7 @@ from earmark.extraction.excerpt import Excerpt
 
 
 class Splice(NamedTuple):
-    """`text` takes the place of the file's characters from `start` to `stop`."""
+    """`text` replaces the file's characters from `start` to `stop`."""
 
     start: int
     stop: int
@@ -21,19 +21,14 @@ class Splice(NamedTuple):
 
 
 def spliced(source: str, splices: Iterable[Splice]) -> str:
-    parts: list[str] = []
-    done = 0
-    for start, stop, text in sorted(splices):
-        parts += source[done:start], text
-        done = stop
-    return "".join([*parts, source[done:]])
+    return edited_text(source, [Edit(*splice, term="") for splice in sorted(splices)])
 
 
-def parted(source: str, spoken: Excerpt, edits: Sequence[Edit]) -> Iterator[Edit]:
-    """The same edits, none of which crosses a break: a line's end, a cue's, or a tag.
+def split_at_breaks(source: str, spoken: Excerpt, edits: Sequence[Edit]) -> Iterator[Edit]:
+    """Split the edits so that none crosses a break: the end of a line or cue, or a tag.
 
-    A break stays between two words. Where the words round it become one, that goes to one side
-    with its punctuation, and the edit on the other side is a deletion.
+    A break always stays between words. If an edit joins the words on both sides of one, the new
+    word and its punctuation go to one side, and the other side becomes a deletion.
     """
     text = spoken.text
     for start, stop, together in by_word(word_starts(text.split(" ")), edits):
@@ -47,18 +42,18 @@ def parted(source: str, spoken: Excerpt, edits: Sequence[Edit]) -> Iterator[Edit
             for left, right in spans
         ]
         words = edited_text(text[start:stop], together, start).split()
-        shares = _shared_out(words, [text[left:right] for left, right in spans], fills_line)
+        shares = _distributed(words, [text[left:right] for left, right in spans], fills_line)
         for (left, right), share in zip(spans, shares, strict=True):
             yield replace(together[0], start=left, stop=right, text=" ".join(share))
 
 
 def word_starts(words: Iterable[str]) -> list[int]:
-    """Where each word starts once they are joined by spaces, and where one more would."""
+    """Each word's offset in the words joined by spaces, then the offset of a next word."""
     return list(accumulate((len(word) + 1 for word in words), initial=0))
 
 
 def by_word(starts: Sequence[int], edits: Sequence[Edit]) -> list[tuple[int, int, list[Edit]]]:
-    """Each stretch of whole words that is edited, with its edits. Two may share a word."""
+    """Widen edits to whole words, as (start, stop, edits). Edits in one word are grouped."""
     stretches: list[tuple[int, int, list[Edit]]] = []
     for edit in edits:
         start = starts[bisect_right(starts, edit.start) - 1]
@@ -72,9 +67,9 @@ def by_word(starts: Sequence[int], edits: Sequence[Edit]) -> list[tuple[int, int
 def splices(
     source: str, spoken: Excerpt, edits: Sequence[Edit], escape: Callable[[str], str]
 ) -> Iterator[Splice]:
-    """One for each character that changes, so that what lies between two of them stays."""
+    """One splice for each changed character, so that markup between characters is kept."""
     changed: dict[int, str] = {}
-    for edit in parted(source, spoken, edits):
+    for edit in split_at_breaks(source, spoken, edits):
         old = spoken.text[edit.start : edit.stop]
         if old == edit.text:
             continue
@@ -90,7 +85,7 @@ def splices(
 
 
 def shared_ends(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
-    """How many items stay at the start and at the end. One of `old` is left, to hold the change."""
+    """Lengths of the common prefix and suffix, leaving at least one item of `old` to replace."""
     head = min(Prefix.similarity(old, new), len(old) - 1)
     return head, min(Postfix.similarity(old[head:], new[head:]), len(old) - head - 1)
 
@@ -106,7 +101,7 @@ def _is_space_beside(source: str, spoken: Excerpt, at: int, neighbour: int) -> b
 
 
 def _is_break(source: str, spoken: Excerpt, at: int) -> bool:
-    """An end of the text, or a space that in the file is anything but a lone space."""
+    """True at either end of the text, and at a space that is not one plain space in the file."""
     if at in (-1, len(spoken.text)):
         return True
     return spoken.text[at] == " " and not all(
@@ -114,8 +109,8 @@ def _is_break(source: str, spoken: Excerpt, at: int) -> bool:
     )
 
 
-def _shared_out(words: list[str], pieces: list[str], fills_line: list[bool]) -> list[list[str]]:
-    """Each word goes to the piece that it covers most, or to one that would leave an empty line."""
+def _distributed(words: list[str], pieces: list[str], fills_line: list[bool]) -> list[list[str]]:
+    """Give each word to the piece that it overlaps most, but first to any line still empty."""
     counts = [len(piece.split()) for piece in pieces]
     if sum(counts) == len(words):
         return [words[start:stop] for start, stop in pairwise([0, *accumulate(counts)])]

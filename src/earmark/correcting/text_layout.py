@@ -21,7 +21,7 @@ class TextLayout:
     def edited(self, edits: Sequence[Edit]) -> str:
         changes = list(splices(self._source, self.spoken, edits, self._escape))
         changes += self._in_repeats({change.start: change.text for change in changes})
-        return spliced(self._source, map(self._without_emptied_line, _runs(changes)))
+        return spliced(self._source, map(self._without_emptied_line, _merged(changes)))
 
     def _in_repeats(self, changes: dict[int, str]) -> Iterator[Splice]:
         for line, repeat in self._repeats:
@@ -30,7 +30,7 @@ class TextLayout:
                     yield Splice(start, stop, changes[original])
 
     def _without_emptied_line(self, change: Splice) -> Splice:
-        """An empty line would end a cue or a paragraph early."""
+        """Also delete a line that the change empties, since it would end a cue or paragraph."""
         rest = None if change.text else _REST_OF_LINE.match(self._source, change.stop)
         if rest is None:
             return change
@@ -39,12 +39,12 @@ class TextLayout:
         return Splice(start, rest.end(), "") if is_emptied else change
 
 
-def _runs(changes: Iterable[Splice]) -> list[Splice]:
-    """Changes that touch are one."""
-    runs: list[Splice] = []
+def _merged(changes: Iterable[Splice]) -> list[Splice]:
+    """Merge changes that touch."""
+    merged: list[Splice] = []
     for change in sorted(changes):
-        if runs and runs[-1].stop >= change.start:
-            runs[-1] = Splice(runs[-1].start, change.stop, runs[-1].text + change.text)
+        if merged and merged[-1].stop >= change.start:
+            merged[-1] = Splice(merged[-1].start, change.stop, merged[-1].text + change.text)
         else:
-            runs.append(change)
-    return runs
+            merged.append(change)
+    return merged

@@ -13,7 +13,7 @@ from earmark.audio import Recording
 from earmark.correcting import Draft
 from earmark.errors import InputError
 from earmark.lab.dataset import open_dataset
-from earmark.scoring import score_file
+from earmark.scoring.rows import score_file
 from tests.correcting.mending import edits_of
 from tests.lab.dataset.samples import wav
 from tests.media import media, tone

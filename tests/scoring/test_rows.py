@@ -5,7 +5,8 @@ import re
 import pytest
 
 from earmark.errors import InputError
-from earmark.scoring import Score, read_rows, score_file, score_rows
+from earmark.scoring import Score
+from earmark.scoring.rows import read_rows, score_file, score_rows
 
 ROWS = [
     {"id": "7_chunk0", "text": "hi Dan", "hypothesis": "hi Dan", "dictionary": ["Dan"]},

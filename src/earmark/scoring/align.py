@@ -43,9 +43,9 @@ def align(
     i, j = len(reference), len(hypothesis)
     while i or j:
         move = moves[i - 1][j - bands[i].start] if i else _INSERT
-        i, said = (i, None) if move == _INSERT else (i - 1, reference[i - 1])
-        j, written = (j, None) if move == _DELETE else (j - 1, hypothesis[j - 1])
-        columns.append((said, written))
+        i, ref = (i, None) if move == _INSERT else (i - 1, reference[i - 1])
+        j, hyp = (j, None) if move == _DELETE else (j - 1, hypothesis[j - 1])
+        columns.append((ref, hyp))
     return columns[::-1]
 
 
@@ -71,8 +71,8 @@ def _moves(
 ) -> Iterator[NDArray[np.uint8]]:
     """For each row after the first, the last move of the best path to each cell of its band."""
     gap = _GAP + edit
-    # Cell j is kept at j + 1, less j gaps. Insertions are then free, so a running minimum
-    # settles a whole row at once.
+    # `best[j + 1]` holds the cost of cell j minus j gaps. An insertion then adds nothing, so one
+    # running minimum computes the whole row.
     best = np.full(len(hypothesis) + 2, _UNREACHED)
     best[1 : bands[0].stop + 1] = 0
     for band, costs in zip(bands[1:], _pair_costs(reference, hypothesis, bands, edit), strict=True):
@@ -87,20 +87,20 @@ def _pair_costs(
     reference: Sequence[str], hypothesis: Sequence[str], bands: Sequence[range], edit: int
 ) -> Iterator[NDArray[np.int64]]:
     """For each row after the first, the cost of a pair in each cell of its band, less one gap."""
-    said, written = _as_bytes(reference), _as_bytes(["", *hypothesis])
+    ref, hyp = _as_bytes(reference), _as_bytes(["", *hypothesis])
     for top in range(0, len(reference), _BLOCK_ROWS):
         block = bands[top + 1 : top + 1 + _BLOCK_ROWS]
         left = block[0].start
         distinct: dict[bytes, int] = {}
-        nearby = written[left : block[-1].stop]
+        nearby = hyp[left : block[-1].stop]
         kinds = np.array([distinct.setdefault(word, len(distinct)) for word in nearby])
-        unlike = cdist(
-            said[top : top + _BLOCK_ROWS],
+        distance = cdist(
+            ref[top : top + _BLOCK_ROWS],
             list(distinct),
             scorer=Levenshtein.normalized_distance,
             dtype=np.float64,
         )
-        costs = np.rint(unlike * _SUBSTITUTION).astype(np.int64) + edit * (unlike > 0)
+        costs = np.rint(distance * _SUBSTITUTION).astype(np.int64) + edit * (distance > 0)
         for band, row in zip(block, costs - (_GAP + edit), strict=True):
             yield row[kinds[band.start - left : band.stop - left]]
 

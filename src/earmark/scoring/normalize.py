@@ -13,15 +13,15 @@ _NOT_IN_WHISPER = ("kinda", "sorta", "dunno", "cause")
 _WHOLE_WORD_RULE = re.compile(r"\\b([a-z']+)\\b")
 
 # A run repeats each reference for every system and context, and each term for every clip of a
-# call. This holds a 1,000-clip benchmark's references and terms among nine systems' output.
-_remembered = lru_cache(maxsize=1 << 15)
+# call. The cache holds a 1,000-clip benchmark's references and terms and nine systems' output.
+_cached = lru_cache(maxsize=1 << 15)
 
 
 def verbatim(text: str) -> Words:
     return tuple(text.split())
 
 
-@_remembered
+@_cached
 def fold(text: str) -> Words:
     """Without case or punctuation. Accents, vowel signs, fillers and numbers stay as written."""
     folded = unicodedata.normalize("NFKC", text).casefold()
@@ -39,17 +39,17 @@ def _tidy_character(character: str) -> str:
     return {"Cf": "", "Cc": " "}.get(unicodedata.category(character), character)
 
 
-@_remembered
+@_cached
 def whisper_english(text: str) -> Words:
     try:
-        return verbatim(_english_normalizer()(_defused(text)))
+        return verbatim(_english_normalizer()(_without_slow_cases(text)))
     except (AssertionError, ValueError):
         # A system stuck on a digit can write a number too long for Python to read.
         return fold(text)
 
 
 def whisper_english_tidied(text: str) -> Words:
-    """Whisper's rules know neither invisible characters nor the apostrophe of word processors."""
+    """First drop invisible characters and straighten apostrophes, which Whisper's rules miss."""
     return whisper_english("".join(map(_tidy_character, text)).replace("’", "'"))
 
 
@@ -58,19 +58,19 @@ def whisper_basic(text: str) -> Words:
 
 
 def whisper_basic_untrimmed(term: str) -> Words:
-    """Punctuation at either end leaves an empty word there, so the term is never found."""
+    """Copies an OpenBench fault: outer punctuation leaves an empty word, which never matches."""
     return tuple(_basic(term).split(" "))
 
 
-@_remembered
+@_cached
 def _basic(text: str) -> str:
     from whisper_normalizer.basic import BasicTextNormalizer
 
-    return str(BasicTextNormalizer()(_defused(text)))
+    return str(BasicTextNormalizer()(_without_slow_cases(text)))
 
 
-def _defused(text: str) -> str:
-    """The same to Whisper's rules, which take quadratic time over open brackets and blank space."""
+def _without_slow_cases(text: str) -> str:
+    """Replace unclosed brackets and long blanks: same result, without the quadratic time."""
     for opening, closing in (r"[<\[]", ">]"), (r"\(", ")"):
         end = max(map(text.rfind, closing)) + 1
         text = text[:end] + re.sub(opening, "{", text[end:])

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -42,7 +42,7 @@ class Row:
     error: str | None = None
     """Why the system gave no hypothesis."""
     skipped_terms: int = 0
-    """How many of the terms it was given the system could not take."""
+    """How many of its terms the system could not use."""
     audio: str | None = None
     """A copy of the clip, relative to the folder of the file that holds this row."""
 
@@ -71,7 +71,7 @@ class Row:
 
     @property
     def has_gap(self) -> bool:
-        """Whether the reference leaves speech out, so that a right name may count as wrong."""
+        """Whether the reference omits speech, where a correct name may count as a false alarm."""
         return bool(_GAP.search(self.text))
 
     def assess(
@@ -86,7 +86,7 @@ class Row:
 
 
 def _hypothesis(record: Record) -> str:
-    """A list is the output for each chunk of a recording that has one reference."""
+    """A list holds one hypothesis for each chunk of the recording, so join them."""
     if isinstance(record.fields.get("hypothesis"), list):
         return " ".join(record.texts("hypothesis"))
     return record.text("hypothesis")
@@ -101,12 +101,17 @@ def read_rows(path: Path) -> list[Row]:
     return rows
 
 
+def union_by_call(local_lists: Iterable[tuple[str, Sequence[str]]]) -> dict[str, tuple[str, ...]]:
+    """Each call's global list, from (call, local list) pairs."""
+    unions: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    for call, terms in local_lists:
+        unions[call].update(dict.fromkeys(terms))
+    return {call: tuple(terms) for call, terms in unions.items()}
+
+
 def with_global_lists(rows: Sequence[Row]) -> list[Row]:
     """Give each row that has no `keywords` the union of its call's local lists."""
-    unions: defaultdict[str, dict[str, None]] = defaultdict(dict)
-    for row in rows:
-        unions[row.call].update(dict.fromkeys(row.dictionary))
-    lists = {call: tuple(terms) for call, terms in unions.items()}
+    lists = union_by_call((row.call, row.dictionary) for row in rows)
     return [replace(row, keywords=lists[row.call]) if row.keywords is None else row for row in rows]
 
 

@@ -4,9 +4,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal, get_args
 
+import earmark.scoring.normalize as normalize
 from earmark.errors import UsageError
-from earmark.scoring import normalize
-from earmark.scoring.normalize import Splitter
 
 RuleName = Literal["paper", "openbench"]
 Normalizer = Literal["whisper", "none"]
@@ -14,12 +13,12 @@ Normalizer = Literal["whisper", "none"]
 
 @dataclass(frozen=True)
 class Rules:
-    wer_words: Splitter
-    text_words: Splitter
-    """Of the reference and the hypothesis, for finding terms."""
-    term_words: Splitter
+    wer_words: normalize.Splitter
+    text_words: normalize.Splitter
+    """Splits the reference and the hypothesis when finding terms."""
+    term_words: normalize.Splitter
     fewest_edits: bool
-    """Whether spelling only breaks ties between alignments, or outweighs the number of edits."""
+    """If true, spelling only breaks ties between alignments. If false, it can cost an edit."""
     gaps_break_phrases: bool
     """Whether a word added or dropped inside a phrase makes it wrong."""
     swaps_are_false_alarms: bool
@@ -59,7 +58,7 @@ def rules_named(rules: str, normalizer: str) -> Rules:
 
 
 def describe_scoring(rules: RuleName) -> dict[str, str]:
-    """What to store beside results: a new normaliser can move a WER."""
+    """The versions to store beside results, since a new normaliser can change a WER."""
     from importlib.metadata import version
 
     return {"rules": rules, "normalizer": f"whisper-normalizer {version('whisper-normalizer')}"}

@@ -22,7 +22,7 @@ Outcome = Literal["tp", "fp", "fn"]
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """A listed term that was said, written or both."""
+    """An occurrence of a listed term in the reference, the hypothesis or both."""
 
     term: str
     outcome: Outcome
@@ -68,13 +68,13 @@ def assess(
         if not isinstance(text, str):
             raise UsageError(f"the {name} must be a string, not {type(text).__name__}")
     chosen, terms = rules_named(rules, normalizer), _written_forms(keywords)
-    said, written = chosen.text_words(reference), chosen.text_words(hypothesis)
+    ref, hyp = chosen.text_words(reference), chosen.text_words(hypothesis)
     finder = finder_for(terms, chosen.term_words)
     alignment: list[Column] = []
-    if any(finder.find(said)) or any(finder.find(written)):
+    if any(finder.find(ref)) or any(finder.find(hyp)):
         from earmark.scoring.align import align
 
-        alignment = align(said, written, fewest_edits=chosen.fewest_edits)
+        alignment = align(ref, hyp, fewest_edits=chosen.fewest_edits)
     mentions = list(_mentions(alignment, finder, chosen))
     counts = Counter(mention.outcome for mention in mentions)
     errors = _word_errors(reference, hypothesis, terms, chosen.wer_words)
@@ -120,16 +120,16 @@ def _occurrences(
 
 
 def _word_errors(reference: str, hypothesis: str, terms: tuple[str, ...], split: Splitter) -> Score:
-    """B-WER follows Le et al. (2021): a term said and got wrong, or a term inserted."""
+    """B-WER follows Le et al. (2021): errors on the reference's terms, and inserted terms."""
     from rapidfuzz.distance import Levenshtein
 
-    said, written = split(reference), split(hypothesis)
+    ref, hyp = split(reference), split(hypothesis)
     finder = finder_for(terms, split)
-    listed_said = {place for _, span in finder.find(said) for place in span}
-    listed_written = {place for _, span in finder.find(written) for place in span}
-    edits = Levenshtein.editops(said, written)
+    ref_terms = {place for _, span in finder.find(ref) for place in span}
+    hyp_terms = {place for _, span in finder.find(hyp) for place in span}
+    edits = Levenshtein.editops(ref, hyp)
     b_errors = sum(
-        edit.dest_pos in listed_written if edit.tag == "insert" else edit.src_pos in listed_said
+        edit.dest_pos in hyp_terms if edit.tag == "insert" else edit.src_pos in ref_terms
         for edit in edits
     )
-    return Score(errors=len(edits), words=len(said), b_errors=b_errors, b_words=len(listed_said))
+    return Score(errors=len(edits), words=len(ref), b_errors=b_errors, b_words=len(ref_terms))

@@ -9,7 +9,7 @@ from earmark.scoring.normalize import Splitter, Words
 class TermFinder:
     def __init__(self, terms: Iterable[str], split: Splitter) -> None:
         self.listed: dict[Words, str] = {}
-        """Each term as listed, by its words. Of terms with the same words, the first stands."""
+        """Maps a term's words to the term as listed. If two have the same words, the first wins."""
         self._lengths: dict[str, set[int]] = {}
         for term in terms:
             if words := split(term):

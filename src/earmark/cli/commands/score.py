@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from earmark.cli import console, options
-from earmark.scoring import Normalizer, TermList, score_file
+from earmark.scoring.rows import TermList, score_file
+from earmark.scoring.rules import Normalizer
 
 
 def score(

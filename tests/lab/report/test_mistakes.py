@@ -7,10 +7,10 @@ SAID = "our next question comes from Dan with Exane so please go ahead"
 TERMS = ("Dan", "Exane", "Sify", "Citi", "Nico")
 
 
-def mistakes(hypothesis, text=SAID, plain=None, had_list=True, error=None):
+def mistakes(hypothesis, text=SAID, baseline=None, had_list=True, error=None):
     row = Row("1", text, hypothesis, TERMS, error=error)
-    unaided = None if plain is None else Row("1", text, plain, TERMS)
-    found = find_mistakes(row, row.assess("local"), had_list=had_list, plain=unaided)
+    baseline_row = None if baseline is None else Row("1", text, baseline, TERMS)
+    found = find_mistakes(row, row.assess("local"), had_list=had_list, baseline=baseline_row)
     return [(mistake.kind, mistake.summary) for mistake in found]
 
 
@@ -49,8 +49,11 @@ def test_errors_on_one_term(old, new, expected):
     ],
 )
 def test_a_derailed_clip_is_one_side_effect_only_if_the_list_did_it(hypothesis, symptom):
-    assert mistakes(hypothesis, plain=SAID) == [(Kind.SIDE_EFFECT, symptom)]
-    for blameless in mistakes(hypothesis, plain=hypothesis), mistakes(hypothesis, had_list=False):
+    assert mistakes(hypothesis, baseline=SAID) == [(Kind.SIDE_EFFECT, symptom)]
+    for blameless in (
+        mistakes(hypothesis, baseline=hypothesis),
+        mistakes(hypothesis, had_list=False),
+    ):
         assert {kind for kind, _ in blameless} <= {Kind.OTHER}
 
 

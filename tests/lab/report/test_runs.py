@@ -1,7 +1,6 @@
 import pytest
 
 from earmark.errors import InputError
-from earmark.lab.report.comparisons import between_systems, with_and_without_list
 from earmark.lab.report.runs import build_report
 from tests.lab.report.results import row, run, write_folder, write_rows
 
@@ -30,14 +29,14 @@ def test_calls_are_resampled_and_not_clips(report_of):
 def test_runs_are_paired_on_the_clips_they_share(report_of):
     rows = run("theirs", "global", 1, clips=4) + run("ours", "global", 9) + run("ours", "none", 3)
     report = report_of(rows)
-    [pair], [gain] = between_systems(report), with_and_without_list(report)
+    [pair], [gain] = report.between_systems(), report.with_and_without_list()
     assert (pair.first.system, pair.clips, pair.rates["recall"].value) == ("ours", 4, 0.75)
     assert (gain.second.context, gain.clips, gain.rates["recall"].value) == ("none", 12, 0.5)
     assert "different clips" in " ".join(report.cautions())
 
 
 def test_clips_that_share_only_an_id_are_not_paired(report_of):
-    assert between_systems(report_of([row("a", "a", "ours"), row("b", "b", "theirs")])) == []
+    assert report_of([row("a", "a", "ours"), row("b", "b", "theirs")]).between_systems() == []
 
 
 def test_a_whole_run_needs_no_caution(report_of):

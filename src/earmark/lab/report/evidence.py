@@ -15,7 +15,7 @@ from earmark.scoring.normalize import fold
 
 log = logging.getLogger(__name__)
 
-# Over six hours of a bench folder's copies, so the whole published benchmark fits.
+# Holds over six hours of a bench folder's audio, so the whole published benchmark fits.
 MAX_AUDIO_BYTES = 48_000_000
 _AUDIO_TYPES = {
     ".flac": "flac",
@@ -37,14 +37,14 @@ class Findings:
     def count(self, kind: Kind) -> int:
         return sum(mistake.kind == kind for _, mistake in self.mistakes)
 
-    def fixed_from(self, plain: "Findings") -> int:
+    def fixed_from(self, baseline: "Findings") -> int:
         """How many of the near misses made with no list are hits in this run."""
         near = Counter(
             (clip_key(row), fold(mistake.terms[0]))
-            for row, mistake in plain.mistakes
+            for row, mistake in baseline.mistakes
             if mistake.kind == Kind.NEAR_MISS
         )
-        return (near & (_hits(self.run) - _hits(plain.run))).total()
+        return (near & (_hits(self.run) - _hits(baseline.run))).total()
 
 
 def findings(report: Report) -> dict[Run, Findings]:
@@ -85,10 +85,10 @@ def page_data(report: Report, found: Mapping[Run, Findings]) -> dict[str, object
     }
 
 
-def _mistakes(run: Run, plain: Run | None) -> Iterator[tuple[Row, Mistake]]:
+def _mistakes(run: Run, baseline: Run | None) -> Iterator[tuple[Row, Mistake]]:
     for row, assessment in run.results:
-        unaided = plain.clips.get(clip_key(row)) if plain else None
-        for found in find_mistakes(row, assessment, had_list=run.context != "none", plain=unaided):
+        base = baseline.clips.get(clip_key(row)) if baseline else None
+        for found in find_mistakes(row, assessment, had_list=run.context != "none", baseline=base):
             yield row, found
 
 
@@ -133,7 +133,7 @@ def _audio(report: Report, wanted: Mapping[ClipKey, int]) -> dict[ClipKey, str]:
 
 
 def _audio_file(folder: Path, name: str) -> Path | None:
-    """Only audio inside the results' own folder: the page is made to be sent to others."""
+    """Accept only audio inside the results' folder, so that a shared page leaks no other file."""
     try:
         path = (folder / name).resolve()
         usable = path.is_relative_to(folder) and path.suffix.lower() in _AUDIO_TYPES

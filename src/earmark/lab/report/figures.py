@@ -88,16 +88,16 @@ class Figure:
                 yield round(x1 + dx, 1), round(y1 + dy, 1), round(x2 - dx, 1), round(y2 - dy, 1)
 
     def iso_f_curves(self) -> Iterator[tuple[float, list[tuple[float, float]]]]:
-        """For recall across and precision up: each F, and its curve from the top or the left."""
+        """Each F and its curve, for recall on x and precision on y. Curves run left to right."""
         lowest, highest = _f(self.x.low, self.y.low), _f(self.x.high, self.y.high)
         step = next(s for s in (1, 2, 5, 10) if (highest - lowest) * 100 / s <= 10)
         for f in (hundredths / 100 for hundredths in range(step, 100, step)):
             if lowest < f < highest:
-                first = max(self.x.low, _partner(f, self.y.high))
-                last = min(self.x.high, _partner(f, self.y.low))
+                first = max(self.x.low, _other_rate(f, self.y.high))
+                last = min(self.x.high, _other_rate(f, self.y.low))
                 shares = ((n / _CURVE_POINTS) ** 2 for n in range(_CURVE_POINTS + 1))
                 recalls = (first + (last - first) * share for share in shares)
-                yield f, [(self.x.at(r), self.y.at(_partner(f, r))) for r in recalls]
+                yield f, [(self.x.at(r), self.y.at(_other_rate(f, r))) for r in recalls]
 
 
 def figure(report: Report, across: str, up: str) -> Figure | None:
@@ -119,6 +119,6 @@ def _f(precision: float, recall: float) -> float:
     return 2 * precision * recall / (precision + recall or 1)
 
 
-def _partner(f: float, rate: float) -> float:
+def _other_rate(f: float, rate: float) -> float:
     """The precision that gives `f` with this recall, or the reverse."""
     return f * rate / (2 * rate - f) if 2 * rate > f else math.inf

@@ -1,4 +1,4 @@
-"""95% intervals by resampling whole calls, whose clips share speakers and terms."""
+"""95% bootstrap intervals. Whole calls are resampled, as their clips share speakers and terms."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ def estimate(calls: Sequence[Score]) -> Mapping[str, Estimate]:
 
 
 def difference(first: Sequence[Score], second: Sequence[Score]) -> Mapping[str, Estimate]:
-    """`first` less `second`. Both list the same calls in one order, and are drawn together."""
+    """`first` minus `second`, by paired bootstrap. Both list the same calls in the same order."""
     totals = sum(first, Score()), sum(second, Score())
     draws = _resampled(first), _resampled(second)
     differences = {}
@@ -47,7 +47,7 @@ def difference(first: Sequence[Score], second: Sequence[Score]) -> Mapping[str, 
 def _resampled(calls: Sequence[Score]) -> dict[str, NDArray[np.float64]]:
     """Each rate in each resample; not finite where it is undefined."""
     counts = np.array([(s.errors, s.words, s.tp, s.fp, s.fn) for s in calls], np.float64)
-    # In blocks, since the product widens the weights to eight bytes each.
+    # Multiply in blocks to save memory, since the product converts the weights to float64.
     blocks = np.array_split(_weights(len(calls)), 20)
     errors, words, tp, fp, fn = np.vstack([block @ counts for block in blocks]).T
     ratios = (errors, words), (tp, tp + fp), (tp, tp + fn), (2 * tp, 2 * tp + fp + fn)

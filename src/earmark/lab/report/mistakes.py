@@ -7,10 +7,10 @@ from enum import StrEnum
 
 from rapidfuzz.distance import Indel
 
-from earmark.scoring import Assessment, Row
+from earmark.scoring import Row
 from earmark.scoring.align import Column, align
 from earmark.scoring.normalize import Words, fold
-from earmark.scoring.scorer import Mention
+from earmark.scoring.scorer import Assessment, Mention
 
 
 class Kind(StrEnum):
@@ -34,9 +34,9 @@ class Mistake:
     """The term's columns in that stretch."""
 
 
-# The share of letters in common. The paper's mildest example, "Don" for "Dan", has two thirds.
+# The share of letters that a near miss has right. The paper's "Don" for "Dan" has two thirds.
 _NEAR = 0.5
-# A shorter reference can lose half its words, or all of them, by ordinary mishearing.
+# A shorter reference can lose half its words, or all of them, through ordinary errors.
 _ENOUGH_WORDS = 8
 _LOOP = re.compile(r"(?<!\S)((?:\S+ ){1,8}?)\1{3}")
 _COLUMNS_AROUND = 7
@@ -44,25 +44,25 @@ _COLUMNS_OF_CLIP = 150
 
 
 def find_mistakes(
-    row: Row, assessment: Assessment, *, had_list: bool, plain: Row | None
+    row: Row, assessment: Assessment, *, had_list: bool, baseline: Row | None
 ) -> Iterator[Mistake]:
-    """`plain` is the same system's result with no list: a fault there is not the list's."""
+    """`baseline` is the same system's result with no list. The list did not cause its errors."""
     wrong = [mention for mention in assessment.mentions if mention.outcome != "tp"]
     terms = tuple(dict.fromkeys(mention.term for mention in wrong))
     if row.error is not None:
         yield Mistake(Kind.FAILED, row.error, terms, [])
         return
-    said, written = fold(row.text), fold(row.hypothesis)
-    unaided = fold(plain.hypothesis) if plain and plain.error is None else None
-    if had_list and (symptom := _side_effect(said, written, unaided, assessment)):
-        alignment = assessment.alignment or align(said, written, fewest_edits=True)
+    ref, hyp = fold(row.text), fold(row.hypothesis)
+    base_hyp = fold(baseline.hypothesis) if baseline and baseline.error is None else None
+    if had_list and (symptom := _side_effect(ref, hyp, base_hyp, assessment)):
+        alignment = assessment.alignment or align(ref, hyp, fewest_edits=True)
         yield Mistake(Kind.SIDE_EFFECT, symptom, terms, alignment[:_COLUMNS_OF_CLIP])
         return
     for mention in sorted(wrong, key=lambda mention: mention.columns.start):
         if mention.outcome == "fn":
             kind, summary = _miss(mention, assessment.alignment)
         else:
-            kind, summary = _false_alarm(mention, assessment.alignment, written, unaided, had_list)
+            kind, summary = _false_alarm(mention, assessment.alignment, hyp, base_hyp, had_list)
         first, last = mention.columns.start, mention.columns.stop
         start = max(first - _COLUMNS_AROUND, 0)
         shown = assessment.alignment[start : last + _COLUMNS_AROUND]
@@ -80,52 +80,52 @@ def _miss(mention: Mention, alignment: Sequence[Column]) -> tuple[Kind, str]:
     def likeness(text: str) -> float:
         return Indel.normalized_similarity(letters, text.replace(" ", ""))
 
-    written = max((_side(alignment, span, 1) for span in spans), key=likeness)
-    kind = Kind.NEAR_MISS if likeness(written) >= _NEAR else Kind.OTHER
-    return kind, f"written as “{written}”" if written else "left out"
+    hyp = max((_side(alignment, span, 1) for span in spans), key=likeness)
+    kind = Kind.NEAR_MISS if likeness(hyp) >= _NEAR else Kind.OTHER
+    return kind, f"written as “{hyp}”" if hyp else "left out"
 
 
 def _false_alarm(
     mention: Mention,
     alignment: Sequence[Column],
-    written: Words,
-    unaided: Words | None,
+    hyp: Words,
+    base_hyp: Words | None,
     had_list: bool,
 ) -> tuple[Kind, str]:
     instead = _side(alignment, mention.columns, 0)
     summary = f"written for “{instead}”" if instead else "written where nothing was said"
     if not had_list:
         return Kind.OTHER, summary
-    if unaided and _count(mention.term, unaided) >= _count(mention.term, written):
+    if base_hyp and _count(mention.term, base_hyp) >= _count(mention.term, hyp):
         return Kind.OTHER, f"{summary}, with or without a list"
     return Kind.DISTRACTOR, summary
 
 
 def _side_effect(
-    said: Words, written: Words, unaided: Words | None, assessment: Assessment
+    ref: Words, hyp: Words, base_hyp: Words | None, assessment: Assessment
 ) -> str | None:
-    symptom = _symptom(said, written)
-    if symptom and (unaided is None or symptom != _symptom(said, unaided)):
+    symptom = _symptom(ref, hyp)
+    if symptom and (base_hyp is None or symptom != _symptom(ref, base_hyp)):
         return symptom
     unspoken = {
         mention.columns.start
         for mention in assessment.mentions
         if mention.outcome == "fp"
         and not _side(assessment.alignment, mention.columns, 0)
-        and not _count(mention.term, unaided)
+        and not _count(mention.term, base_hyp)
     }
-    return "recites the list" if len(unspoken) >= (3 if said else 1) else None
+    return "recites the list" if len(unspoken) >= (3 if ref else 1) else None
 
 
-def _symptom(said: Words, written: Words) -> str | None:
-    if said and not written:
+def _symptom(ref: Words, hyp: Words) -> str | None:
+    if ref and not hyp:
         return "no output"
-    if _loops(written) and not _loops(said):
+    if _loops(hyp) and not _loops(ref):
         return "repeats itself"
-    if len(said) >= _ENOUGH_WORDS:
-        if len(written) < len(said) / 2:
+    if len(ref) >= _ENOUGH_WORDS:
+        if len(hyp) < len(ref) / 2:
             return "most of the speech is missing"
-        if len(set(said) & set(written)) < len(set(said)) / 4:
+        if len(set(ref) & set(hyp)) < len(set(ref)) / 4:
             return "another language, or unrelated text"
     return None
 

@@ -1,20 +1,28 @@
-"""Which files a report writes, and where."""
+"""Write a report's files: the HTML page and the JSON summary."""
 
 import json
 import logging
 from collections.abc import Sequence
 from pathlib import Path
 
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+import earmark.lab.report.published as published
 from earmark.errors import UsageError
 from earmark.files import write_atomically
-from earmark.lab.report.page import render_page
-from earmark.lab.report.runs import Report, build_report
-from earmark.lab.report.table import render_table
+from earmark.lab.report.evidence import findings, page_data
+from earmark.lab.report.figures import figure
+from earmark.lab.report.intervals import RESAMPLES
+from earmark.lab.report.mistakes import Kind
+from earmark.lab.report.runs import CONTEXTS, Report, build_report
+from earmark.lab.report.table import interval, render_table
 from earmark.scoring import RuleName, describe_scoring
+from earmark.scoring.counts import fraction, percent
 
 log = logging.getLogger(__name__)
 
 _PAGE = "report.html"
+_COLOURS = 10  # In report.css.
 
 
 def report_folder(folder: Path, rules: RuleName) -> str:
@@ -38,9 +46,38 @@ def write_report(results: Sequence[Path], rules: RuleName, out: Path | None) -> 
 
 def _publish(report: Report, page: Path) -> str:
     # A file's name may hold bytes that are not text.
-    write_atomically(page, render_page(report).encode(errors="replace"))
+    write_atomically(page, _render_page(report).encode(errors="replace"))
     log.info("wrote %s", page)
     return render_table(report)
+
+
+def _render_page(report: Report) -> str:
+    """One HTML file that needs no network and no other file."""
+    templates = Environment(
+        loader=PackageLoader(__package__, "assets"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters.update(fraction=fraction, percent=percent, interval=interval)
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    found = findings(report)
+    return templates.get_template("report.html").render(
+        report=report,
+        colours={name: f"c{number % _COLOURS}" for number, name in enumerate(report.systems)},
+        contexts=[name for name in CONTEXTS if any(run.context == name for run in report.runs)],
+        scoring=describe_scoring(report.rules),
+        resamples=RESAMPLES,
+        f_against_wer=figure(report, "wer", "f"),
+        precision_against_recall=figure(report, "recall", "precision"),
+        between_systems=report.between_systems(),
+        with_and_without_list=report.with_and_without_list(),
+        published=published if report.comparable_with_published else None,
+        kinds=list(Kind),
+        found=found,
+        data=page_data(report, found),
+    )
 
 
 def _summary(report: Report) -> dict[str, object]:

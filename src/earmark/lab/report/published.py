@@ -38,5 +38,5 @@ PUBLISHED = (
     Published("ElevenLabs", "global", 0.0908, 0.96, 0.94, 0.95),
 )
 
-# The points lie too close together to carry names.
+# A letter labels each system in the figures, where the points are too close for names.
 LETTERS = dict(zip(dict.fromkeys(each.system for each in PUBLISHED), "DOAWXE", strict=True))

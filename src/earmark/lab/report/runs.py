@@ -1,28 +1,31 @@
-"""Results grouped into runs, a system under a context, and scored."""
+"""Group results into runs, score them and compare them. A run is one system under one context."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 from pathlib import Path
 
 from earmark.errors import InputError
 from earmark.lab.bench import contexts
-from earmark.lab.report.intervals import Estimate, estimate
+from earmark.lab.report.intervals import Estimate, difference, estimate
 from earmark.lab.report.sources import Setup, Source, read_source
-from earmark.scoring import Assessment, Row, RuleName, Score, TermList, with_global_lists
+from earmark.scoring import Row, RuleName, Score
+from earmark.scoring.rows import TermList, with_global_lists
+from earmark.scoring.scorer import Assessment
 
 UNSTATED = "unstated"
 CONTEXTS = (*contexts.CONTEXTS, UNSTATED)
 
-# With fewer, resampling sees too few of the ways in which calls differ.
+# With fewer calls than this, bootstrap intervals tend to be too narrow.
 _FEW_CALLS = 10
 
 ClipKey = tuple[str, str]
 
 
 def clip_key(row: Row) -> ClipKey:
-    """An id alone may be a row number, which any two datasets share."""
+    """Includes the text, since an id may be just a row number that other datasets also use."""
     return row.id, row.text
 
 
@@ -68,6 +71,17 @@ class Run:
 
 
 @dataclass(frozen=True)
+class Comparison:
+    """Paired differences between two runs, on the clips that both have."""
+
+    first: Run
+    second: Run
+    clips: int
+    rates: Mapping[str, Estimate]
+    """The first run's minus the second's."""
+
+
+@dataclass(frozen=True)
 class Report:
     runs: Sequence[Run]
     rules: RuleName
@@ -78,7 +92,7 @@ class Report:
 
     @property
     def data(self) -> str:
-        """The names of the datasets, or of the files where that is all there is."""
+        """The datasets' names, or the result files' names where no dataset is recorded."""
         return ", ".join(dict.fromkeys(_data_name(run.source) for run in self.runs))
 
     @property
@@ -88,8 +102,16 @@ class Report:
 
     def without_list(self, run: Run) -> Run | None:
         """The same system's run under `none`, which shows what a list changed."""
-        plain = (r for r in self.runs if (r.system, r.context) == (run.system, "none"))
-        return next((r for r in plain if r is not run), None)
+        baseline = (r for r in self.runs if (r.system, r.context) == (run.system, "none"))
+        return next((r for r in baseline if r is not run), None)
+
+    def between_systems(self) -> list[Comparison]:
+        """Every two systems under one context, the one with the higher F first."""
+        ranked = sorted(self.runs, key=lambda r: (-CONTEXTS.index(r.context), -(r.score.f or 0)))
+        return list(_compared((a, b) for a, b in combinations(ranked, 2) if a.context == b.context))
+
+    def with_and_without_list(self) -> list[Comparison]:
+        return list(_compared((r, base) for r in self.runs if (base := self.without_list(r))))
 
     def cautions(self) -> Iterator[str]:
         """What a reader must know before trusting the figures."""
@@ -135,6 +157,13 @@ def build_report(results: Sequence[Path], rules: RuleName) -> Report:
     order = [run.system for run in runs]
     runs.sort(key=lambda run: (order.index(run.system), CONTEXTS.index(run.context)))
     return Report(runs, rules)
+
+
+def _compared(pairs: Iterable[tuple[Run, Run]]) -> Iterator[Comparison]:
+    for first, second in pairs:
+        if shared := {key: row for key, row in first.clips.items() if key in second.clips}:
+            ours, theirs = (list(run.by_call(shared).values()) for run in (first, second))
+            yield Comparison(first, second, len(shared), difference(ours, theirs))
 
 
 def _grouped(source: Source) -> dict[tuple[str, str], list[Row]]:

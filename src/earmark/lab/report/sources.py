@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from earmark.errors import InputError
 from earmark.lab.bench.folder import RECORD, read_folder
-from earmark.scoring import Row, read_rows
+from earmark.scoring.rows import Row, read_rows
 
 
 class Data(BaseModel, extra="allow"):

@@ -56,5 +56,5 @@ def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
 
 
 def _printable(line: str) -> str:
-    """Names come from other people's files, and must not steer the terminal."""
+    """Escape control codes, since names come from other people's files."""
     return "".join(each if each.isprintable() else repr(each)[1:-1] for each in line)

@@ -21,8 +21,8 @@ import numpy as np
 import earmark
 from benchmarks.command import command
 from earmark.audio import Recording
-from earmark.extraction import read_transcript
-from earmark.lab.building.listening import AlignerName, listen, load_aligner
+from earmark.extraction.documents import read_transcript
+from earmark.lab.building.emissions import AlignerName, compute_emissions, load_aligner
 from earmark.lab.building.sources import find_sources
 from earmark.lab.building.timing import time_words
 from earmark.transcript import Word
@@ -51,8 +51,10 @@ def reference_times(words: Sequence[str], transcribed: Sequence[Word]) -> dict[i
     """By index, the start of each word that the transcription also has."""
     texts = [letters(word) for word in words], [letters(word.text) for word in transcribed]
     return {
-        written + step: transcribed[heard + step].start
-        for written, heard, size in SequenceMatcher(None, *texts, False).get_matching_blocks()
+        reference + step: transcribed[hypothesis + step].start
+        for reference, hypothesis, size in SequenceMatcher(
+            None, *texts, False
+        ).get_matching_blocks()
         for step in range(size)
     }
 
@@ -63,10 +65,12 @@ def alignment(folder: str, aligner: AlignerName = "parakeet") -> None:
         words = read_transcript(source.transcript).words
         starts = reference_times(words, recognizer.transcribe(source.recording).words or [])
         with tempfile.TemporaryDirectory() as cache:
-            hearing = listen(model, Recording(source.recording), Path(cache), lambda *_: None)
+            emissions = compute_emissions(
+                model, Recording(source.recording), Path(cache), lambda *_: None
+            )
         for name, variant in variants(words):
             began = time.process_time()
-            timed = time_words([word for _, word in variant], hearing, model)
+            timed = time_words([word for _, word in variant], emissions, model)
             seconds = time.process_time() - began
             pairs = [(index, word) for (index, _), word in zip(variant, timed, strict=True)]
             errors = np.array([word.start - starts[i] for i, word in pairs if i in starts])

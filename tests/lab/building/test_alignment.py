@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from earmark.lab.building import alignment
 from earmark.lab.building.alignment import (
-    DEPARTURE,
     EXTRA_FRAME,
+    GAP_OPENING,
     SKIPPED_TOKEN,
     Placement,
     align,
@@ -33,7 +33,7 @@ def word_cost(frames, reading):
 def gap_cost(frames):
     """Each frame is a pause, or part of a stretch of speech that the text does not have."""
     return min(
-        DEPARTURE * sum(is_extra for is_extra, _ in groupby(extra))
+        GAP_OPENING * sum(is_extra for is_extra, _ in groupby(extra))
         + sum(
             min(frame[BLANK], EXTRA_FRAME) if is_extra else frame[BLANK]
             for frame, is_extra in zip(frames, extra, strict=True)
@@ -43,7 +43,7 @@ def gap_cost(frames):
 
 
 def total_cost(frames, words, placements):
-    total = DEPARTURE * sum(not is_placed for is_placed, _ in groupby(placements, bool))
+    total = GAP_OPENING * sum(not is_placed for is_placed, _ in groupby(placements, bool))
     done = 0
     for readings, place in zip(words, placements, strict=True):
         if place is None:

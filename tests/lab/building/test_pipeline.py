@@ -9,13 +9,13 @@ import pytest
 from earmark.audio import Recording
 from earmark.errors import EarmarkError, InputError, UsageError
 from earmark.lab.dataset import open_dataset
-from earmark.lab.dataset.locations import BEHIND
+from earmark.lab.dataset.locations import STALE_MARKER
 from earmark.lab.dataset.workspace import Workspace
 from tests.lab.dataset.tones import (
     ToneModel,
     build,
     build_example,
-    heard_in,
+    decoded,
     rows,
     talk,
     write_call,
@@ -36,7 +36,7 @@ def example(tmp_path_factory):
 def test_a_clip_holds_the_audio_of_its_text(example):
     for row in rows(example)[:2]:
         samples = Recording(io.BytesIO(row["audio"]["bytes"])).read()
-        assert heard_in(samples).split() == row["norm_text"].split()
+        assert decoded(samples).split() == row["norm_text"].split()
         assert 14 <= len(samples) / 16_000 == pytest.approx(row["duration"])
         assert row["duration"] == pytest.approx(row["audio_end"] - row["audio_start"])
 
@@ -201,7 +201,7 @@ def test_a_build_killed_half_way_through_any_write_resumes(example, tmp_path, py
         build(calls, killed, model := ToneModel())
         assert model.windows_encoded == max(windows - int(killed.name), 0)
         assert published(killed) == whole
-        assert not [*killed.rglob("*.part"), *killed.glob(str(BEHIND))]
+        assert not [*killed.rglob("*.part"), *killed.glob(str(STALE_MARKER))]
 
 
 def test_the_datasets_library_opens_the_folder(tmp_path):

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from earmark.errors import InputError
-from earmark.lab.dataset import Clip, open_dataset, sound
+from earmark.lab.dataset import Clip, clip_audio, open_dataset
 from tests.lab.dataset.samples import TENTH, wav, write_manifest
 
 RAMP = np.arange(30_000)
@@ -54,9 +54,9 @@ def test_duration_cuts_only_a_recording_that_has_offsets(tmp_path):
 
 
 def test_a_recording_is_decoded_once_whatever_the_order_of_its_rows(tmp_path, monkeypatch):
-    opened, real = [], sound.Recording
+    opened, real = [], clip_audio.Recording
     monkeypatch.setattr(
-        sound, "Recording", lambda path, **o: opened.append(path) or real(path, **o)
+        clip_audio, "Recording", lambda path, **o: opened.append(path) or real(path, **o)
     )
     rows = [
         {"audio_filepath": name, "text": "", "offset": offset, "duration": 0.1}
@@ -70,8 +70,8 @@ def test_a_recording_is_decoded_once_whatever_the_order_of_its_rows(tmp_path, mo
 @given(st.lists(st.tuples(st.integers(0, 33_000), st.none() | st.integers(1, 20_000)), max_size=5))
 def test_stretches_equal_slices_of_the_whole(stretches):
     content = wav(RAMP)
-    sounds = [sound.Sound(content, a / 16_000, b and b / 16_000) for a, b in stretches]
-    for (start, length), cut in zip(stretches, sound.decode(sounds), strict=True):
+    spans = [clip_audio.AudioSpan(content, a / 16_000, b and b / 16_000) for a, b in stretches]
+    for (start, length), cut in zip(stretches, clip_audio.decode(spans), strict=True):
         if start >= len(RAMP):
             assert "no audio after" in str(cut)
         else:

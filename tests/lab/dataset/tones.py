@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 
 from earmark.audio import SAMPLE_RATE, encode
 from earmark.decoding.pieces import Pieces
-from earmark.extraction import load_extractor
+from earmark.extraction.terms import load_extractor
 from earmark.lab.building import Builder
 from earmark.models.store import Checkpoint
 
@@ -56,7 +56,7 @@ def say(text):
     return np.concatenate(parts).astype(np.float32), starts
 
 
-def heard_in(samples):
+def decoded(samples):
     model = ToneModel()
     tokens = model.encode(samples).argmax(axis=1)
     return "".join(model.pieces.texts[each] for each in tokens[np.diff(tokens, prepend=0) != 0])

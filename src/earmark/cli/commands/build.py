@@ -35,9 +35,9 @@ def build(
     llm_url: LlmUrlOption = None,
 ) -> None:
     """Make a benchmark of 15 s clips round the names in your own recordings."""
-    from earmark.extraction import load_extractor
+    from earmark.extraction.terms import load_extractor
     from earmark.lab.building import Builder
-    from earmark.lab.building.listening import load_aligner
+    from earmark.lab.building.emissions import load_aligner
 
     builder = Builder(
         load_extractor(extractor, llm_model, llm_url),

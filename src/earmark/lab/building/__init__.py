@@ -1,4 +1,4 @@
-"""The paper's pipeline, a stage a module: recordings and transcripts in, a benchmark out."""
+"""The paper's pipeline: recordings and transcripts in, a benchmark out."""
 
 from earmark.lab.building.pipeline import Builder
 

@@ -1,8 +1,8 @@
 """CTC forced alignment for real transcripts, which omit some speech and hold words never said.
 
 It is Viterbi over a graph in which a word may be read in several ways or skipped, and in which
-speech that matches no word may stand between any two. Both departures cost more to begin than to
-continue, so a missing paragraph stays in one piece and takes no words from its neighbours.
+speech that matches no word may stand between any two. Both kinds of gap cost more to open than to
+extend, so a missing paragraph stays in one piece and takes no words from its neighbours.
 """
 
 from collections.abc import Sequence
@@ -15,14 +15,14 @@ from numpy.typing import NDArray
 from earmark.decoding.pieces import Floats
 
 Costs: TypeAlias = NDArray[np.uint8]
-"""A row a frame: how far each token falls behind the frame's best, in eighths of a nat."""
+"""Frames by tokens: each log-probability's distance below the frame's best, in 1/8 nats."""
 Reading: TypeAlias = tuple[int, ...]
 _Scores: TypeAlias = NDArray[np.int32]
 
 _NAT = 8
-# A model that is sure of another spelling must not outweigh the words round a name.
-_DEAREST_TOKEN = 10 * _NAT
-DEPARTURE = 5 * _NAT
+# Costs are capped, so that a name which the model confidently misspells can still be aligned.
+_MAX_TOKEN_COST = 10 * _NAT
+GAP_OPENING = 5 * _NAT
 EXTRA_FRAME = 2 * _NAT
 SKIPPED_TOKEN = 3 * _NAT
 _NEVER = 2**30
@@ -39,7 +39,7 @@ class Placement:
 
 def costs_of(log_probs: Floats) -> Costs:
     behind = (log_probs.max(axis=1, keepdims=True) - log_probs) * _NAT
-    costs: Costs = np.ceil(np.minimum(behind, _DEAREST_TOKEN)).astype(np.uint8)
+    costs: Costs = np.ceil(np.minimum(behind, _MAX_TOKEN_COST)).astype(np.uint8)
     return costs
 
 
@@ -96,13 +96,13 @@ class _Graph:
         self.size = count + len(tokens)
         self._tokens = np.array(tokens)
         self._sources, self._exits = _table(sources, 3), _table(exits, max(map(len, exits)))
-        self._tolls = np.zeros(self._sources.shape, np.int32)
-        self._tolls[:, :count] = DEPARTURE * (self._sources[:, :count] < count)
+        self._transitions = np.zeros(self._sources.shape, np.int32)
+        self._transitions[:, :count] = GAP_OPENING * (self._sources[:, :count] < count)
         lengths = [min(map(len, readings), default=0) for readings in words]
         self._skipping = SKIPPED_TOKEN * np.cumsum([0, *lengths], dtype=np.int32)
 
     def cheapest_path(self, costs: Costs) -> list[int]:
-        """A state a frame."""
+        """The best path's state at each frame."""
         scores = self._scores(costs)
         path, node = [], self._junctions - 1
         for frame in range(len(costs), 0, -1):
@@ -110,32 +110,32 @@ class _Graph:
                 node = self._state_before(node, scores[frame])
             path.append(node)
             sources = self._sources[:, node - self._junctions]
-            tolls = self._tolls[:, node - self._junctions]
-            node = int(sources[(scores[frame - 1, sources] + tolls).argmin()])
+            transitions = self._transitions[:, node - self._junctions]
+            node = int(sources[(scores[frame - 1, sources] + transitions).argmin()])
         return path[::-1]
 
     def _scores(self, costs: Costs) -> _Scores:
         """The least cost of reaching each node, after each number of frames."""
         count = self._junctions
         scores = np.full((len(costs) + 1, self.size), _NEVER, np.int32)
-        scores[0, :count] = DEPARTURE + self._skipping
+        scores[0, :count] = GAP_OPENING + self._skipping
         scores[0, 0] = 0
         for frame, before, now in zip(costs, scores, scores[1:], strict=False):
             emitted = frame[self._tokens]
             emitted[:count] = min(frame[self._blank], EXTRA_FRAME)
-            now[count:] = (before[self._sources] + self._tolls).min(axis=0) + emitted
+            now[count:] = (before[self._sources] + self._transitions).min(axis=0) + emitted
             arrived = now[self._exits].min(axis=0)
-            skipped = np.minimum.accumulate(arrived - self._skipping) + self._skipping + DEPARTURE
+            skipped = np.minimum.accumulate(arrived - self._skipping) + self._skipping + GAP_OPENING
             now[:count] = np.minimum(arrived, skipped)
         return scores
 
     def _state_before(self, junction: int, scores: _Scores) -> int:
         exits = self._exits[:, : junction + 1]
         totals = scores[exits] + self._skipping[junction] - self._skipping[: junction + 1]
-        totals[:, :junction] += DEPARTURE
+        totals[:, :junction] += GAP_OPENING
         return int(exits.flat[totals.argmin()])
 
 
 def _table(columns: list[list[int]], height: int) -> NDArray[np.intp]:
-    """Short columns repeat their last node, which changes no minimum."""
+    """Pad each column to `height` by repeating its last node, which changes no minimum."""
     return np.array([each + each[-1:] * (height - len(each)) for each in columns]).T.copy()

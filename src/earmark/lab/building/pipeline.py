@@ -11,32 +11,35 @@ from pathlib import Path
 
 from earmark.audio import Recording, encode
 from earmark.errors import InputError
-from earmark.extraction import Extractor, Speech, read_transcript
+from earmark.extraction.cleanup import clean, distinct
+from earmark.extraction.documents import read_transcript
+from earmark.extraction.names import Extractor
+from earmark.extraction.speech import Speech
 from earmark.files import write_atomically
-from earmark.lab.building import fit
-from earmark.lab.building.cutting import Span, cut, within
-from earmark.lab.building.inventory import inventory
-from earmark.lab.building.listening import Advance, CtcModel, Hearing, listen
+from earmark.lab.building.checking import Reference, checked_clip
+from earmark.lab.building.cutting import cut
+from earmark.lab.building.emissions import CtcModel, Progress, compute_emissions
 from earmark.lab.building.sources import Source, find_sources
-from earmark.lab.building.splits import development_calls
 from earmark.lab.building.timing import TimedWord, time_words
-from earmark.lab.dataset.sound import Sound, decode
+from earmark.lab.dataset.clip_audio import AudioSpan, decode, sha256_of
 from earmark.lab.dataset.workspace import Workspace
 from earmark.lab.dataset.workspace.mentions import find_mentions
-from earmark.lab.dataset.workspace.records import BuiltCall, BuiltClip
+from earmark.lab.dataset.workspace.records import BuiltCall
+from earmark.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
 
 _LEAST_FOUND = 0.25
+_DEVELOPMENT_SHARE = 9 / 55  # The paper's. A set needs four calls before one goes to dev.
 
 
 @dataclass
 class Builder:
     extract: Extractor
     load_model: Callable[[], CtcModel]
-    progress: Callable[[str], AbstractContextManager[Advance]]
+    progress: Callable[[str], AbstractContextManager[Progress]]
     report: Callable[[InputError], None]
-    """Told of each call that fails. The others are still built."""
+    """Called with the error of each call that fails. The others are still built."""
 
     def build(self, folder: Path, out: Path) -> tuple[str, bool]:
         """The statistics of the set as a table, and whether every call was built."""
@@ -54,7 +57,7 @@ class Builder:
             if not any(call.clips for call in calls):
                 raise InputError(f"{folder}: gave no clips, so no dataset was written")
             calls = [call for call in calls if call.clips]
-            dev = development_calls([call.name for call in calls])
+            dev = _development_calls([call.name for call in calls])
             calls = [replace(call, split="dev") if call.name in dev else call for call in calls]
             workspace.replace_calls(calls, str(self._model.checkpoint), prune=not problems)
             return workspace.summary(), not problems
@@ -65,92 +68,82 @@ class Builder:
 
     def _call(self, source: Source, workspace: Workspace) -> BuiltCall:
         speech = read_transcript(source.transcript)
-        terms = inventory(source, speech, self.extract)
-        call = BuiltCall(source.name, _digest(source.recording), terms)
-        # A clip that someone has checked keeps its place, whatever else has changed.
+        terms = _call_terms(source, speech, self.extract)
+        call = BuiltCall(source.name, sha256_of(source.recording)[:16], terms)
+        # A reviewed clip keeps its window, even if the transcript or the list has changed.
         reviewed = workspace.reviewed_windows(call)
         if not reviewed and not find_mentions(speech.words, terms):
             log.warning("%s: mentions no term, so it gives no clips", source.transcript)
             return call
         with self.progress(f"Aligning {source.name}") as advance:
-            hearing = listen(self._model, Recording(source.recording), workspace.frames, advance)
-        words, gaps = _spoken(time_words(speech.words, hearing, self._model), speech, source)
-        mentions = find_mentions([word.text for word in words], terms)
+            recording = Recording(source.recording)
+            emissions = compute_emissions(
+                self._model, recording, workspace.emissions_cache, advance
+            )
+        reference = _reference(time_words(speech.words, emissions, self._model), speech, source)
+        mentions = find_mentions([word.text for word in reference.words], terms)
         said = {term for term, _ in mentions}
         if absent := [term for term in terms if term not in said]:
             log.info("%s: not said, so only in the global list: %s", call.name, "; ".join(absent))
-        windows = cut(words, [place for _, place in mentions], hearing.loudness, reviewed)
-        clips = [_clip(window, words, gaps, hearing, terms) for window in windows]
-        call = replace(call, seconds=round(hearing.seconds, 2), clips=clips)
+        windows = cut(
+            reference.words, [place for _, place in mentions], emissions.loudness, reviewed
+        )
+        clips = [checked_clip(window, reference, emissions.hypothesis, terms) for window in windows]
+        call = replace(call, seconds=round(emissions.seconds, 2), clips=clips)
         _save_audio(call, source.recording, workspace)
         flagged = sum(bool(clip.doubts) for clip in clips)
         log.info("%s: terms %d, clips %d, flagged %d", call.name, len(terms), len(clips), flagged)
         return call
 
 
-def _spoken(
-    words: list[TimedWord], speech: Speech, source: Source
-) -> tuple[list[TimedWord], list[tuple[float, bool]]]:
-    """The words that were said. And when the text has a hole, and whether a tag marks it."""
-    share = sum(word.evidence == "found" for word in words) / len(words)
+def _call_terms(source: Source, speech: Speech, extract: Extractor) -> list[str]:
+    """The global list: the call's own file, or else extracted names with people split in parts."""
+    if source.terms is None:
+        names = clean(extract(speech.labelled_text), speech.labelled_text)
+        return distinct(term for name in names for term in name.parts or [name.text])
+    listed = Vocabulary.read(source.terms)
+    for skipped in listed.skipped:
+        log.warning('%s: skipped "%s": %s', source.terms, skipped.term, skipped.reason)
+    return [term.text for term in listed]
+
+
+def _reference(words: list[TimedWord], speech: Speech, source: Source) -> Reference:
+    """Drop the passages that were never said. Fails if the transcript is of another recording."""
+    share = sum(word.status == "aligned" for word in words) / len(words)
     if share < _LEAST_FOUND:
         raise InputError(
             f"{source.transcript}: only {share:.0%} of its words are found in "
             f"{source.recording.name}; is it the transcript of that recording, and in English?"
         )
     edges = [words[0].start, *(word.end for word in words)]
-    gaps = [(edges[index], True) for index in speech.gaps]
-    for is_unsaid, group in groupby(words, lambda word: word.evidence == "unsaid"):
-        if is_unsaid:
+    unspoken = []
+    for is_unspoken, group in groupby(words, lambda word: word.status == "unspoken"):
+        if is_unspoken:
             passage = list(group)
-            gaps.append((passage[0].start, False))
+            unspoken.append(passage[0].start)
             log.warning(
                 '%s: %d words are not in the recording, so no clip has them: "%s ... %s"',
                 source.transcript,
                 len(passage),
                 *(" ".join(word.text for word in end) for end in (passage[:3], passage[-2:])),
             )
-    return [word for word in words if word.evidence != "unsaid"], gaps
-
-
-def _clip(
-    window: Span,
-    words: Sequence[TimedWord],
-    gaps: Sequence[tuple[float, bool]],
-    hearing: Hearing,
-    terms: Sequence[str],
-) -> BuiltClip:
-    start, end = window
-    own, heard = within(window, words), within(window, hearing.words)
-    doubts = fit.doubts(own, heard, terms)
-    holes = {is_tagged for time, is_tagged in gaps if start <= time <= end}
-    if True in holes:
-        doubts.append("The transcript marks speech here as inaudible.")
-    if False in holes:
-        doubts.append("The transcript has a passage here that was not heard, and is left out.")
-    return BuiltClip(
-        start,
-        end,
-        text=" ".join(word.text for word in own),
-        fit=fit.fit(own, heard),
-        doubts=doubts,
-        inaudible=True in holes,
-        heard=fit.compared(own, heard, start),
-    )
+    spoken = [word for word in words if word.status != "unspoken"]
+    return Reference(spoken, [edges[index] for index in speech.gaps], unspoken)
 
 
 def _save_audio(call: BuiltCall, recording: Path, workspace: Workspace) -> None:
     new = [clip for clip in call.clips if not workspace.audio(call, clip).exists()]
-    sounds = (Sound(recording, clip.start, clip.end - clip.start) for clip in new)
-    for clip, samples in zip(new, decode(sounds), strict=True):
+    spans = (AudioSpan(recording, clip.start, clip.end - clip.start) for clip in new)
+    for clip, samples in zip(new, decode(spans), strict=True):
         if isinstance(samples, InputError):
             raise samples
         write_atomically(workspace.audio(call, clip), encode(samples, "flac", "flac"))
 
 
-def _digest(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()[:16]
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
+def _development_calls(names: Sequence[str]) -> set[str]:
+    """Split by call, so that no speaker or list is used for both tuning and testing.
+
+    Ordering by a hash of the name gives the same split on every machine, and a new call moves few.
+    """
+    shuffled = sorted(names, key=lambda name: hashlib.sha256(name.encode()).digest())
+    return set(shuffled[: round(len(names) * _DEVELOPMENT_SHARE)])

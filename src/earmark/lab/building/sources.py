@@ -24,7 +24,7 @@ class Source:
 
 
 def find_sources(folder: Path) -> tuple[list[Source], list[InputError]]:
-    """The calls in order of name, and what is wrong with the recordings that make no call."""
+    """The calls in order of name, and an error for each recording that cannot be used."""
     try:
         paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
     except OSError as error:
@@ -65,6 +65,6 @@ def _ending(path: Path) -> str:
 
 
 def _name(stem: str) -> str:
-    """The same on every file system, and whole in a `file_id`, whose call ends at `_chunk`."""
+    """Normalise a call's name across file systems. `_chunk` would end it early in a `file_id`."""
     text = unicodedata.normalize("NFC", stem).encode(errors="backslashreplace").decode()
     return text.replace("_chunk", "-chunk")

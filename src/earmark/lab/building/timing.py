@@ -9,85 +9,88 @@ from typing import Literal
 import numpy as np
 
 from earmark.lab.building.alignment import Placement, align
-from earmark.lab.building.listening import CtcModel, Hearing
+from earmark.lab.building.emissions import CtcModel, Emissions
 from earmark.lab.building.readings import readings
 from earmark.scoring.anchors import anchors
 from earmark.vocabulary.spoken import letters
 
-# People swallow a word or two. A passage this long, with no speech to hold it, was not said.
+# Speakers often drop a word or two. A run this long that does not fit the audio was never said.
 _SHORTEST_PASSAGE = 5
-_FASTEST_LETTERS_A_SECOND = 40
+_MAX_LETTERS_PER_SECOND = 40
+
+_Status = Literal["aligned", "substituted", "deleted", "unspoken"]
 
 
 @dataclass(frozen=True, slots=True)
 class TimedWord:
     text: str
     said: str
-    """In letters: `four percent` for `4%`."""
+    """The spoken form: `four percent` for `4%`."""
     start: float
     end: float
-    evidence: Literal["found", "misheard", "silent", "unsaid"] = "found"
-    """A word that is not found lies between its neighbours: on other speech, or on none.
-    `unsaid` words make a whole passage for which the recording has no room."""
+    status: _Status = "aligned"
+    """A word that is not aligned is timed between its neighbours. It is `substituted` if there is
+    speech there, `deleted` if not, and `unspoken` if it is in a passage too long to fit."""
 
 
-def time_words(words: Sequence[str], hearing: Hearing, model: CtcModel) -> list[TimedWord]:
+def time_words(words: Sequence[str], emissions: Emissions, model: CtcModel) -> list[TimedWord]:
     tokenize = cache(model.tokenize)
     phrases = [[each for each in own if tokenize(each)] for own in readings(words)]
     tokens = [[tokenize(each) or () for each in own] for own in phrases]
     placements: list[Placement | None] = []
-    for (first, begin), (last, end) in pairwise(_cuts(words, hearing)):
+    for (first, begin), (last, end) in pairwise(_cuts(words, emissions)):
         placements += (
             each and Placement(each.start + begin, each.end + begin, each.reading)
-            for each in align(hearing.costs[begin:end], tokens[first:last], model.pieces.blank)
+            for each in align(emissions.costs[begin:end], tokens[first:last], model.pieces.blank)
         )
     timed = []
     for text, own, place in zip(words, phrases, placements, strict=True):
         if place:
-            start, final = hearing.times[[place.start, place.end - 1]].tolist()
-            stop = min(final + model.pieces.frame_seconds, hearing.seconds)
+            start, final = emissions.times[[place.start, place.end - 1]].tolist()
+            stop = min(final + model.pieces.frame_seconds, emissions.seconds)
             timed.append(TimedWord(text, own[place.reading], start, stop))
         else:
-            timed.append(TimedWord(text, own[0] if own else letters(text), 0, 0, "silent"))
-    return list(_with_lost_words_placed(timed, hearing))
+            timed.append(TimedWord(text, own[0] if own else letters(text), 0, 0, "deleted"))
+    return list(_interpolated(timed, emissions))
 
 
-def _cuts(words: Sequence[str], hearing: Hearing) -> list[tuple[int, int]]:
-    """Words and frames at which the search may stop and begin again."""
-    heard = hearing.words
-    pairs = anchors([letters(word) for word in words], [letters(word.text) for word in heard])
-    frames = np.searchsorted(hearing.times, [heard[index].start - 1e-4 for _, index in pairs])
+def _cuts(words: Sequence[str], emissions: Emissions) -> list[tuple[int, int]]:
+    """The (word, frame) points at which the alignment is split into independent parts."""
+    hypothesis = emissions.hypothesis
+    pairs = anchors([letters(word) for word in words], [letters(word.text) for word in hypothesis])
+    starts = [hypothesis[index].start - 1e-4 for _, index in pairs]
+    frames = np.searchsorted(emissions.times, starts)
     inner = [(word, int(frame)) for (word, _), frame in zip(pairs, frames, strict=True)]
-    return [(0, 0), *inner, (len(words), len(hearing.times))]
+    return [(0, 0), *inner, (len(words), len(emissions.times))]
 
 
-def _with_lost_words_placed(words: list[TimedWord], hearing: Hearing) -> Iterator[TimedWord]:
-    middles = np.array([(word.start + word.end) / 2 for word in hearing.words])
+def _interpolated(words: list[TimedWord], emissions: Emissions) -> Iterator[TimedWord]:
+    middles = np.array([(word.start + word.end) / 2 for word in emissions.hypothesis])
     done = 0
-    for found, group in groupby(words, lambda word: word.evidence == "found"):
+    for aligned, group in groupby(words, lambda word: word.status == "aligned"):
         run = list(group)
-        if not found:
+        if not aligned:
             earliest = words[done - 1].end if done else 0.0
             following = words[done + len(run) : done + len(run) + 1]
-            latest = following[0].start if following else hearing.seconds
+            latest = following[0].start if following else emissions.seconds
             first, last = np.searchsorted(middles, [earliest, latest])
             start = end = min(earliest, latest) if done else latest
             if first < last:
-                start = max(earliest, hearing.words[first].start)
-                end = min(latest, hearing.words[last - 1].end)
+                start = max(earliest, emissions.hypothesis[first].start)
+                end = min(latest, emissions.hypothesis[last - 1].end)
             run = _spread(run, start, end)
         done += len(run)
         yield from run
 
 
 def _spread(run: list[TimedWord], start: float, end: float) -> list[TimedWord]:
-    """Share out a stretch of speech among words, by their lengths."""
+    """Divide a stretch of time among words, in proportion to their lengths."""
     sizes = np.cumsum([0, *(len(word.said) + 1 for word in run)])
     edges = (start + (end - start) * sizes / sizes[-1]).tolist()
-    evidence: Literal["misheard", "silent", "unsaid"] = "misheard" if end > start else "silent"
-    if len(run) >= _SHORTEST_PASSAGE and sizes[-1] > _FASTEST_LETTERS_A_SECOND * (end - start):
-        evidence = "unsaid"
+    status: _Status = "substituted" if end > start else "deleted"
+    if len(run) >= _SHORTEST_PASSAGE and sizes[-1] > _MAX_LETTERS_PER_SECOND * (end - start):
+        status = "unspoken"
     return [
-        TimedWord(word.text, word.said, *span, evidence)
+        TimedWord(word.text, word.said, *span, status)
         for word, span in zip(run, pairwise(edges), strict=True)
     ]

@@ -1,13 +1,13 @@
 """A clip's labels, from the rows of a Parquet file or a manifest."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from earmark.jsonl import Record
-from earmark.scoring import assess, call_of
+from earmark.scoring.rows import call_of, union_by_call
+from earmark.scoring.scorer import assess
 
 log = logging.getLogger(__name__)
 
@@ -28,16 +28,13 @@ class Clip:
 
 
 def read_clips(records: Sequence[Record], name: str, recordings: Sequence[str] = ()) -> list[Clip]:
-    """A clip a record. Where one of the two lists is absent, it follows from the other."""
+    """One clip for each record. A missing local or global list is derived from the other."""
     clips = [
         _clip(record, number, recording)
         for number, (record, recording) in enumerate(zip_longest(records, recordings))
     ]
     _check_ids(clips, records)
-    unions: defaultdict[str, dict[str, None]] = defaultdict(dict)
-    for clip in clips:
-        unions[clip.call].update(dict.fromkeys(clip.dictionary))
-    by_call = {call: tuple(terms) for call, terms in unions.items()}
+    by_call = union_by_call((clip.call, clip.dictionary) for clip in clips)
     for number, (clip, record) in enumerate(zip(clips, records, strict=True)):
         if record.fields.get("keywords") is None:
             clips[number] = replace(clip, keywords=by_call[clip.call])
@@ -86,7 +83,7 @@ def _check_ids(clips: Sequence[Clip], records: Sequence[Record]) -> None:
 def _warn_of_odd_lists(clips: Sequence[Clip], name: str) -> None:
     if not any(clip.dictionary or clip.keywords for clip in clips):
         log.warning("%s: no clip has a 'dictionary' or 'keywords', so only WER is measured", name)
-    # A sister of the published set uses the two names the other way round.
+    # A dataset related to the published one uses the two column names the other way round.
     elif 2 * sum(set(clip.keywords) < set(clip.dictionary) for clip in clips) > len(clips):
         log.warning(
             "%s: the lists look swapped: 'dictionary' should hold the clip's own terms, "

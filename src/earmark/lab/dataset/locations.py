@@ -1,4 +1,4 @@
-"""From what a user types to the files of one split."""
+"""Resolve a path or a hub id to the files of one split."""
 
 import logging
 import re
@@ -15,8 +15,8 @@ PUBLISHED_REVISION = "59d7f94771cc197984d8038e494c83abeff87282"
 PUBLISHED_TEST_CLIPS = 772
 PUBLISHED_TEST_SHA256 = "4d43471525d8df72930629da0b3dfe20d03b5442f04fd7abedf9df9d301661ec"
 MANIFEST_SUFFIXES = (".jsonl", ".json", ".ndjson")
-BEHIND = Path(".earmark", "behind")
-"""In a built folder, a file that stands while the Parquet files lack the latest changes."""
+STALE_MARKER = Path(".earmark", "behind")
+"""In a built folder, a file that exists while the Parquet files lack the latest changes."""
 
 _HUB_ID = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(@(?P<revision>[\w./-]+))?")
 _DEVELOPMENT = ("dev", "validation")
@@ -37,7 +37,7 @@ def locate(given: str, split: str) -> Location:
     path = Path(given)
     try:
         folder = path if path.is_dir() else path.parent
-        if (folder / BEHIND).exists():
+        if (folder / STALE_MARKER).exists():
             log.warning(
                 "%s: its Parquet files lack the latest changes; "
                 "`earmark review` or `earmark build` writes them again",

@@ -4,35 +4,36 @@ import math
 from pathlib import Path, PurePosixPath
 
 from earmark.jsonl import Record, read_records
-from earmark.lab.dataset.sound import Sound
+from earmark.lab.dataset.clip_audio import AudioSpan
 
 _PATH_KEYS = ("audio_filepath", "audio_path", "audio")
 
 
-def read_manifest(path: Path) -> tuple[list[Record], list[Sound], list[str]]:
-    """The rows, and the sound and the name of the recording of each."""
+def read_manifest(path: Path) -> tuple[list[Record], list[AudioSpan], list[str]]:
+    """The rows, each row's audio, and the name of each row's recording."""
     records = list(read_records(path))
     names = [_audio_name(record) for record in records]
-    # Beside whole files, `duration` is only a rounded description: cutting to it would lose speech.
+    # Use `duration` only for recordings that have an `offset`. Otherwise it is rounded, and
+    # cutting to it would lose speech.
     cut = {
         name
         for name, record in zip(names, records, strict=True)
         if _seconds(record, "offset") is not None
     }
-    sounds = []
+    spans = []
     for name, record in zip(names, records, strict=True):
-        sound = Sound(find_audio(name, path.parent))
+        span = AudioSpan(find_audio(name, path.parent))
         if name in cut:
             # NeMo writes a duration of 0 for "to the end".
             offset, duration = _seconds(record, "offset"), _seconds(record, "duration")
-            sound = Sound(sound.source, offset or 0.0, duration or None)
-        sounds.append(sound)
+            span = AudioSpan(span.source, offset or 0.0, duration or None)
+        spans.append(span)
     paths = map(PurePosixPath, names)
-    return records, sounds, [str(path).removesuffix(path.suffix) for path in paths]
+    return records, spans, [str(path).removesuffix(path.suffix) for path in paths]
 
 
 def find_audio(name: str, folder: Path) -> Path:
-    """Beside the file that names it or else, as NeMo allows, from the current folder."""
+    """Look in `folder` first and then, as NeMo does, in the current folder."""
     beside, here = folder / name, Path(name)
     try:
         return here if not beside.exists() and here.exists() else beside

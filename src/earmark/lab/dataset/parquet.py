@@ -10,11 +10,11 @@ import pyarrow.parquet as pq
 
 from earmark.errors import InputError
 from earmark.jsonl import Record
+from earmark.lab.dataset.clip_audio import AudioSpan
 from earmark.lab.dataset.manifest import find_audio
-from earmark.lab.dataset.sound import Sound
 
-# `audio_start` and `audio_end` place a clip in its call, and `duration` is nominal: a clip is
-# all of its `audio`. Rows with `is_flagged` count like any other.
+# Other columns are ignored. A clip is all of its `audio`, whatever `audio_start`, `audio_end` and
+# `duration` say, and rows with `is_flagged` count like any other.
 _LABELS = ("id", "file_id", "text", "transcript", "dictionary", "keywords")
 
 
@@ -31,18 +31,18 @@ def read_labels(path: Path) -> list[Record]:
     ]
 
 
-def read_sounds(path: Path, *, follow_paths: bool) -> Iterator[Sound]:
-    """A sound a row. A row with no audio gets an empty one, which fails that clip alone."""
+def read_audio(path: Path, *, follow_paths: bool) -> Iterator[AudioSpan]:
+    """Each row's audio. A row with none gives empty bytes, so that only that clip fails."""
     with _opened(path) as (file, columns):
         for batch in file.iter_batches(16, columns=[columns["audio"]], use_threads=False):
             for audio in batch.column(0).to_pylist():
                 match audio:
                     case bytes(content) | {"bytes": bytes(content)} if content:
-                        yield Sound(content)
+                        yield AudioSpan(content)
                     case str(name) | {"path": str(name)} if follow_paths and "\0" not in name:
-                        yield Sound(find_audio(name.replace("\\", "/"), path.parent))
+                        yield AudioSpan(find_audio(name.replace("\\", "/"), path.parent))
                     case _:
-                        yield Sound(b"")
+                        yield AudioSpan(b"")
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """One split of a dataset, wherever it is and in whichever format."""
 
-import hashlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -8,34 +7,34 @@ from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
+import earmark.lab.dataset.locations as locations
 from earmark.audio import Samples
 from earmark.errors import InputError
-from earmark.lab.dataset import locations, parquet
+from earmark.lab.dataset.clip_audio import AudioSpan, decode, digests, sha256_of
 from earmark.lab.dataset.clips import Clip, read_clips
-from earmark.lab.dataset.locations import Location, locate
 from earmark.lab.dataset.manifest import read_manifest
-from earmark.lab.dataset.sound import Sound, decode, digests
+from earmark.lab.dataset.parquet import read_audio, read_labels
 
 _T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
 class Dataset:
-    location: Location
+    location: locations.Location
     clips: list[Clip]
-    _sounds: Callable[[], Iterable[tuple[int, Sound]]]
-    """Each clip's number and sound, in the order that is cheapest to read."""
+    _spans: Callable[[], Iterable[tuple[int, AudioSpan]]]
+    """Each clip's index and audio, in the order that is cheapest to read."""
 
     def audio(self, clips: Iterable[Clip]) -> Iterator[tuple[Clip, Samples | InputError]]:
-        """The samples of these clips, or why there are none: one at a time, in any order."""
-        return self._through(decode, clips)
+        """Yield each clip with its samples or its error, one at a time and in any order."""
+        return self._read_each(decode, clips)
 
     def digests(self, clips: Iterable[Clip]) -> dict[str, str | None]:
-        """By id, what tells each clip's audio from any other; `None` if it cannot be read."""
-        return {clip.id: digest for clip, digest in self._through(digests, clips)}
+        """A hash of each clip's audio, by id; `None` if it cannot be read."""
+        return {clip.id: digest for clip, digest in self._read_each(digests, clips)}
 
     def describe(self) -> dict[str, object]:
-        """To store beside results."""
+        """What a bench folder records about the dataset."""
         return {
             "name": self.location.name,
             "split": self.location.split,
@@ -51,52 +50,50 @@ class Dataset:
             return where.split == "test"
         if len(self.clips) != locations.PUBLISHED_TEST_CLIPS:
             return False
-        with where.files[0].open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()
-        return digest == locations.PUBLISHED_TEST_SHA256
+        return sha256_of(where.files[0]) == locations.PUBLISHED_TEST_SHA256
 
-    def _through(
-        self, read: Callable[[Iterable[Sound]], Iterator[_T]], clips: Iterable[Clip]
+    def _read_each(
+        self, read: Callable[[Iterable[AudioSpan]], Iterator[_T]], clips: Iterable[Clip]
     ) -> Iterator[tuple[Clip, _T]]:
         wanted = {clip.id for clip in clips}
         order: deque[Clip] = deque()
 
-        def sounds() -> Iterator[Sound]:
-            source = iter(self._sounds())
+        def spans() -> Iterator[AudioSpan]:
+            source = iter(self._spans())
             while wanted:
-                number, sound = next(source)
+                number, span = next(source)
                 if (clip := self.clips[number]).id in wanted:
                     wanted.remove(clip.id)
                     order.append(clip)
-                    yield sound
+                    yield span
 
-        for result in read(sounds()):
+        for result in read(spans()):
             yield order.popleft(), result
 
 
 def open_dataset(given: str | Path, split: str = "test") -> Dataset:
     """Open a Parquet file, a manifest, or one split of a folder or of a dataset on the hub."""
-    location = locate(str(given), split)
+    location = locations.locate(str(given), split)
     first = location.files[0]
     recordings: list[str] = []
     if first.suffix.lower() in locations.MANIFEST_SUFFIXES:
         records, listed, recordings = read_manifest(first)
         in_order = sorted(enumerate(listed), key=lambda pair: (pair[1].source, pair[1].offset))
 
-        def sounds() -> Iterable[tuple[int, Sound]]:
+        def spans() -> Iterable[tuple[int, AudioSpan]]:
             return in_order
 
     elif first.suffix.lower() in (".parquet", ".pq", ""):
-        records = [record for file in location.files for record in parquet.read_labels(file)]
-        # A stranger's dataset must not name files on this machine, to be sent to a vendor.
+        records = [record for file in location.files for record in read_labels(file)]
+        # Follow no paths in a hub dataset: they could send local files to a hosted system.
         local = location.revision is None
 
-        def sounds() -> Iterable[tuple[int, Sound]]:
-            shards = (parquet.read_sounds(file, follow_paths=local) for file in location.files)
+        def spans() -> Iterable[tuple[int, AudioSpan]]:
+            shards = (read_audio(file, follow_paths=local) for file in location.files)
             return enumerate(chain.from_iterable(shards))
 
     else:
         raise InputError(f"{given}: a dataset is a .parquet file, a .jsonl manifest or a folder")
     if not records:
         raise InputError(f"{given}: no clips")
-    return Dataset(location, read_clips(records, str(given), recordings), sounds)
+    return Dataset(location, read_clips(records, str(given), recordings), spans)

@@ -1,4 +1,4 @@
-"""The page of `earmark review`. Its routes serve it alone, and may change with it."""
+"""The page of `earmark review`. Its routes are private to the page, and may change with it."""
 
 from earmark.server.review.app import create_app
 

@@ -2,7 +2,7 @@
 
 from importlib.resources import files
 from pathlib import PurePath
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Depends, FastAPI, Request, Response
 from fastapi.responses import FileResponse
@@ -13,11 +13,11 @@ from starlette.requests import ClientDisconnect
 from earmark.errors import EarmarkError
 from earmark.lab.dataset.workspace.labels import Change, Labelled, edit_of
 from earmark.lab.dataset.workspace.review import Review
+from earmark.lab.dataset.workspace.statistics import review_summary
 from earmark.server.guard import Guard
 from earmark.server.refusals import RefusalError, refuse
-from earmark.server.review import views
 
-_MOST_BYTES = 20_000  # Of a change. A clip's text is about 300.
+_MOST_BYTES = 20_000  # Of a request's body. A clip's text is about 300.
 _TYPES = {".css": "text/css", ".html": "text/html", ".js": "text/javascript"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'",
@@ -27,7 +27,7 @@ _HEADERS = {
 
 
 def create_app(review: Review) -> FastAPI:
-    """It answers only as localhost, and only to its own page."""
+    """The app accepts only requests to localhost that come from its own page."""
     app, workspace = FastAPI(openapi_url=None), review.workspace
     app.add_middleware(Guard)
     for kind in (EarmarkError, HTTPException, ClientDisconnect):
@@ -52,12 +52,24 @@ def create_app(review: Review) -> FastAPI:
         return Response(assets[name].read_bytes(), 200, _HEADERS, kind)
 
     @app.get("/clips")
-    def queue() -> views.Json:
-        return views.queue(review)
+    def queue() -> dict[str, Any]:
+        name = workspace.path.resolve().name.encode(errors="replace").decode()
+        return {"name": name, "clips": [_entry(clip) for clip in review.queue()]}
 
     @app.get("/clips/{key}")
-    def show(key: str) -> views.Json:
-        return views.clip(clip_at(key), workspace)
+    def show(key: str) -> dict[str, Any]:
+        clip = clip_at(key)
+        return _entry(clip) | {
+            "start": clip.built.start,
+            "text": clip.text,
+            "built_text": clip.built.text,
+            "is_edited": clip.is_edited,
+            "doubts": clip.built.doubts,
+            "heard": [word._asdict() for word in clip.built.heard],
+            "unsaid_terms": clip.unsaid_terms,
+            "keywords": clip.keywords,
+            "statistics": review_summary(workspace.clips.values()),
+        }
 
     @app.get("/clips/{key}/audio")
     def audio(key: str) -> Response:
@@ -67,16 +79,26 @@ def create_app(review: Review) -> FastAPI:
         return FileResponse(path, media_type="audio/flac")
 
     @app.put("/clips/{key}")
-    def edit(key: str, change: Annotated[Change, Depends(_change)]) -> views.Json:
+    def edit(key: str, change: Annotated[Change, Depends(_change)]) -> dict[str, Any]:
         review.save(key, edit_of(clip_at(key), change))
         return show(key)
 
     @app.delete("/clips/{key}")
-    def revert(key: str) -> views.Json:
+    def revert(key: str) -> dict[str, Any]:
         review.save(clip_at(key).key, None)
         return show(key)
 
     return app
+
+
+def _entry(clip: Labelled) -> dict[str, Any]:
+    return {
+        "key": clip.key,
+        "id": clip.id,
+        "verdict": clip.verdict,
+        "flagged": bool(clip.built.doubts),
+        "terms": clip.dictionary,
+    }
 
 
 async def _change(request: Request) -> Change:

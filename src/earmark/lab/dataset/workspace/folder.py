@@ -13,7 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from earmark.errors import EarmarkError, InputError, UsageError
 from earmark.files import read_bytes, read_text, write_atomically
-from earmark.lab.dataset.locations import BEHIND
+from earmark.lab.dataset.locations import STALE_MARKER
 from earmark.lab.dataset.workspace.card import MAKER, card
 from earmark.lab.dataset.workspace.labels import Labelled, label
 from earmark.lab.dataset.workspace.parquet import write_clips
@@ -25,12 +25,12 @@ from earmark.lab.dataset.workspace.records import (
     EditsFile,
     Split,
 )
-from earmark.lab.dataset.workspace.statistics import ReviewCounts, table
+from earmark.lab.dataset.workspace.statistics import review_summary, table
 
 log = logging.getLogger(__name__)
 
 _StoredT = TypeVar("_StoredT", BuiltFile, EditsFile)
-_WORK, _EDITS, _CARD = BEHIND.parent, "edits.json", "README.md"
+_WORK, _EDITS, _CARD = STALE_MARKER.parent, "edits.json", "README.md"
 _BUILT = _WORK / "clips.json"
 
 
@@ -39,13 +39,13 @@ class Workspace:
 
     def __init__(self, path: Path, built: BuiltFile) -> None:
         self.path = path
-        self.frames = path / _WORK / "frames"
+        self.emissions_cache = path / _WORK / "frames"
         self._lock = threading.Lock()
         stored = _read(path / _EDITS, EditsFile).edits if (path / _EDITS).exists() else []
         self._edits = {edit.key: edit for edit in stored}
         self.clips: dict[str, Labelled] = {}
         """By key. A change replaces the whole dictionary, so a reader needs no lock."""
-        self._take(built)
+        self._load(built)
 
     @classmethod
     @contextmanager
@@ -69,8 +69,8 @@ class Workspace:
             lock.release()
 
     @property
-    def is_behind(self) -> bool:
-        return (self.path / BEHIND).exists()
+    def is_stale(self) -> bool:
+        return (self.path / STALE_MARKER).exists()
 
     def audio(self, call: BuiltCall, clip: BuiltClip) -> Path:
         return self.path / _WORK / "audio" / f"{call.key(clip)}.flac"
@@ -86,7 +86,7 @@ class Workspace:
         """Store a finished build and export it. `prune` deletes the audio of earlier clips."""
         built = BuiltFile(1, aligner, list(calls))
         self._store(_BUILT, TypeAdapter(BuiltFile).dump_json(built))
-        self._take(built)
+        self._load(built)
         self.export()
         if lost := [edit for key, edit in self._edits.items() if key not in self.clips]:
             log.warning(
@@ -123,20 +123,20 @@ class Workspace:
             write_atomically(self.path / _CARD, card(splits, self._aligner, self.summary()))
             with self._lock:
                 if self.clips is clips:
-                    (self.path / BEHIND).unlink(missing_ok=True)
+                    (self.path / STALE_MARKER).unlink(missing_ok=True)
         except OSError as error:
             raise EarmarkError(f"{self.path}: cannot write: {error.strerror}") from error
 
     def summary(self) -> str:
-        counts = ReviewCounts.of(list(self.clips.values()))
-        return f"{table(splits)}\n\n{counts}" if (splits := _splits(self.clips)) else str(counts)
+        review = review_summary(self.clips.values())
+        return f"{table(splits)}\n\n{review}" if (splits := _splits(self.clips)) else review
 
-    def _take(self, built: BuiltFile) -> None:
+    def _load(self, built: BuiltFile) -> None:
         self._aligner = built.aligner
         self.clips = {clip.key: clip for call in built.calls for clip in label(call, self._edits)}
 
     def _store(self, name: Path, content: bytes) -> None:
-        write_atomically(self.path / BEHIND, "")
+        write_atomically(self.path / STALE_MARKER, "")
         write_atomically(self.path / name, content)
 
     def _write_split(self, split: Split, clips: Sequence[Labelled]) -> None:

@@ -1,4 +1,4 @@
-"""Attach the local and global lists, to each clip's text as the review has left it."""
+"""Apply the review's edits to each clip, and work out its local and global lists."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -46,7 +46,7 @@ class Labelled:
 
 @dataclass(frozen=True)
 class Change:
-    """Terms come as differences, since a change of text also changes which the clip has."""
+    """A reviewer's request. Terms are added or removed, since the text also affects the list."""
 
     verdict: Verdict
     text: str
@@ -55,7 +55,11 @@ class Change:
 
 
 def label(call: BuiltCall, edits: Mapping[str, Edit]) -> list[Labelled]:
-    """A term added to an accepted clip reaches the call's others. One taken from all is dropped."""
+    """Label a call's clips.
+
+    A term added to an accepted clip is also looked for in the others. A term removed from every
+    clip that had it leaves the global list.
+    """
     own = [edits.get(call.key(clip)) for clip in call.clips]
     added = [term for edit in own if edit and edit.verdict == "accepted" for term in edit.added]
     known = [*added, *call.terms]
@@ -71,7 +75,7 @@ def label(call: BuiltCall, edits: Mapping[str, Edit]) -> list[Labelled]:
 
 
 def edit_of(clip: Labelled, change: Change) -> Edit:
-    """The clip's edit once `change` is made. Only an accepted one must be consistent."""
+    """The clip's edit after `change`. Its terms are validated only if the clip is accepted."""
     text, call = tidy(change.text), clip.call
     if not fold(text) and change.verdict != "rejected":
         raise InputError("The text is empty. If nothing is said, reject the clip.")
@@ -80,7 +84,7 @@ def edit_of(clip: Labelled, change: Change) -> Edit:
     added = [term for term in added if term not in remove]
     added += (term for term in add if term and term not in terms_in(text, call.terms))
     known = {*call.terms, *clip.keywords}
-    # Each stage of a term being typed is added and then removed, and need not be remembered.
+    # Record only removals of known terms. The page adds and removes each prefix as a term is typed.
     removed = [term for term in removed if term not in add]
     removed += (term for term in remove if term in known and terms_in(text, [term]))
     added, removed = list(dict.fromkeys(added)), list(dict.fromkeys(removed))

@@ -1,4 +1,4 @@
-"""Find mentions: where terms stand among words, as the scorer will later find them."""
+"""Find mentions: where terms occur among words, matched as the scorer matches them."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from earmark.vocabulary.sounds import EVERYDAY_ZIPF, zipf
 
 
 def find_mentions(words: Sequence[str], terms: Sequence[str]) -> list[tuple[str, range]]:
-    """Each term and the indexes of its words. Case counts only to tell `Command` from `command`."""
+    """Each mention's term and word indexes. Case matters only for names like `Command`."""
     parts = [(index, part) for index, word in enumerate(words) for part in fold(word)]
     has_capitals = any(word != word.lower() for word in words)
     mentions = []

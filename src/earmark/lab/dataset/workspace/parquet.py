@@ -11,9 +11,9 @@ from earmark.audio import SAMPLE_RATE
 from earmark.lab.dataset.workspace.labels import Labelled
 from earmark.scoring.normalize import fold
 
-_CLIPS_A_GROUP = 50
+_ROW_GROUP_CLIPS = 50
 _TEXTS = pa.list_(pa.string())
-# How the `datasets` library knows a column of recordings from one of bytes.
+# Tells the `datasets` library that the column holds audio, not plain bytes.
 _FEATURES = {"audio": {"sampling_rate": SAMPLE_RATE, "_type": "Audio"}}
 _SCHEMA = pa.schema(
     {
@@ -39,8 +39,8 @@ def write_clips(
     file: BinaryIO, clips: Sequence[Labelled], audio: Callable[[Labelled], bytes]
 ) -> None:
     with pq.ParquetWriter(file, _SCHEMA) as writer:
-        for first in range(0, len(clips), _CLIPS_A_GROUP):
-            rows = [_row(clip, audio(clip)) for clip in clips[first : first + _CLIPS_A_GROUP]]
+        for first in range(0, len(clips), _ROW_GROUP_CLIPS):
+            rows = [_row(clip, audio(clip)) for clip in clips[first : first + _ROW_GROUP_CLIPS]]
             writer.write_table(pa.Table.from_pylist(rows, _SCHEMA))
 
 

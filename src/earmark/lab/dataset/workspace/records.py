@@ -8,12 +8,12 @@ Split: TypeAlias = Literal["test", "dev"]
 Verdict: TypeAlias = Literal["open", "accepted", "rejected"]
 
 
-class HeardWord(NamedTuple):
+class HypothesisWord(NamedTuple):
     text: str
     start: float
     """Seconds into the clip."""
     differs: bool
-    """From the clip's text as it was built."""
+    """Whether the clip's text, as built, has a different word here."""
 
 
 @dataclass(frozen=True)
@@ -22,10 +22,11 @@ class BuiltClip:
     end: float
     text: str
     fit: float
-    """How well the text agrees with `heard`, from 0 to 1."""
+    """How well the text agrees with the hypothesis, from 0 to 1."""
     doubts: list[str]
     inaudible: bool
-    heard: list[HeardWord]
+    heard: list[HypothesisWord]
+    """The aligner's greedy hypothesis. The stored format fixes this field's name."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class BuiltCall:
 
 @dataclass(frozen=True)
 class Edit:
-    """A review of a stretch of a recording, so that it holds however the clips are numbered."""
+    """One clip's review. It is keyed by recording and time, so it survives renumbering."""
 
     call: str
     recording: str
@@ -53,7 +54,7 @@ class Edit:
     verdict: Verdict
     text: str
     added: list[str]
-    """Terms are stored as changes, so that a term added to the call's list later still arrives."""
+    """Only changes are stored, so that the clip still gets terms added to its call later."""
     removed: list[str]
 
     @property

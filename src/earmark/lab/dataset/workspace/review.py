@@ -1,4 +1,4 @@
-"""A review in progress: each edit is stored at once, and the Parquet files follow behind."""
+"""A review in progress: each edit is stored at once, and a thread rewrites the Parquet files."""
 
 import logging
 import threading
@@ -13,8 +13,8 @@ from earmark.lab.dataset.workspace.records import Edit
 
 log = logging.getLogger(__name__)
 
-# A large set takes seconds to write, so writing rests for this many times as long as it took.
-_REST = 10
+# A large set takes seconds to write, so pause for this many times as long as the last write took.
+_PAUSE_FACTOR = 10
 
 
 class Review:
@@ -23,7 +23,7 @@ class Review:
         self._changed, self._closed = threading.Event(), threading.Event()
 
     def queue(self) -> list[Labelled]:
-        """Flagged clips first, and then the worse a text fits, the sooner."""
+        """Flagged clips first, then by fit, worst first."""
         clips = self.workspace.clips.values()
         return sorted(clips, key=lambda clip: (not clip.built.doubts, clip.built.fit))
 
@@ -33,9 +33,9 @@ class Review:
 
     @contextmanager
     def exporting(self) -> Iterator["Review"]:
-        """Keep the Parquet files up to date, from any edit that a crash left to the last made."""
+        """Export on entry, in case of an earlier crash, then after edits, and again on exit."""
         self._changed.set()
-        thread = threading.Thread(target=self._follow, daemon=True)
+        thread = threading.Thread(target=self._export_on_change, daemon=True)
         thread.start()
         try:
             yield self
@@ -43,10 +43,10 @@ class Review:
             self._closed.set()
             self._changed.set()
             thread.join()
-            if self.workspace.is_behind:
+            if self.workspace.is_stale:
                 self.workspace.export()
 
-    def _follow(self) -> None:
+    def _export_on_change(self) -> None:
         while self._changed.wait():
             self._changed.clear()
             if self._closed.is_set():
@@ -56,4 +56,4 @@ class Review:
                 self.workspace.export()
             except EarmarkError as error:
                 log.warning("%s; the edits are safe, and this is tried again at the next", error)
-            self._closed.wait(_REST * (time.monotonic() - began))
+            self._closed.wait(_PAUSE_FACTOR * (time.monotonic() - began))

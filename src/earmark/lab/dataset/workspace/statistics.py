@@ -1,7 +1,6 @@
-"""The figures that the paper gives of its dataset and of its review."""
+"""Statistics of a built set and of its review, as the paper reports them."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
 
 from rapidfuzz.distance import Levenshtein
 
@@ -11,35 +10,19 @@ from earmark.scoring.normalize import fold
 from earmark.scoring.terms import finder_for
 
 
-@dataclass(frozen=True)
-class ReviewCounts:
-    clips: int
-    accepted: int
-    rejected: int
-    edited: int
-    """Accepted clips in which a word changed, by more than case or punctuation."""
-    words_changed: int
-
-    @classmethod
-    def of(cls, clips: Sequence[Labelled]) -> "ReviewCounts":
-        changes = [
-            Levenshtein.distance(fold(clip.built.text), fold(clip.text))
-            for clip in clips
-            if clip.verdict == "accepted"
-        ]
-        rejected = sum(clip.verdict == "rejected" for clip in clips)
-        return cls(len(clips), len(changes), rejected, sum(map(bool, changes)), sum(changes))
-
-    def __str__(self) -> str:
-        if not self.accepted + self.rejected:
-            return "No clip has been reviewed."
-        share = self.edited / (self.accepted or 1)
-        return (
-            f"Reviewed {self.accepted + self.rejected:,} of {self.clips:,} clips: "
-            f"{self.accepted:,} accepted, {self.rejected:,} rejected. "
-            f"Accepted clips with word-level edits: {share:.1%}. "
-            f"Words changed: {self.words_changed:,}."
-        )
+def review_summary(clips: Collection[Labelled]) -> str:
+    """How many clips are reviewed, and how many changed by more than case or punctuation."""
+    accepted = [clip for clip in clips if clip.verdict == "accepted"]
+    rejected = sum(clip.verdict == "rejected" for clip in clips)
+    if not (accepted or rejected):
+        return "No clip has been reviewed."
+    changes = [Levenshtein.distance(fold(clip.built.text), fold(clip.text)) for clip in accepted]
+    share = sum(map(bool, changes)) / (len(accepted) or 1)
+    return (
+        f"Reviewed {len(accepted) + rejected:,} of {len(clips):,} clips: "
+        f"{len(accepted):,} accepted, {rejected:,} rejected. "
+        f"Accepted clips with word-level edits: {share:.1%}. Words changed: {sum(changes):,}."
+    )
 
 
 def table(splits: Mapping[Split, Sequence[Labelled]]) -> str:

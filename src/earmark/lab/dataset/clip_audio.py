@@ -14,7 +14,7 @@ from earmark.errors import InputError
 
 
 @dataclass(frozen=True)
-class Sound:
+class AudioSpan:
     """A recording, in a file or in memory, or a stretch of one."""
 
     source: Path | bytes
@@ -22,57 +22,59 @@ class Sound:
     duration: float | None = None
 
 
-def digests(sounds: Iterable[Sound]) -> Iterator[str | None]:
-    """What tells each sound from any other, without decoding it; `None` if it cannot be read."""
-    for source, stretches in groupby(sounds, lambda sound: sound.source):
-        content = _digest(source)
-        for sound in stretches:
-            stretch = f"{content} {sound.offset} {sound.duration}"
+def sha256_of(source: Path | bytes) -> str:
+    try:
+        with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(f"{source!s}: {error.strerror}") from error
+
+
+def digests(spans: Iterable[AudioSpan]) -> Iterator[str | None]:
+    """A hash of each clip's audio, without decoding it; `None` if it cannot be read."""
+    for source, stretches in groupby(spans, lambda span: span.source):
+        try:
+            content = sha256_of(source)
+        except InputError:
+            content = None
+        for span in stretches:
+            stretch = f"{content} {span.offset} {span.duration}"
             yield content and hashlib.sha256(stretch.encode()).hexdigest()[:16]
 
 
-def decode(sounds: Iterable[Sound]) -> Iterator[Samples | InputError]:
-    """The samples of each sound, or why there are none.
+def decode(spans: Iterable[AudioSpan]) -> Iterator[Samples | InputError]:
+    """The samples of each clip, or the error that reading it gave.
 
     Stretches of one recording that come in order of offset share one pass over it.
     """
-    tape = None
-    for sound in sounds:
+    reader = None
+    for span in spans:
         try:
-            if tape is None or not tape.is_before(sound):
-                tape = _Tape(sound.source)
-            yield tape.cut(sound.offset, sound.duration)
+            if reader is None or not reader.can_reach(span):
+                reader = _ForwardReader(span.source)
+            yield reader.read(span.offset, span.duration)
         except InputError as error:
-            tape = None
+            reader = None
             yield error
 
 
-def _digest(source: Path | bytes) -> str | None:
-    if isinstance(source, bytes):
-        return hashlib.sha256(source).hexdigest()
-    try:
-        with source.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError:
-        return None
-
-
-class _Tape:
-    """A recording that is only wound forward: seeking in compressed audio is not sample-exact."""
+class _ForwardReader:
+    """Reads a recording forward only, since seeking in compressed audio is not sample-exact."""
 
     def __init__(self, source: Path | bytes) -> None:
         if source == b"":
             raise InputError("the clip has no audio")
         self._source = source
         self._name = str(source) if isinstance(source, Path) else "the clip's audio"
-        self._blocks = Recording(source if isinstance(source, Path) else _Stored(source)).blocks()
+        file = source if isinstance(source, Path) else io.BytesIO(source)
+        self._blocks = Recording(file, name=self._name).blocks()
         self._held: Samples = np.empty(0, np.float32)
         self._start = 0  # Of the held samples, within the recording.
 
-    def is_before(self, sound: Sound) -> bool:
-        return sound.source == self._source and self._start <= round(sound.offset * SAMPLE_RATE)
+    def can_reach(self, span: AudioSpan) -> bool:
+        return span.source == self._source and self._start <= round(span.offset * SAMPLE_RATE)
 
-    def cut(self, offset: float, duration: float | None) -> Samples:
+    def read(self, offset: float, duration: float | None) -> Samples:
         start = round(offset * SAMPLE_RATE)
         length = None if duration is None else round(duration * SAMPLE_RATE)
         end = self._start + len(self._held)
@@ -87,7 +89,3 @@ class _Tape:
         if end <= start:
             raise InputError(f"{self._name}: no audio after {offset:g} s")
         return self._held[:length].copy()
-
-
-class _Stored(io.BytesIO):
-    name = "the clip's audio"

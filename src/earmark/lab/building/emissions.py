@@ -1,4 +1,4 @@
-"""Running the aligner's model over a recording: the costly stage, saved a window at a time."""
+"""The aligner's CTC emissions for a recording. This is the slow stage, so windows are cached."""
 
 import hashlib
 import zlib
@@ -21,11 +21,11 @@ from earmark.models.store import Checkpoint
 from earmark.transcript import Word
 
 AlignerName: TypeAlias = Literal["parakeet", "wav2vec2"]
-Advance: TypeAlias = Callable[[float, float | None], None]
+Progress: TypeAlias = Callable[[float, float | None], None]
 
-LOUDNESS_STEPS = 100  # A second.
+STEPS_PER_SECOND = 100  # Of the loudness curve.
 _WINDOW_SECONDS, _MARGIN_SECONDS = 30.0, 1.0
-_LAG_SECONDS = 0.04  # A CTC model marks a sound about this long after it is made.
+_LAG_SECONDS = 0.04  # A CTC model emits a token about this long after its sound.
 
 
 class CtcModel(Protocol):
@@ -38,12 +38,12 @@ class CtcModel(Protocol):
 
 
 @dataclass(frozen=True)
-class Hearing:
+class Emissions:
     costs: Costs
     times: NDArray[np.float64]
-    """When the sound that each frame marks begins, in seconds."""
-    words: list[Word]
-    """The plain decoding, which knows nothing of the transcript."""
+    """Each frame's start in seconds, corrected for the model's lag."""
+    hypothesis: list[Word]
+    """The greedy decoding, made without the transcript."""
     loudness: Samples
     seconds: float
 
@@ -58,9 +58,11 @@ def load_aligner(name: AlignerName, model: str | None, threads: int | None) -> C
     return ParakeetCtc(model, threads)
 
 
-def listen(model: CtcModel, recording: Recording, cache: Path, advance: Advance) -> Hearing:
+def compute_emissions(
+    model: CtcModel, recording: Recording, cache: Path, progress: Progress
+) -> Emissions:
     step = model.pieces.frame_seconds
-    held = bytearray()  # Grows in place, where joining arrays would need the room twice.
+    held = bytearray()  # Grows in place. Concatenating arrays would double the memory.
     times, levels, begin = [], [], 0.0
     for window in split(recording.blocks(), _WINDOW_SECONDS, _MARGIN_SECONDS):
         costs = _costs(model, window.samples, cache)
@@ -68,20 +70,20 @@ def listen(model: CtcModel, recording: Recording, cache: Path, advance: Advance)
         own = (begin <= clock) & (clock < window.cut)
         held += costs[own].tobytes()
         times.append(clock[own])
-        # On the recording's own grid, since the odd samples of each window would add up.
-        edges = np.round(np.array([begin, window.cut]) * LOUDNESS_STEPS) / LOUDNESS_STEPS
+        # Round on the whole recording's grid, so that errors do not add up over the windows.
+        edges = np.round(np.array([begin, window.cut]) * STEPS_PER_SECOND) / STEPS_PER_SECOND
         first, last = np.round((edges - window.offset) * SAMPLE_RATE).astype(int)
         levels.append(loudness(window.samples[first:last]))
         begin = window.cut
-        advance(begin, recording.seconds_expected)
+        progress(begin, recording.seconds_expected)
     costs = np.frombuffer(held, np.uint8).reshape(-1, len(model.pieces.texts))
     clock = np.maximum(np.concatenate(times) - _LAG_SECONDS, 0)
-    words = _decoded(costs, clock, model.pieces)
-    return Hearing(costs, clock, words, np.concatenate(levels), recording.seconds_read)
+    words = _greedy_words(costs, clock, model.pieces)
+    return Emissions(costs, clock, words, np.concatenate(levels), recording.seconds_read)
 
 
 def _costs(model: CtcModel, samples: Samples, cache: Path) -> Costs:
-    """Filed under the model and the sound, so that no change to either can meet an old result."""
+    """Cached by a hash of the checkpoint and the samples, so an entry is never out of date."""
     key = hashlib.sha256(str(model.checkpoint).encode() + samples.tobytes())
     path = cache / f"{key.hexdigest()[:24]}.costs"
     with suppress(OSError, zlib.error):
@@ -92,13 +94,14 @@ def _costs(model: CtcModel, samples: Samples, cache: Path) -> Costs:
     return costs
 
 
-def _decoded(costs: Costs, times: NDArray[np.float64], pieces: Pieces) -> list[Word]:
+def _greedy_words(costs: Costs, times: NDArray[np.float64], pieces: Pieces) -> list[Word]:
+    """Decode row by row: `greedy_tokens` would need a float copy of all the emissions."""
     tokens, frame = [], 0
     for token, run in groupby(int(row.argmin()) for row in costs):
         start, frame = frame, frame + len(list(run))
         if token != pieces.blank:
             tokens.append(Token(token, start, frame, 0.0))
-    # `words` counts time in whole frames, and at each seam the windows' frames slip a little.
+    # `pieces.words` assumes evenly spaced frames, but they shift at each seam. Map to real times.
     even = pieces.frame_seconds * np.arange(len(times) + 1)
     clock = np.append(times, times[-1] + pieces.frame_seconds)
     words = pieces.words(tokens)

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from earmark.extraction import Name, clean
+from earmark.extraction.cleanup import clean
+from earmark.extraction.names import Name
 
 
 def cleaned(names, source):

@@ -8,7 +8,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from earmark.errors import ModelError, UsageError
-from earmark.extraction import Name, clean, llm, load_extractor, terms_in_text
+from earmark.extraction import llm
+from earmark.extraction.cleanup import clean
+from earmark.extraction.names import Name
+from earmark.extraction.terms import load_extractor, terms_in_text
 
 TEXT = "Ines Varga of Zentiva spoke."
 

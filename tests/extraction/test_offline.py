@@ -1,7 +1,8 @@
 import pytest
 
 from benchmarks.extraction import measure
-from earmark.extraction import clean, terms_in_text
+from earmark.extraction import terms_in_text
+from earmark.extraction.cleanup import clean
 from earmark.extraction.offline import find_names
 
 

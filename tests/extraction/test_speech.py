@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from earmark.errors import InputError
-from earmark.extraction import TRANSCRIPT_SUFFIXES, read_transcript
-from earmark.extraction.speech import parse_speech
+from earmark.extraction.documents import read_transcript
+from earmark.extraction.speech import TRANSCRIPT_SUFFIXES, parse_speech
 
 SAID = "Hello, I'm Zoë. R&D grew in 2021 Thanks."
 SAMPLES = {

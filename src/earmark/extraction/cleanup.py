@@ -21,7 +21,7 @@ _MOST_CHARACTERS = 80
 _PLAIN = str.maketrans("‘’ʼ‐‑", "'''--", "\u00ad\u200b\ufeff")
 _WORD = re.compile(r"[^\W_]+[+#]*")
 _EDGES = re.compile(r"^[\W_]+|[^\w+#]+$")
-# "Dan. Smith" in the text is no mention of Dan Smith.
+# Punctuation that breaks a mention: "Dan. Smith" is not Dan Smith.
 _DIVIDERS = frozenset('.,;:?!…()[]"“”')
 
 
@@ -39,11 +39,11 @@ def clean(names: Iterable[Name], source: str) -> list[Name]:
     kinds: dict[str, Kind] = {}
     for name, written in _mentions(proposed, normalize(source)):
         key = _key(name.text)
-        # `steam` in the text says nothing of how to write Steam.
+        # A lower-case mention (`steam`) counts for the extractor's spelling (`Steam`).
         spellings[key][name.text if written.islower() else written] += 1
         if name.kind:
             kinds.setdefault(key, name.kind)
-    return [Name(_usual(forms), kinds.get(key)) for key, forms in spellings.items()]
+    return [Name(_best_spelling(forms), kinds.get(key)) for key, forms in spellings.items()]
 
 
 def distinct(terms: Iterable[str]) -> list[str]:
@@ -51,11 +51,11 @@ def distinct(terms: Iterable[str]) -> list[str]:
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for term in terms:
         spellings[_key(term)][term] += 1
-    return [_usual(forms) for forms in spellings.values()]
+    return [_best_spelling(forms) for forms in spellings.values()]
 
 
 def normalize(text: str) -> str:
-    """One kind of apostrophe and hyphen, and no ligatures or trade marks."""
+    """Unify apostrophes and hyphens, expand ligatures and drop trade marks."""
     # NFKC would turn Acme™ into AcmeTM, and the footnote in Acme² into Acme2.
     return unicodedata.normalize("NFKC", re.sub("[™℠®©¹²³]", "", text)).translate(_PLAIN)
 
@@ -85,13 +85,13 @@ def _key(text: str) -> str:
 
 
 def _mentions(names: dict[_Words, list[Name]], source: str) -> Iterator[tuple[Name, str]]:
-    """Each place where a name's words stand together, with how they are written there."""
-    beginnings = {words[:end] for words in names for end in range(1, len(words))}
-    begun: list[tuple[_Words, int]] = []
+    """Each occurrence of a name in `source`, with its spelling there."""
+    prefixes = {words[:end] for words in names for end in range(1, len(words))}
+    partial: list[tuple[_Words, int]] = []
     for word in _WORD.finditer(source):
         folded = word[0].lower() if word[0].isascii() else fold(word[0])
-        longer = [((*words, folded), start) for words, start in [*begun, ((), word.start())]]
-        begun = [(words, start) for words, start in longer if words in beginnings]
+        longer = [((*words, folded), start) for words, start in [*partial, ((), word.start())]]
+        partial = [(words, start) for words, start in longer if words in prefixes]
         for words, start in longer:
             for name in names.get(words, ()):
                 written = " ".join(source[start : word.end()].split())
@@ -100,6 +100,6 @@ def _mentions(names: dict[_Words, list[Name]], source: str) -> Iterator[tuple[Na
                     yield name, written
 
 
-def _usual(forms: Counter[str]) -> str:
-    """The commonest form, where capitals throughout are taken for a heading's."""
+def _best_spelling(forms: Counter[str]) -> str:
+    """The commonest form, preferring mixed case. All capitals usually come from a heading."""
     return max(forms, key=lambda form: (not form.isupper(), not form.islower(), forms[form]))

@@ -6,10 +6,10 @@ from earmark.errors import InputError
 from earmark.extraction.office import office_text
 from earmark.extraction.pdf import pdf_text
 from earmark.extraction.speech import TRANSCRIPT_SUFFIXES, Speech, parse_speech
-from earmark.files import decode_text
+from earmark.files import decode_text, read_bytes
 
 DOCUMENT_SUFFIXES = (".pdf", ".docx", ".pptx", ".nlp", ".srt", ".vtt")
-"""Files that hold prose for certain. A `.txt` may as well be a list of terms."""
+"""Formats that always hold prose. `.txt` is left out, since it may be a list of terms."""
 MAX_DOCUMENT_BYTES = 100_000_000
 MAX_CHARACTERS = 5_000_000
 """About a hundred hours of speech."""
@@ -20,14 +20,14 @@ _MAX_TRANSCRIPT_BYTES = 4 * MAX_CHARACTERS
 def read_transcript(path: Path) -> Speech:
     name = str(path)
     suffix = _suffix(name, TRANSCRIPT_SUFFIXES)
-    speech = parse_speech(_decode(_read(path), name), suffix, name)
+    speech = parse_speech(_decode(read_bytes(path, MAX_DOCUMENT_BYTES + 1), name), suffix, name)
     if not speech.words:
         raise InputError(f"{name}: has no spoken words")
     return speech
 
 
 def read_document(path: Path) -> str:
-    return document_text(_read(path), str(path))
+    return document_text(read_bytes(path, MAX_DOCUMENT_BYTES + 1), str(path))
 
 
 def document_text(data: bytes, name: str) -> str:
@@ -39,7 +39,7 @@ def document_text(data: bytes, name: str) -> str:
     elif suffix in (".docx", ".pptx"):
         text = office_text(data, name)
     elif suffix == ".txt":
-        # Its lines may be a list or headings, and its labels name speakers and their firms.
+        # Not parsed as speech: that would drop headings and labels, which hold names too.
         text = _decode(data, name)
     else:
         text = parse_speech(_decode(data, name), suffix, name).labelled_text
@@ -67,14 +67,6 @@ def _suffix(name: str, known: tuple[str, ...]) -> str:
     if suffix not in known:
         raise InputError(f"{name}: not a kind of file that is read; save it as {', '.join(known)}")
     return suffix
-
-
-def _read(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(MAX_DOCUMENT_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
 
 
 def _check_size(data: bytes, name: str, most: int) -> None:

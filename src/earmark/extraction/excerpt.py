@@ -1,4 +1,4 @@
-"""Text that remembers where in a file each of its characters stands."""
+"""Text that keeps each character's position in the file that it came from."""
 
 import re
 import unicodedata
@@ -14,7 +14,7 @@ _OTHER_SPACE = re.compile(r"[^\S ]")
 
 @dataclass(frozen=True, slots=True)
 class Excerpt:
-    """`text[i]` stands for `source[starts[i]:stops[i]]`, as `&` may for `&amp;`."""
+    """`text[i]` comes from `source[starts[i]:stops[i]]`. That may be longer: `&` from `&amp;`."""
 
     text: str
     starts: "array[int]"
@@ -22,13 +22,13 @@ class Excerpt:
 
     @classmethod
     def of(cls, text: str, offset: int = 0) -> "Excerpt":
-        """Text that stands in its source as it is, from `offset` on."""
+        """Text that appears unchanged in its source, starting at `offset`."""
         places = array("i", range(offset, offset + len(text) + 1))
         return cls(text, places[:-1], places[1:])
 
     @classmethod
     def joined(cls, parts: Iterable["Excerpt"], separator: str = " ") -> "Excerpt":
-        """The separator stands for nothing in the source."""
+        """Join the parts. Each separator maps to an empty span of the source."""
         texts: list[str] = []
         starts, stops = array("i"), array("i")
         for part in parts:
@@ -50,7 +50,7 @@ class Excerpt:
         return (self[start:stop].squeezed() for start, stop in pairwise(ends))
 
     def sub(self, pattern: re.Pattern[str], new: str | Callable[[str], str] = "") -> "Excerpt":
-        """Each new character stands for the whole match, which may not be empty."""
+        """Like `re.sub`. Each new character maps to the whole match, which must not be empty."""
         parts: list[Excerpt] = []
         done = 0
         for found in pattern.finditer(self.text):
@@ -71,5 +71,5 @@ class Excerpt:
         return trimmed.sub(_SURPLUS_SPACE).sub(_OTHER_SPACE, " ")
 
     def composed(self) -> "Excerpt":
-        """With a letter and its accents as one character, as macOS does not always save them."""
+        """With each letter and its accents as one character. macOS may save them apart."""
         return self.sub(_ACCENTED, lambda text: unicodedata.normalize("NFC", text))

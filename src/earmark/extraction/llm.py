@@ -122,7 +122,7 @@ class LlmExtractor:
         except openai.APIStatusError as error:
             said = error.body.get("message") if isinstance(error.body, dict) else error.body
             cause = f"{self._model}: HTTP {error.status_code}: {_brief(said)}"
-            # OpenAI's name for it, and llama.cpp's.
+            # How OpenAI and llama.cpp each report that the input is too long.
             if error.code == "context_length_exceeded" or error.type == "exceed_context_size_error":
                 raise _CutOffError(cause) from error
             raise ModelError(cause) from error

@@ -14,10 +14,10 @@ class Name:
 
     @property
     def parts(self) -> list[str]:
-        """A person's names one by one, as they are also said: no initials, and no `van`."""
+        """A person's first name and surname, without initials or particles such as `van`."""
         words = self.text.split() if self.kind == "person" else []
         return [word for word in words if len(word.strip(".")) > 1 and not word.islower()]
 
 
 Extractor: TypeAlias = Callable[[str], list[Name]]
-"""From a text to the names in it, not yet cleaned."""
+"""Takes a text and returns the names in it, before `clean`."""

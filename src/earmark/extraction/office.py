@@ -27,7 +27,7 @@ def office_text(data: bytes, name: str) -> str:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             parts = [part for part in archive.infolist() if _TEXT_PART.fullmatch(part.filename)]
-            # Office only deflates, and only there does zipfile bound what one read unpacks.
+            # Office uses only deflate. For other methods, zipfile does not bound the output.
             if not parts or any(part.compress_type > zipfile.ZIP_DEFLATED for part in parts):
                 raise zipfile.BadZipFile
             # A part is never read past the size that it declares.

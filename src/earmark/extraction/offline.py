@@ -1,7 +1,7 @@
 """Find names by their capitals, with no model.
 
-A capital in the middle of a sentence marks a name. One that opens a sentence or stands in a
-heading proves nothing, so that word needs other evidence.
+A capital in the middle of a sentence marks a name. At the start of a sentence or in a heading
+any word may have one, so those words need other evidence.
 """
 
 import re
@@ -16,7 +16,7 @@ from earmark.language.english.generic import is_generic, is_small_word, is_title
 from earmark.language.english.people import is_addressed, is_person
 
 _ADDRESS = re.compile(r"\S{100}|\S*(?:://|@|www\.)")
-# A line of a page that is this long, and ends in a word or comma, was wrapped.
+# A line break after 60 characters and a word or comma is wrapping, not the end of a sentence.
 _WRAPPED = re.compile(r"(?<=[^\n]{60}[\w,]) ?\n(?=\w)")
 _SENTENCE_END = re.compile(r"([.?!…]+)[\"”)]*(?: |$)|[\n\t•▪●]|: ")
 _TOKEN = re.compile(r"[^\W_]+(?:[-.&'][^\W_]+)*[+#]*-?|\S")
@@ -32,7 +32,7 @@ _MORE_ENGLISH = 0.8
 
 @dataclass(frozen=True, slots=True)
 class _Run:
-    """Capitalised words that stand together in a sentence."""
+    """Consecutive capitalised words in a sentence."""
 
     sentence: Sequence[str]
     start: int
@@ -53,28 +53,28 @@ class _Run:
 
     @property
     def opens_sentence(self) -> bool:
-        """Also after a bullet, a number, a dash or an opening quotation mark."""
+        """Also true after a bullet, a number, a dash or an opening quotation mark."""
         return not any(map(str.isalpha, self.before)) or self.before[-1] in '"“-–—'
 
 
 class _Usage:
-    """What the text as a whole shows about each word's capital."""
+    """How often the text writes each word in lower case, and with a capital in mid-sentence."""
 
     def __init__(self, tokens: Iterable[str], runs: Iterable[_Run]) -> None:
         self._lower = Counter(token for token in tokens if token.islower())
-        self._marked = Counter[str]()
-        self._marked_phrases = set()
+        self._capitalised = Counter[str]()
+        self._capitalised_phrases = set()
         for run in runs:
             words = [word.lower() for word in run.words]
             if not run.in_heading:
-                self._marked.update(words[run.opens_sentence :])
+                self._capitalised.update(words[run.opens_sentence :])
                 if not run.opens_sentence:
-                    self._marked_phrases.add(tuple(words))
+                    self._capitalised_phrases.add(tuple(words))
 
     def name_in(self, run: _Run) -> _Run:
-        """The run without the words that owe their capitals to their place."""
+        """The run, without words that are capitalised only by a sentence's start or a heading."""
         words = run.words
-        if len(words) > 1 and tuple(map(str.lower, words)) in self._marked_phrases:
+        if len(words) > 1 and tuple(map(str.lower, words)) in self._capitalised_phrases:
             return run
         kept = [self._is_distinctive(word) for word in words]
         if not run.in_heading:
@@ -91,7 +91,7 @@ class _Usage:
         key = word.lower()
         if len(word) == 1 or word in english.JOINERS or is_small_word(word) or is_generic(word):
             return False
-        if self._marked[key] > self._lower[key] or _NAME_SHAPE.search(word):
+        if self._capitalised[key] > self._lower[key] or _NAME_SHAPE.search(word):
             return True
         return not self._lower[key] and _is_unlike_english(key)
 
@@ -134,7 +134,7 @@ def _runs(tokens: Sequence[str], in_heading: bool) -> Iterator[_Run]:
 
 
 def _continuation(tokens: Sequence[str], at: int, heading: bool) -> int:
-    """How many tokens from `at` carry on the name before them."""
+    """How many tokens from `at` continue the name before them."""
     last, token = tokens[at - 1], tokens[at]
     if english.CLITIC.search(last) or last.isdecimal():
         return 0
@@ -145,7 +145,7 @@ def _continuation(tokens: Sequence[str], at: int, heading: bool) -> int:
     joins = token.istitle() and len(token) > 1 and is_small_word(token) and not heading
     if (joins or english.joins_name(token, last)) and _is_capitalised(following):
         return 2
-    # Witcher 3, but not Acme 12 % or Acme 1,000.
+    # A single digit continues a name (Witcher 3), unless it is a percentage.
     return int(token.isdecimal() and len(token) == 1 and following != "%")
 
 

@@ -1,4 +1,4 @@
-"""A script for pdf.py: a PDF in; its pages' text out, or the cause of failure and status 1.
+"""Run by pdf.py. Reads a PDF from stdin and prints its text, or the error with exit status 1.
 
 It imports nothing of Earmark's, so that it starts quickly and small.
 """

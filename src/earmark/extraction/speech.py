@@ -1,4 +1,4 @@
-"""What was said in a transcript, without the labels, times and tags written round it."""
+"""What was said in a transcript, without the labels, times and tags written around it."""
 
 import csv
 import html
@@ -41,7 +41,7 @@ class Speech:
     words: tuple[str, ...]
     """As written, with their punctuation."""
     gaps: tuple[int, ...] = ()
-    """Where speech was not written down, as at `<inaudible>`: the index of the word after it."""
+    """The index of the word after each tag for missing speech, such as `<inaudible>`."""
     speakers: tuple[str, ...] = ()
 
     @property
@@ -50,13 +50,13 @@ class Speech:
 
     @property
     def labelled_text(self) -> str:
-        """For finding names: a speaker's label shows that the name is a person's."""
+        """The speakers' labels and then the text, so that an extractor finds the speakers too."""
         return "\n".join([*(f"{speaker}:" for speaker in self.speakers), self.text])
 
 
 @dataclass
-class _Asides:
-    """What is set aside while the lines are read."""
+class _NonSpeech:
+    """Collects the speaker labels and repeated caption lines that are taken out of the text."""
 
     speakers: list[str] = field(default_factory=list)
     repeats: list[tuple[Excerpt, Excerpt]] = field(default_factory=list)
@@ -65,38 +65,40 @@ class _Asides:
 def parse_speech(text: str, suffix: str, name: str) -> Speech:
     """The speech in a transcript of the format that `suffix` names."""
     text = unicodedata.normalize("NFC", text).replace("\ufeff", "")
-    asides = _Asides()
+    non_speech = _NonSpeech()
     if suffix == ".nlp":
         spoken = " ".join(_nlp_tokens(text.splitlines(), name))
     else:
-        spoken = _spoken_lines(text, suffix, name, asides).text
+        spoken = _spoken_lines(text, suffix, name, non_speech).text
     words, gaps = _without_tags(spoken)
-    return Speech(tuple(words), tuple(dict.fromkeys(gaps)), tuple(dict.fromkeys(asides.speakers)))
+    return Speech(
+        tuple(words), tuple(dict.fromkeys(gaps)), tuple(dict.fromkeys(non_speech.speakers))
+    )
 
 
 def locate_speech(
     text: str, suffix: str, name: str
 ) -> tuple[Excerpt, list[tuple[Excerpt, Excerpt]]]:
-    """Where the speech stands in a txt, srt or vtt file.
+    """The speech in a txt, srt or vtt file, with its positions.
 
-    Also each line that rolling captions show again, with its repeat, which is not speech.
+    Also returns a (first, repeat) pair for each line that rolling captions show again.
     """
-    asides = _Asides()
-    return untagged(_spoken_lines(text, suffix, name, asides)), asides.repeats
+    non_speech = _NonSpeech()
+    return untagged(_spoken_lines(text, suffix, name, non_speech)), non_speech.repeats
 
 
 def untagged(spoken: Excerpt) -> Excerpt:
     return spoken.sub(_TAG, " ").squeezed()
 
 
-def _spoken_lines(text: str, suffix: str, name: str, asides: _Asides) -> Excerpt:
+def _spoken_lines(text: str, suffix: str, name: str, non_speech: _NonSpeech) -> Excerpt:
     lines = list(Excerpt.of(text).sub(_BYTE_ORDER_MARK).composed().lines())
     if suffix != ".txt" or any(_CUE_TIMES.match(line.text) for line in lines):
-        asides.speakers += map(html.unescape, _VOICE.findall(text))
-        labelled = _cue_lines(lines, name, asides.repeats)
+        non_speech.speakers += map(html.unescape, _VOICE.findall(text))
+        labelled = _cue_lines(lines, name, non_speech.repeats)
     else:
-        labelled = _without_headings(lines, asides.speakers)
-    return Excerpt.joined(_without_labels(labelled, asides.speakers))
+        labelled = _without_headings(lines, non_speech.speakers)
+    return Excerpt.joined(_without_labels(labelled, non_speech.speakers))
 
 
 def _nlp_tokens(lines: list[str], name: str) -> Iterator[str]:
@@ -125,12 +127,12 @@ def _nlp_tokens(lines: list[str], name: str) -> Iterator[str]:
 def _cue_lines(
     located: list[Excerpt], name: str, repeats: list[tuple[Excerpt, Excerpt]]
 ) -> Iterator[Excerpt]:
-    """The text of SubRip or WebVTT cues. Times divide them, since blank lines come and go."""
+    """The text of SubRip or WebVTT cues. Split at the time lines: blank lines are unreliable."""
     lines = [line.text for line in located]
     starts = [number for number, line in enumerate(lines) if _CUE_TIMES.match(line)]
     if not starts and any(line and not _VTT_BLOCK.match(line) for line in lines):
         raise InputError(f"{name}: has no cue times, such as 00:00:01,000 --> 00:00:02,000")
-    # Automatic captions time each word, and roll: a cue opens with the last line shown before.
+    # Automatic captions, known by their word times, repeat the previous line at the top of a cue.
     rolling = any("><c>" in line for line in lines)
     last: Excerpt | None = None
     for start, end in pairwise([*starts, len(lines)]):
@@ -163,7 +165,7 @@ def _drop_identifier(cue: list[Excerpt]) -> None:
 
 
 def _without_headings(lines: list[Excerpt], speakers: list[str]) -> Iterator[Excerpt]:
-    """A name on a line of its own is a speaker's if it has a role or a time, or comes again."""
+    """Drop speaker headings: a name alone on a line that has a role or a time, or recurs."""
     counts = Counter(line.text for line in lines)
     between_sentences = True
     for located in lines:

@@ -1,7 +1,7 @@
 """From a text or a document to a vocabulary: extract, then clean."""
 
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from earmark.errors import UsageError
 from earmark.extraction.cleanup import clean, distinct
@@ -9,11 +9,11 @@ from earmark.extraction.documents import check_length, document_text, read_docum
 from earmark.extraction.names import Extractor
 from earmark.extraction.offline import find_names
 
-ExtractorName: TypeAlias = Literal["offline", "llm"]
-
 
 def load_extractor(
-    name: ExtractorName = "offline", model: str | None = None, base_url: str | None = None
+    name: Literal["offline", "llm"] = "offline",
+    model: str | None = None,
+    base_url: str | None = None,
 ) -> Extractor:
     if name == "llm":
         from earmark.extraction.llm import LlmExtractor
@@ -25,7 +25,7 @@ def load_extractor(
 
 
 def terms_in_text(text: str, extract: Extractor = find_names) -> list[str]:
-    """The names in `text`. A person's is followed by its parts, which people say on their own."""
+    """The names in `text`. A person's is followed by its parts, which are also said alone."""
     check_length(text, "the text")
     names = clean(extract(text), text)
     return distinct(term for name in names for term in (name.text, *name.parts))

@@ -1,31 +1,8 @@
-"""Normalise, align, count. Counts add; rates are derived last. Importing this loads no library."""
+"""Normalise, align, count. Rates are derived from summed counts. Imports its libraries lazily."""
 
 from earmark.scoring.counts import Score
-from earmark.scoring.rows import (
-    Row,
-    TermList,
-    call_of,
-    read_rows,
-    score_file,
-    score_rows,
-    with_global_lists,
-)
-from earmark.scoring.rules import Normalizer, RuleName, describe_scoring
-from earmark.scoring.scorer import Assessment, assess, score
+from earmark.scoring.rows import Row
+from earmark.scoring.rules import RuleName, describe_scoring
+from earmark.scoring.scorer import score
 
-__all__ = [
-    "Assessment",
-    "Normalizer",
-    "Row",
-    "RuleName",
-    "Score",
-    "TermList",
-    "assess",
-    "call_of",
-    "describe_scoring",
-    "read_rows",
-    "score",
-    "score_file",
-    "score_rows",
-    "with_global_lists",
-]
+__all__ = ["Row", "RuleName", "Score", "describe_scoring", "score"]

@@ -42,7 +42,8 @@ def terms(
     llm_url: LlmUrlOption = None,
 ) -> None:
     """Print the people, companies and products named in files, one a line."""
-    from earmark.extraction import distinct, load_extractor, terms_in_file
+    from earmark.extraction.cleanup import distinct
+    from earmark.extraction.terms import load_extractor, terms_in_file
 
     extract = load_extractor(extractor, llm_model, llm_url)
     found: list[str] = []

@@ -37,7 +37,8 @@ def source(tmp_path, home):
 def hub(source, monkeypatch):
     """Stands in for the hub's client. It raises whatever is put in `failures`."""
 
-    def download(location, revision, allow_patterns):
+    def download(location, repo_type, revision, allow_patterns):
+        assert repo_type == "model"
         download.requests.append((location, revision, allow_patterns))
         if download.failures:
             raise download.failures.pop()

@@ -13,7 +13,7 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from earmark.errors import ModelError
+from earmark.errors import InputError, ModelError
 
 log = logging.getLogger(__name__)
 
@@ -96,17 +96,20 @@ def _fetch(checkpoint: Checkpoint, files: Sequence[str]) -> Path:
     source = Path(checkpoint.location)
     if source.is_absolute() and source.is_dir():
         return source
+    log.info("Fetching %s.", checkpoint.location)
+    return download(checkpoint.location, checkpoint.revision, list(files))
+
+
+def download(repo: str, revision: str | None, files: list[str], kind: str = "model") -> Path:
+    """The hub cache's folder for a model or a dataset. `files` are patterns for what to fetch."""
     from huggingface_hub import snapshot_download
 
-    log.info("Fetching %s.", checkpoint.location)
     try:
-        return Path(
-            snapshot_download(
-                checkpoint.location, revision=checkpoint.revision, allow_patterns=list(files)
-            )
-        )
+        folder = snapshot_download(repo, repo_type=kind, revision=revision, allow_patterns=files)
     except Exception as error:  # The hub's client lets its HTTP library's own errors through.
         cause = str(error).strip().partition("\n")[0] or type(error).__name__
-        raise ModelError(
-            f"{checkpoint.location}: not a folder, and cannot be downloaded: {cause}"
-        ) from error
+        problem = f"and cannot be downloaded: {cause}"
+        if kind == "dataset":
+            raise InputError(f"{repo}: not a file or folder, {problem}") from error
+        raise ModelError(f"{repo}: not a folder, {problem}") from error
+    return Path(folder)

@@ -119,7 +119,7 @@ def test_a_folder_holds_splits_and_shards(tmp_path):
 @pytest.mark.parametrize("given", ["data/clips.parquet", "nowhere", "a/b/c"])
 def test_a_mistyped_path_is_not_taken_for_a_hub_id(tmp_path, monkeypatch, given):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(locations, "_download", lambda *_: pytest.fail("asked the hub"))
+    monkeypatch.setattr(locations, "download", lambda *_: pytest.fail("asked the hub"))
     with pytest.raises(InputError, match="no such file or folder"):
         open_dataset(given)
 

@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from earmark.errors import InputError, UsageError
+from earmark.models.store import download
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +58,8 @@ def locate(given: str, split: str) -> Location:
     repo, revision = hub_id["repo"], hub_id["revision"]
     if repo.lower() == PUBLISHED:
         repo, revision = PUBLISHED, revision or PUBLISHED_REVISION
-    folder = _download(repo, revision, split)
+    log.info("Fetching the %s split of %s.", split, repo)
+    folder = download(repo, revision, _layouts(split), "dataset")
     # The hub's cache names each snapshot for its commit.
     return Location(repo, _split_files(folder, split, given), split, folder.name)
 
@@ -94,20 +96,3 @@ def _check_shards(files: list[Path], given: str) -> None:
             f"{given}: {files[0].name} is one of {int(declared[1])} files, "
             f"but the split has {len(files)}"
         )
-
-
-def _download(repo: str, revision: str | None, split: str) -> Path:
-    from huggingface_hub import snapshot_download
-
-    log.info("Fetching the %s split of %s.", split, repo)
-    try:
-        return Path(
-            snapshot_download(
-                repo, repo_type="dataset", revision=revision, allow_patterns=_layouts(split)
-            )
-        )
-    except Exception as error:  # The hub's client lets its HTTP library's own errors through.
-        cause = str(error).strip().partition("\n")[0] or type(error).__name__
-        raise InputError(
-            f"{repo}: not a file or folder, and cannot be downloaded: {cause}"
-        ) from error

@@ -1,7 +1,7 @@
 """Find names by their capitals, with no model.
 
-A capital in the middle of a sentence marks a name. One that opens a sentence or stands in a
-heading proves nothing, so that word needs other evidence.
+A capital in the middle of a sentence marks a name. At the start of a sentence or in a heading
+any word may have one, so those words need other evidence.
 """
 
 import re
@@ -10,38 +10,26 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from earmark.extraction.cleanup import MOST_WORDS, normalize
-from earmark.extraction.generic import is_generic, is_small_word, is_title
 from earmark.extraction.names import Name
-from earmark.extraction.people import is_addressed, is_person
+from earmark.language.english import names as english
+from earmark.language.english.generic import is_generic, is_small_word, is_title
+from earmark.language.english.names import is_unlike_english
+from earmark.language.english.people import is_addressed, is_person
 
 _ADDRESS = re.compile(r"\S{100}|\S*(?:://|@|www\.)")
-# A line of a page that is this long, and ends in a word or comma, was wrapped.
+# A line break after 60 characters and a word or comma is wrapping, not the end of a sentence.
 _WRAPPED = re.compile(r"(?<=[^\n]{60}[\w,]) ?\n(?=\w)")
-_ABBREVIATION = re.compile(
-    r"(?<![\w&-])(Mr|Mrs|Ms|Dr|Prof|St|[A-Z])\.(?= \w)(?<!U\.[SK]\.)(?<!S\.A\.)"
-)
 _SENTENCE_END = re.compile(r"([.?!…]+)[\"”)]*(?: |$)|[\n\t•▪●]|: ")
 _TOKEN = re.compile(r"[^\W_]+(?:[-.&'][^\W_]+)*[+#]*-?|\S")
-_CLITIC = re.compile(
-    r"'(?i:s|ll|d|m|re|ve)$|-(?:based|owned|led|backed|related|branded|[a-z]{6,})$"
-)
 _DOMAIN = re.compile(r"[a-z]+\.(?:com|net|org|io|ai)")
 # PlayStation, eVTOL, Tele2, REDengine, ti.com
 _NAME_SHAPE = re.compile(r"[a-z][A-Z\d]|[A-Z]{2}[a-z]{2}|\.[a-z]{2}")
-_QUANTITY = re.compile(r"(?:[A-Z]{3})?\d[\d.,]*(?:[KMB]|[AP]M)|[A-Z]{3}\d[\d.,]+")
-_JOINERS = frozenset({"&", "de", "del", "da", "di", "du", "van", "von", "der", "bin", "al"})
-# "of" joins Bank of America, but more often divides a person from a firm.
-_BODIES = re.compile("Bank|College|Department|Hospital|Institute|Ministry|School|University")
 _CONTEXT = 6
-
-# Both are on the Zipf scale, where 3 is once in a million words and 1 more is ten times as often.
-_RARE = 3.0
-_MORE_ENGLISH = 0.8
 
 
 @dataclass(frozen=True, slots=True)
 class _Run:
-    """Capitalised words that stand together in a sentence."""
+    """Consecutive capitalised words in a sentence."""
 
     sentence: Sequence[str]
     start: int
@@ -50,7 +38,7 @@ class _Run:
 
     @property
     def words(self) -> list[str]:
-        return [_CLITIC.sub("", word) for word in self.sentence[self.start : self.end]]
+        return [english.CLITIC.sub("", word) for word in self.sentence[self.start : self.end]]
 
     @property
     def before(self) -> Sequence[str]:
@@ -62,28 +50,28 @@ class _Run:
 
     @property
     def opens_sentence(self) -> bool:
-        """Also after a bullet, a number, a dash or an opening quotation mark."""
+        """Also true after a bullet, a number, a dash or an opening quotation mark."""
         return not any(map(str.isalpha, self.before)) or self.before[-1] in '"“-–—'
 
 
 class _Usage:
-    """What the text as a whole shows about each word's capital."""
+    """How often the text writes each word in lower case, and with a capital in mid-sentence."""
 
     def __init__(self, tokens: Iterable[str], runs: Iterable[_Run]) -> None:
         self._lower = Counter(token for token in tokens if token.islower())
-        self._marked = Counter[str]()
-        self._marked_phrases = set()
+        self._capitalised = Counter[str]()
+        self._capitalised_phrases = set()
         for run in runs:
             words = [word.lower() for word in run.words]
             if not run.in_heading:
-                self._marked.update(words[run.opens_sentence :])
+                self._capitalised.update(words[run.opens_sentence :])
                 if not run.opens_sentence:
-                    self._marked_phrases.add(tuple(words))
+                    self._capitalised_phrases.add(tuple(words))
 
     def name_in(self, run: _Run) -> _Run:
-        """The run without the words that owe their capitals to their place."""
+        """The run, without words that are capitalised only by a sentence's start or a heading."""
         words = run.words
-        if len(words) > 1 and tuple(map(str.lower, words)) in self._marked_phrases:
+        if len(words) > 1 and tuple(map(str.lower, words)) in self._capitalised_phrases:
             return run
         kept = [self._is_distinctive(word) for word in words]
         if not run.in_heading:
@@ -98,11 +86,11 @@ class _Usage:
 
     def _is_distinctive(self, word: str) -> bool:
         key = word.lower()
-        if len(word) == 1 or word in _JOINERS or is_small_word(word) or is_generic(word):
+        if len(word) == 1 or word in english.JOINERS or is_small_word(word) or is_generic(word):
             return False
-        if self._marked[key] > self._lower[key] or _NAME_SHAPE.search(word):
+        if self._capitalised[key] > self._lower[key] or _NAME_SHAPE.search(word):
             return True
-        return not self._lower[key] and _is_unlike_english(key)
+        return not self._lower[key] and is_unlike_english(key)
 
 
 def find_names(text: str) -> list[Name]:
@@ -122,7 +110,7 @@ def _sentences(text: str) -> Iterator[tuple[list[str], bool]]:
     """Each sentence's tokens, and whether it is a heading, where any word may have a capital."""
     text = re.sub(r"[^\S\n\t]+", " ", normalize(text).replace("\r\n", "\n").replace("\r", "\n"))
     text = re.sub(r"\S+", lambda found: "|" if _ADDRESS.match(found[0]) else found[0], text)
-    parts = _SENTENCE_END.split(_ABBREVIATION.sub(r"\1", _WRAPPED.sub(" ", text)))
+    parts = _SENTENCE_END.split(english.ABBREVIATION.sub(r"\1", _WRAPPED.sub(" ", text)))
     for sentence, stop in zip(parts[::2], [*parts[1::2], None], strict=True):
         tokens = _TOKEN.findall(sentence)
         prose = any(token.islower() and not is_small_word(token) for token in tokens)
@@ -143,40 +131,30 @@ def _runs(tokens: Sequence[str], in_heading: bool) -> Iterator[_Run]:
 
 
 def _continuation(tokens: Sequence[str], at: int, heading: bool) -> int:
-    """How many tokens from `at` carry on the name before them."""
+    """How many tokens from `at` continue the name before them."""
     last, token = tokens[at - 1], tokens[at]
-    if _CLITIC.search(last) or last.isdecimal():
+    if english.CLITIC.search(last) or last.isdecimal():
         return 0
     if _is_capitalised(token) and token != last:
         return 1
     following = tokens[at + 1] if at + 1 < len(tokens) else ""
-    joins = token in _JOINERS or (token == "of" and _BODIES.fullmatch(last))
-    # Make My Trip
-    joins = joins or (token.istitle() and len(token) > 1 and is_small_word(token) and not heading)
-    if joins and _is_capitalised(following):
+    # A small word with a capital also joins, as in Make My Trip.
+    joins = token.istitle() and len(token) > 1 and is_small_word(token) and not heading
+    if (joins or english.joins_name(token, last)) and _is_capitalised(following):
         return 2
-    # Witcher 3, but not Acme 12 % or Acme 1,000.
+    # A single digit continues a name (Witcher 3), unless it is a percentage.
     return int(token.isdecimal() and len(token) == 1 and following != "%")
 
 
 def _is_capitalised(token: str) -> bool:
-    word = _CLITIC.sub("", token)
+    word = english.CLITIC.sub("", token)
     if word.islower():
         return bool(_DOMAIN.fullmatch(word))
     # A hyphen at the end marks a word that the speaker broke off.
-    if word.lower() == word or word.endswith("-") or "'t" in word:
+    if word.lower() == word or word.endswith("-") or english.NEGATION in word:
         return False
     return not (
-        is_small_word(word) or is_title(word) or (len(word) > 2 and _QUANTITY.fullmatch(word))
+        is_small_word(word)
+        or is_title(word)
+        or (len(word) > 2 and english.QUANTITY.fullmatch(word))
     )
-
-
-def _is_unlike_english(word: str) -> bool:
-    """Rare in English, or about as common in Finnish, which borrows names but few other words.
-
-    The lists are lower-cased, so frequency alone cannot tell Michael from margin.
-    """
-    from wordfreq import zipf_frequency
-
-    english = zipf_frequency(word, "en")
-    return english < _RARE or english - zipf_frequency(word, "fi", "small") < _MORE_ENGLISH

@@ -1,4 +1,4 @@
-"""From what a user types to the files of one split."""
+"""Resolve a path or a hub id to the files of one split."""
 
 import logging
 import re
@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from earmark.errors import InputError, UsageError
+from earmark.models.store import download
 
 log = logging.getLogger(__name__)
 
@@ -15,8 +16,8 @@ PUBLISHED_REVISION = "59d7f94771cc197984d8038e494c83abeff87282"
 PUBLISHED_TEST_CLIPS = 772
 PUBLISHED_TEST_SHA256 = "4d43471525d8df72930629da0b3dfe20d03b5442f04fd7abedf9df9d301661ec"
 MANIFEST_SUFFIXES = (".jsonl", ".json", ".ndjson")
-BEHIND = Path(".earmark", "behind")
-"""In a built folder, a file that stands while the Parquet files lack the latest changes."""
+STALE_MARKER = Path(".earmark", "behind")
+"""In a built folder, a file that exists while the Parquet files lack the latest changes."""
 
 _HUB_ID = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(@(?P<revision>[\w./-]+))?")
 _DEVELOPMENT = ("dev", "validation")
@@ -37,7 +38,7 @@ def locate(given: str, split: str) -> Location:
     path = Path(given)
     try:
         folder = path if path.is_dir() else path.parent
-        if (folder / BEHIND).exists():
+        if (folder / STALE_MARKER).exists():
             log.warning(
                 "%s: its Parquet files lack the latest changes; "
                 "`earmark review` or `earmark build` writes them again",
@@ -57,7 +58,8 @@ def locate(given: str, split: str) -> Location:
     repo, revision = hub_id["repo"], hub_id["revision"]
     if repo.lower() == PUBLISHED:
         repo, revision = PUBLISHED, revision or PUBLISHED_REVISION
-    folder = _download(repo, revision, split)
+    log.info("Fetching the %s split of %s.", split, repo)
+    folder = download(repo, revision, _layouts(split), "dataset")
     # The hub's cache names each snapshot for its commit.
     return Location(repo, _split_files(folder, split, given), split, folder.name)
 
@@ -94,20 +96,3 @@ def _check_shards(files: list[Path], given: str) -> None:
             f"{given}: {files[0].name} is one of {int(declared[1])} files, "
             f"but the split has {len(files)}"
         )
-
-
-def _download(repo: str, revision: str | None, split: str) -> Path:
-    from huggingface_hub import snapshot_download
-
-    log.info("Fetching the %s split of %s.", split, repo)
-    try:
-        return Path(
-            snapshot_download(
-                repo, repo_type="dataset", revision=revision, allow_patterns=_layouts(split)
-            )
-        )
-    except Exception as error:  # The hub's client lets its HTTP library's own errors through.
-        cause = str(error).strip().partition("\n")[0] or type(error).__name__
-        raise InputError(
-            f"{repo}: not a file or folder, and cannot be downloaded: {cause}"
-        ) from error

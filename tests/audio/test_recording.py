@@ -81,6 +81,20 @@ def test_a_track_in_another_language_is_left_out_and_named(caplog):
     assert "track 2 is left out: it is in fra" in caplog.text
 
 
+@pytest.mark.parametrize(("container", "codec"), [("wav", "pcm_s16le"), ("flac", "flac")])
+def test_a_tag_that_is_not_utf8_does_not_stop_a_file(container, codec, caplog):
+    data = media(container, codec, tone(1))
+    assert b"Lavf" in data  # The tag that names the encoder.
+    assert level(read(data.replace(b"Lavf", "Café".encode("latin-1")))) > 0.29
+    assert not caplog.text
+
+
+def test_a_language_that_is_not_utf8_is_named_in_text_that_can_be_written(caplog):
+    data = media("matroska", "flac", tone(1), tone(1, hertz=700), languages=["eng", "fra"])
+    assert level(read(data.replace(b"fra", b"fr\xe4"))) > 0.29
+    assert "it is in fr\N{REPLACEMENT CHARACTER}," in caplog.text
+
+
 def test_rate_and_channels_may_change_midway():
     stereo = np.stack([tone(2, 48_000, 700)] * 2, 1)
     samples = read(media("adts", "aac", tone(2)) + media("adts", "aac", stereo, rate=48_000))

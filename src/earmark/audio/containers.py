@@ -3,7 +3,7 @@
 import io
 import logging
 import os
-from typing import IO
+from typing import IO, Any
 
 import av
 from av.container import InputContainer
@@ -27,6 +27,11 @@ _WAV_TAG_BYTES = 16_384
 # Programs that write to a pipe declare about 2 GB or 4 GB.
 _WAV_LENGTH_UNKNOWN = 0x7FFF_0000
 _NOT_THE_PROGRAMME = Disposition.comment | Disposition.visual_impaired | Disposition.dub
+# Before 19, PyAV refuses a file whose tags are not UTF-8 unless it is given this option.
+# From 19 it always accepts such a file, and the option is gone.
+_LENIENT_TAGS: dict[str, Any] = (
+    {"metadata_errors": "replace"} if int(av.__version__.partition(".")[0]) < 19 else {}
+)
 
 
 class _Cursor:
@@ -66,11 +71,11 @@ def open_container(file: IO[bytes], name: str) -> InputContainer:
         # A recorder that crashed, or passed 4 GB, left a header that covers only the start.
         options["ignore_length"] = "1"
     try:
-        return av.open(
-            _Cursor(file, name), "r", container_options=options, metadata_errors="replace"
-        )
+        container = av.open(_Cursor(file, name), "r", container_options=options, **_LENIENT_TAGS)
     except av.FFmpegError as error:
         raise InputError(f"{name}: not a recording, or too damaged to open") from error
+    assert isinstance(container, InputContainer)
+    return container
 
 
 def ends_early(file: IO[bytes]) -> bool:
@@ -115,7 +120,7 @@ def chosen_tracks(container: InputContainer, name: str) -> list[int]:
         if track not in readable:
             reason = "FFmpeg has no decoder for it"
         elif len({main.language, track.language} - {None, "und"}) > 1:
-            reason = f"it is in {track.language}, and the main one in {main.language}"
+            reason = f"it is in {_language(track)}, and the main one in {_language(main)}"
         elif track.disposition & _NOT_THE_PROGRAMME:
             reason = "it is a commentary, description or dub"
         else:
@@ -123,6 +128,11 @@ def chosen_tracks(container: InputContainer, name: str) -> list[int]:
             continue
         log.warning("%s: audio track %d is left out: %s", name, number, reason)
     return chosen
+
+
+def _language(track: av.AudioStream) -> str:
+    """PyAV 19 keeps bytes that are not UTF-8 as surrogates, which cannot be written out."""
+    return (track.language or "").encode(errors="surrogateescape").decode(errors="replace")
 
 
 def encode(samples: Samples, container: str, codec: str, bit_rate: int | None = None) -> bytes:

@@ -127,7 +127,7 @@ class Track:
 
     def _length_is_guessed(self, seconds: float) -> bool:
         """A guess is the bytes that are there over the bit rate, so they all get decoded."""
-        needed = seconds * (self._stream.bit_rate or 0) / 8
+        needed = seconds * (self._stream.codec_context.bit_rate or 0) / 8
         return self._container.format.name in _BARE_FRAMES and self._bytes_decoded > 0.98 * needed
 
 

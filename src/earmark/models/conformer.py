@@ -130,10 +130,10 @@ class Conformer:
         kernel, bias = weights.linear(f"{name}.depthwise_conv")
         gain = weights[f"{name}.norm.weight"] / np.sqrt(weights[f"{name}.norm.running_var"] + 1e-5)
         bias = (bias - weights[f"{name}.norm.running_mean"]) * gain + weights[f"{name}.norm.bias"]
-        kernel, reach = (kernel * gain[:, None])[:, None, None], kernel.shape[1] // 2
+        scaled, reach = (kernel * gain[:, None])[:, None, None], kernel.shape[1] // 2
         # As a 2-D convolution, for which alone the runtime has a blocked depthwise kernel.
         x = op("Transpose", self._masked(op("Unsqueeze", x, [1])), perm=[0, 3, 1, 2])
-        x = op("Conv", x, kernel, bias, group=self._width, pads=[0, reach, 0, reach])
+        x = op("Conv", x, scaled, bias, group=self._width, pads=[0, reach, 0, reach])
         x = op("Squeeze", op("Transpose", x, perm=[0, 2, 3, 1]), [1])
         return graph.linear(graph.silu(x), *weights.linear(f"{name}.pointwise_conv2"))
 

@@ -1,29 +1,30 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV := .venv
+BIN := $(VENV)/bin
 
 .PHONY: demo test lint
 
-demo: .venv/base
+demo: $(VENV)/base
 	$(BIN)/earmark download
 	@printf "\nWithout a list:\n"
 	@$(BIN)/earmark transcribe examples/sample.opus
 	@printf "\nWith examples/sample.terms.txt:\n"
 	@$(BIN)/earmark transcribe examples/sample.opus --vocab examples/sample.terms.txt
 
-test: .venv/dev
+test: $(VENV)/dev
 	$(BIN)/pytest
 
-lint: .venv/dev
+lint: $(VENV)/dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-.venv/base: pyproject.toml
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+$(VENV)/base: pyproject.toml
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --editable .
 	touch $@
 
-.venv/dev: .venv/base
+$(VENV)/dev: $(VENV)/base
 	$(BIN)/pip install --editable '.[dev]'
 	touch $@

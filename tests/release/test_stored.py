@@ -1,0 +1,182 @@
+"""What a user stored with the release opens whole."""
+
+import base64
+import json
+import os
+from dataclasses import asdict
+from importlib.metadata import version
+
+import pytest
+
+import earmark
+from earmark.transcript import Correction, Segment, SkippedTerm, Word
+from tests.release import opening
+from tests.release.using import (
+    EXAMPLES,
+    RECORDED_AT,
+    RELEASE,
+    STORED,
+    VERSION,
+    lost,
+    read,
+    read_lines,
+    run,
+    serving,
+)
+
+OPENED = read(RELEASE / "opened.json")
+RESULTS = read_lines(STORED / "bench/results.jsonl")
+SPLITS = opening.splits(STORED / "dataset")
+CLIP = ("id", "file_id", "text", "dictionary", "keywords")
+# Another version may hear differently, so it does not take the release's work for finished.
+SAME_VERSION = version("earmark") == VERSION
+
+
+def files(folder):
+    """The text of each file that is not hidden."""
+    paths = (path for path in folder.rglob("*.*") if ".earmark" not in path.parts)
+    return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in paths}
+
+
+def only(keys, rows):
+    return [{key: row[key] for key in keys} for row in rows]
+
+
+def by_result(rows):
+    found = {f"{row['system']} {row['context']} {row['id']}": row for row in rows}
+    assert len(found) == len(rows)
+    return found
+
+
+@pytest.mark.parametrize("name", OPENED["lists"])
+def test_a_list_gives_the_same_terms(name):
+    assert opening.term_list(STORED / "lists" / name) == OPENED["lists"][name]
+
+
+def test_transcript_json_fits_the_value_classes():
+    stored = read(STORED / "transcript.json")
+    del stored["format"]
+    kinds = {
+        "words": Word,
+        "segments": Segment,
+        "corrections": Correction,
+        "skipped_terms": SkippedTerm,
+    }
+    lists = {key: [kind(**item) for item in stored[key]] for key, kind in kinds.items()}
+    assert lost(stored, asdict(earmark.Transcript(**stored | lists))) == []
+
+
+@pytest.mark.model
+def test_transcript_json_is_corrected_and_keeps_all_else(folder):
+    (folder / "sample.opus").write_bytes((EXAMPLES / "sample.opus").read_bytes())
+    stored = (STORED / "transcript.json").read_text("utf-8")
+    # In the text, in a segment and as a word.
+    assert stored.count("Corvia") == 3
+    fixed = run(folder, "correct sample.opus transcript.json --term Quorvia").stdout
+    assert lost(json.loads(stored.replace("Corvia", "Quorvia")), json.loads(fixed)) == []
+
+
+@pytest.mark.model
+def test_an_out_folder_keeps_its_names_and_knows_what_is_done(folder):
+    out = folder / "transcripts"
+    before = dict.fromkeys(files(out), "Edited.")
+    for name, text in before.items():
+        (out / name).write_text(text)
+    os.utime(folder / "recordings/calls/demand.opus", (RECORDED_AT + 1, RECORDED_AT + 1))
+
+    notes = run(folder, opening.TRANSCRIBE_FOLDER).stderr
+
+    terms = {"demand.opus": "Quorvia"}
+    if not SAME_VERSION:
+        terms |= {"welcome": "Kessaryn", "launch": "Zyntara", "purchase": "Dravonyx"}
+    after = files(out)
+    assert after.keys() == before.keys()
+    redone = {name: text for name, text in after.items() if text != before[name]}
+    assert redone.keys() == {f"calls/{stem}.txt" for stem in terms}
+    assert all(term in redone[f"calls/{stem}.txt"] for stem, term in terms.items())
+    assert notes.count("already done") == 4 - len(terms)
+
+
+def test_a_bench_folder_is_scored_again(folder):
+    bench = folder / "bench"
+    for name in ("summary.json", "report.html"):
+        (bench / name).unlink()
+    run(folder, "report bench")
+
+    summary = read(STORED / "bench/summary.json")
+    del summary["normalizer"]  # The installed version of a dependency.
+    assert lost(summary, read(bench / "summary.json")) == []
+    page = (bench / "report.html").read_text("utf-8")
+    shown = [read(bench / "bench.json")["systems"]["parakeet"]["identity"]["model"]]
+    shown += [row["error"] for row in RESULTS if row["error"]]
+    shown += [base64.b64encode((bench / row["audio"]).read_bytes()).decode() for row in RESULTS]
+    assert [text[:80] for text in shown if text not in page] == []
+
+
+def test_a_bench_folder_takes_another_system_and_keeps_every_result(folder):
+    run(folder, "bench dataset --out bench --system own_system:Minimal")
+    results = by_result(read_lines(folder / "bench/results.jsonl"))
+    assert lost(by_result(RESULTS), results) == []
+    assert len(results) == len(RESULTS) + 3 * len(SPLITS["test"])
+    assert lost(read(STORED / "bench/bench.json"), read(folder / "bench/bench.json")) == []
+
+
+@pytest.mark.model
+def test_a_bench_run_is_resumed(folder):
+    absent = RESULTS[0]
+    lines = (STORED / "bench/results.jsonl").read_bytes().splitlines(keepends=True)
+    (folder / "bench/results.jsonl").write_bytes(b"".join(lines[1:]))
+
+    run(folder, "bench dataset --out bench")
+
+    results = by_result(read_lines(folder / "bench/results.jsonl"))
+    assert results.keys() == by_result(RESULTS).keys()
+    for key, row in by_result(RESULTS).items():
+        may_be_redone = row is absent or (row["system"] == "parakeet" and not SAME_VERSION)
+        [kept] = only(row.keys() - {"hypothesis", "seconds"} if may_be_redone else row, [row])
+        assert lost(kept, results[key], key) == []
+
+
+@pytest.mark.model
+def test_a_settings_file_reaches_its_system(folder):
+    options = "--system ctc-ws --settings settings.json --limit 1 --context local"
+    run(folder, f"bench dataset --out tuned {options}")
+    used = read(folder / "tuned/bench.json")["systems"]["ctc-ws"]["identity"]["settings"]
+    assert lost(read(STORED / "settings.json")["settings"], used) == []
+
+
+@pytest.mark.parametrize("split", ["test", "dev"])
+def test_a_built_dataset_gives_every_clip_with_its_audio(folder, split):
+    options = f"--split {split} --system own_system:Minimal --context global"
+    run(folder, f"bench dataset --out new {options}")
+    results, rows = read_lines(folder / "new/results.jsonl"), SPLITS[split]
+    assert only(CLIP, results) == only(CLIP, rows)
+    given = [" ".join([f"{row['duration']:.2f}", *row["keywords"]]) for row in rows]
+    assert [result["hypothesis"] for result in results] == given
+
+
+def test_a_review_is_taken_up_where_it_was_left(folder):
+    dataset = folder / "dataset"
+    for path in dataset.glob("*.parquet"):
+        path.unlink()
+    with serving(folder, "review dataset") as client:
+        assert lost(OPENED["clips"], opening.reviewed_clips(client)) == []
+        # An edit that is made and undone has every file written again from what was read.
+        route = f"/clips/{OPENED['clips']['demand_chunk0']['key']}"
+        client.put(route, json={"verdict": "rejected", "text": ""}).raise_for_status()
+        client.delete(route).raise_for_status()
+    assert lost(read(STORED / "dataset/edits.json"), read(dataset / "edits.json")) == []
+    assert lost(SPLITS, opening.splits(dataset)) == []
+
+
+@pytest.mark.model
+def test_review_edits_outlast_a_new_build(folder):
+    """`edits.json` is the one file that users are told to back up."""
+    (folder / "again").mkdir()
+    (folder / "dataset/edits.json").rename(folder / "again/edits.json")
+    run(folder, "build recordings/calls --out again")
+    built = opening.splits(folder / "again")
+    assert {split: only(CLIP, rows) for split, rows in built.items()} == {
+        split: only(CLIP, rows) for split, rows in SPLITS.items()
+    }
+    assert lost(read(STORED / "dataset/edits.json"), read(folder / "again/edits.json")) == []

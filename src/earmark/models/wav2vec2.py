@@ -1,5 +1,7 @@
 """wav2vec 2.0 on torch: the kind of model with which the paper aligns its transcripts."""
 
+import os
+
 from earmark.audio import SAMPLE_RATE, Samples
 from earmark.decoding.pieces import Floats, Pieces
 from earmark.errors import ModelError, needs_extra
@@ -8,6 +10,9 @@ from earmark.models.store import Checkpoint
 with needs_extra("torch"):
     import torch
     import transformers
+
+# Given a model without safetensors, transformers would ask a service on the hub to convert it.
+os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
 
 _SHORTEST = SAMPLE_RATE // 4
 

@@ -1,4 +1,7 @@
-"""The real models beside transformers' float32 ones. Run with `pytest -m reference`."""
+"""The real models beside transformers' float32 ones. Run with `pytest -m reference`.
+
+test_parakeet_int8.py makes the int8 TDT encoder's comparison from a stored copy, with no torch.
+"""
 
 from pathlib import Path
 
@@ -9,6 +12,7 @@ from earmark.audio import SAMPLE_RATE, Recording
 from earmark.decoding.transducer import greedy
 from earmark.models.features import log_mel
 from earmark.models.parakeet import ParakeetCtc, ParakeetTdt
+from tests.models import stored_reference
 
 pytestmark = pytest.mark.reference
 
@@ -58,5 +62,12 @@ def test_tdt_encoder_and_decoding(samples, gpu_on_cpu):
     assert [token.id for token in greedy(half, frames).tokens] == [
         token for token in written if half.pieces.texts[token]
     ]
-    # int8 moves these frames by about a third. benchmarks/precision.py says what that costs.
-    assert distance(ParakeetTdt().encode(samples), theirs) < 0.5
+
+
+def test_the_stored_reference_is_what_transformers_gives():
+    pytest.importorskip("librosa")
+    pytest.importorskip("transformers")
+    fresh, stored = stored_reference.compute(), stored_reference.read()
+    # Storing in float16 moves a value by up to 0.0005 of itself. int8 moves a frame by 0.07.
+    for name in ("features", "frames"):
+        assert np.median(stored_reference.distances(fresh[name], stored[name])) < 0.005

@@ -6,8 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from earmark.vocabulary.spoken import letters
-
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text("utf-8")
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "examples/README.md"]
@@ -22,10 +20,12 @@ def test_the_commands_print_what_is_shown(run_earmark):
     [session] = blocks("console")
     plain, listed = re.findall(r"\$ earmark (.*)\n(.*)\n", session)
     unaided, helped = (run_earmark(*shlex.split(c), cwd=ROOT).stdout for c, _ in (plain, listed))
-    # Commas, capitals and misspellings depend on the processor's rounding.
-    assert letters(helped) == letters(listed[1])
-    assert letters(unaided).startswith(letters(plain[1])[:20])
-    assert "Dravonyx" not in unaided
+    assert helped == f"{listed[1]}\n"
+    # Unaided, the model is torn between Dravenick's and Dravernik's, and between labs and Labs, so
+    # a processor's rounding decides. Faint noise, which imitates that, changed nothing else in
+    # either output in 30 runs.
+    torn = re.compile(r"Drave\w+'s [Ll]abs")
+    assert torn.split(unaided) == torn.split(f"{plain[1]}\n")
 
 
 @pytest.mark.model

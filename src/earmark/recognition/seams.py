@@ -33,7 +33,13 @@ def new_words(window: Window, passage: Passage, previous: Word | None) -> Passag
         return Passage([])
     if previous:
         words = [_within(word, previous.end, math.inf) for word in words]
-    return Passage(words, [f for f in fixes if f.end > words[0].start and f.start < words[-1].end])
+    start, end = words[0].start, words[-1].end
+    suggestions = [_moved(each, window.offset) for each in passage.suggestions]
+    return Passage(
+        words,
+        [fix for fix in fixes if fix.end > start and fix.start < end],
+        [_within(each, start, end) for each in suggestions if start <= _middle(each) < end],
+    )
 
 
 def _resume(words: list[Word], last_kept: Word) -> int:
@@ -50,7 +56,7 @@ def _resume(words: list[Word], last_kept: Word) -> int:
     return sum(_middle(word) <= last_kept.end for word in words)
 
 
-def _middle(word: Word) -> float:
+def _middle(word: Word | Correction) -> float:
     return (word.start + word.end) / 2
 
 

@@ -37,6 +37,7 @@ class Session(Generic[EncodingT]):
         self._running: deque[tuple[Window, Future[Passage]]] = deque()
         self._words: list[Word] = []
         self._corrections: list[Correction] = []
+        self._suggestions: list[Correction] = []
         self._seconds_expected: float | None = None
 
     def __enter__(self) -> Self:
@@ -71,6 +72,7 @@ class Session(Generic[EncodingT]):
             segment(self._words),
             self._corrections if self._method.reports_corrections else None,
             list(self._method.skipped),
+            suggestions=self._suggestions if self._method.reports_corrections else None,
         )
 
     def _submit(self, windows: Iterable[Window]) -> None:
@@ -90,5 +92,6 @@ class Session(Generic[EncodingT]):
         final = self._policy.commit(window, passage)
         self._words += final.words
         self._corrections += final.corrections
+        self._suggestions += final.suggestions
         if self._progress:
             self._progress(window.cut, window.cut if window.last else self._seconds_expected)

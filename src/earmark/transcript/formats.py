@@ -16,7 +16,10 @@ from earmark.transcript.segments import divide, joined, segment, sentences
 from earmark.transcript.value import Segment, Transcript, Word
 
 _JSON_FORMAT = 1
-_JSON_FIELDS = ("system", "duration", "text", "words", "segments", "corrections", "skipped_terms")
+_JSON_FIELDS = (
+    *("system", "duration", "language", "text", "words", "segments"),
+    *("corrections", "suggestions", "skipped_terms"),
+)
 _MOST_WORDS_IN_PARAGRAPH = 150
 # Broadcasters' usual limits: two lines of 42 characters, on screen for one to seven seconds.
 _LINE_CHARACTERS = 42

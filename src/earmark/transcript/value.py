@@ -30,6 +30,8 @@ class Correction:
     replaced: str
     start: float
     end: float
+    confidence: float | None = None
+    """The probability that the change is right, if the system can tell."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +51,10 @@ class Transcript:
     skipped_terms: list[SkippedTerm] = field(default_factory=list)
     system: str | None = None
     duration: float | None = None
+    suggestions: list[Correction] | None = None
+    """Changes that are plausible, but were too doubtful to make."""
+    language: str | None = None
+    """As given, or as found in the text."""
 
 
 @dataclass(frozen=True)
@@ -57,3 +63,4 @@ class Passage:
 
     words: list[Word]
     corrections: list[Correction] = field(default_factory=list)
+    suggestions: list[Correction] = field(default_factory=list)

@@ -19,10 +19,10 @@ from earmark.batch.mapping import loader
 from earmark.batch.outputs import OutputFolder
 from earmark.batch.sources import find_sources
 from earmark.batch.transcribing import transcribe_all
-from earmark.bench.folder import Folder
-from earmark.bench.harness import Bench
-from earmark.dataset import open_dataset
-from earmark.systems.base import Request
+from earmark.lab.bench.folder import Folder
+from earmark.lab.bench.harness import Bench
+from earmark.lab.dataset import open_dataset
+from earmark.recognition.options import Options
 
 SYSTEM = {"system": "parakeet"}
 
@@ -33,7 +33,7 @@ def transcribe(clips: Path, terms: list[str], out: Path, load: Callable) -> tupl
     outcomes = transcribe_all(
         load(**SYSTEM),
         sources,
-        Request.of(terms),
+        Options.of(terms),
         "json",
         OutputFolder(out, "json"),
         lambda *_: None,

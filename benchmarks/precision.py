@@ -12,13 +12,13 @@ from collections import defaultdict
 import earmark
 from benchmarks.fp32 import load_fp32
 from earmark.audio import SAMPLE_RATE
-from earmark.dataset import open_dataset
 from earmark.decoding.transducer import greedy
+from earmark.lab.dataset import open_dataset
 from earmark.scoring import Score
 
 
 def main(name: str, limit: int | None) -> None:
-    dataset, fp32, model = open_dataset(name), load_fp32(), earmark.load().tdt
+    dataset, fp32, model = open_dataset(name), load_fp32(), earmark.load().pipeline.model.tdt
     clips = (
         dataset.clips[:: max(1, len(dataset.clips) // limit)][:limit] if limit else dataset.clips
     )

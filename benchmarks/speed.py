@@ -21,11 +21,11 @@ import earmark
 from benchmarks.changes import print_changes
 from benchmarks.fp32 import load_fp32
 from earmark.audio import SAMPLE_RATE, Recording, encode
-from earmark.decoding.windows import split
 from earmark.models.graph import Graph
-from earmark.models.lanes import Lanes
 from earmark.models.parakeet import ParakeetTdt
 from earmark.models.runtime import cores, open_graph
+from earmark.models.session_pool import SessionPool
+from earmark.recognition.windows import split
 
 PIECE = 15 * SAMPLE_RATE
 
@@ -52,22 +52,22 @@ def whole(recording: Path, system: str, *lists: Path) -> tuple[float, str]:
 
 def limit(recording: Path) -> tuple[float, str]:
     """The encoder's int8 products alone, on the windows and threads that `parakeet` uses."""
-    system, audio = earmark.load(), Recording(recording)
+    model, audio = earmark.load().pipeline.model, Recording(recording)
     frames = [
-        round(len(window.samples) / SAMPLE_RATE / system.tdt.pieces.frame_seconds)
-        for window in split(audio.blocks(), system.window_seconds, system.margin_seconds)
+        round(len(window.samples) / SAMPLE_RATE / model.tdt.pieces.frame_seconds)
+        for window in split(audio.blocks(), model.window_seconds, model.margin_seconds)
     ]
     with tempfile.TemporaryDirectory() as folder:
         widths = write_products(Path(folder, "products.onnx"))
-        lanes = Lanes(open_graph(Path(folder, "products.onnx"), cores()), cores())
+        sessions = SessionPool(open_graph(Path(folder, "products.onnx"), cores()), cores())
         values = np.random.default_rng(0).normal(size=max(frames) * max(widths)).astype(np.float32)
 
         def run(count: int) -> None:
-            lanes.run({str(w): values[: count * w].reshape(count, w) for w in widths})
+            sessions.run({str(w): values[: count * w].reshape(count, w) for w in widths})
 
         run(frames[0])
         start = time.perf_counter()
-        with ThreadPoolExecutor(lanes.count) as pool:
+        with ThreadPoolExecutor(sessions.count) as pool:
             list(pool.map(run, frames))
         return audio.seconds_read / (time.perf_counter() - start), ""
 

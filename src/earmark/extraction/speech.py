@@ -1,4 +1,4 @@
-"""What was said in a transcript, without the labels, times and tags written round it."""
+"""What was said in a transcript, without the labels, times and tags written around it."""
 
 import csv
 import html
@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from earmark.errors import InputError
 from earmark.extraction.excerpt import Excerpt
-from earmark.extraction.generic import is_small_word
+from earmark.language.english.transcripts import GAP, NAME, NOISE, ROLE, UNHEARD, may_be_speaker
 
 TRANSCRIPT_SUFFIXES = (".txt", ".nlp", ".srt", ".vtt")
 
@@ -24,18 +24,13 @@ _MARKUP = re.compile(
 )
 # A bare 10:30 that opens a line of prose is more likely spoken than a time stamp.
 _STAMP = re.compile(rf"[\[(]{_TIME}(?: ?[-–>]+ ?{_TIME})?[\])]|^\d\d?:\d\d:[\d.,]+|^{_TIME}$")
-_NAME = r"[^\W\d_a-z][\w.'’-]*(?: (?:[^\Wa-z][\w.'’-]*|de|del|da|van|von|der|bin|al)){0,4}"
-_ROLE = r"(?: \([^()]{1,60}\)|(?:,| [-–—]{1,2})(?: (?:[^\Wa-z][^\s:]*|of|and|&|[-–—]+)){1,12})"
-_LABEL = re.compile(rf"\[?({_NAME}){_ROLE}?(?: {_TIME})?\]? ?:(?: |$)")
-_HEADING = re.compile(rf"({_NAME})(?P<role>{_ROLE})?(?P<time> {_TIME})?(?<![.?!])")
+_LABEL = re.compile(rf"\[?({NAME}){ROLE}?(?: {_TIME})?\]? ?:(?: |$)")
+_HEADING = re.compile(rf"({NAME})(?P<role>{ROLE})?(?P<time> {_TIME})?(?<![.?!])")
 _TURN_MARK = re.compile(r"^(?:>>+|:|[-–—](?!\d)) ?")
-_UNHEARD = r"inaudible|unintelligible|indiscernible|unclear|unk\b|cross.?talk|foreign|technical"
-_NOISE = r"laugh|applause|music|cough|sigh|silence|pause|noise|phonetic|ph\b|sic\b"
 _TAG = re.compile(
-    rf"(</?[^\W\d][^<>]{{0,80}}>|\[[^\[\]]{{0,80}}\]|\((?:{_UNHEARD}|{_NOISE})[^()]{{0,40}}\))",
+    rf"(</?[^\W\d][^<>]{{0,80}}>|\[[^\[\]]{{0,80}}\]|\((?:{UNHEARD}|{NOISE})[^()]{{0,40}}\))",
     re.I,
 )
-_GAP = re.compile(rf"{_UNHEARD}|operator instructions|\?\?", re.I)
 _ENTITY = re.compile(r"&#?\w{1,32};?")
 _BYTE_ORDER_MARK = re.compile("\ufeff")
 _CLOSING = re.compile(r"[.,;:?!…]+")
@@ -46,7 +41,7 @@ class Speech:
     words: tuple[str, ...]
     """As written, with their punctuation."""
     gaps: tuple[int, ...] = ()
-    """Where speech was not written down, as at `<inaudible>`: the index of the word after it."""
+    """The index of the word after each tag for missing speech, such as `<inaudible>`."""
     speakers: tuple[str, ...] = ()
 
     @property
@@ -55,13 +50,13 @@ class Speech:
 
     @property
     def labelled_text(self) -> str:
-        """For finding names: a speaker's label shows that the name is a person's."""
+        """The speakers' labels and then the text, so that an extractor finds the speakers too."""
         return "\n".join([*(f"{speaker}:" for speaker in self.speakers), self.text])
 
 
 @dataclass
-class _Asides:
-    """What is set aside while the lines are read."""
+class _NonSpeech:
+    """Collects the speaker labels and repeated caption lines that are taken out of the text."""
 
     speakers: list[str] = field(default_factory=list)
     repeats: list[tuple[Excerpt, Excerpt]] = field(default_factory=list)
@@ -70,38 +65,40 @@ class _Asides:
 def parse_speech(text: str, suffix: str, name: str) -> Speech:
     """The speech in a transcript of the format that `suffix` names."""
     text = unicodedata.normalize("NFC", text).replace("\ufeff", "")
-    asides = _Asides()
+    non_speech = _NonSpeech()
     if suffix == ".nlp":
         spoken = " ".join(_nlp_tokens(text.splitlines(), name))
     else:
-        spoken = _spoken_lines(text, suffix, name, asides).text
+        spoken = _spoken_lines(text, suffix, name, non_speech).text
     words, gaps = _without_tags(spoken)
-    return Speech(tuple(words), tuple(dict.fromkeys(gaps)), tuple(dict.fromkeys(asides.speakers)))
+    return Speech(
+        tuple(words), tuple(dict.fromkeys(gaps)), tuple(dict.fromkeys(non_speech.speakers))
+    )
 
 
 def locate_speech(
     text: str, suffix: str, name: str
 ) -> tuple[Excerpt, list[tuple[Excerpt, Excerpt]]]:
-    """Where the speech stands in a txt, srt or vtt file.
+    """The speech in a txt, srt or vtt file, with its positions.
 
-    Also each line that rolling captions show again, with its repeat, which is not speech.
+    Also returns a (first, repeat) pair for each line that rolling captions show again.
     """
-    asides = _Asides()
-    return untagged(_spoken_lines(text, suffix, name, asides)), asides.repeats
+    non_speech = _NonSpeech()
+    return untagged(_spoken_lines(text, suffix, name, non_speech)), non_speech.repeats
 
 
 def untagged(spoken: Excerpt) -> Excerpt:
     return spoken.sub(_TAG, " ").squeezed()
 
 
-def _spoken_lines(text: str, suffix: str, name: str, asides: _Asides) -> Excerpt:
+def _spoken_lines(text: str, suffix: str, name: str, non_speech: _NonSpeech) -> Excerpt:
     lines = list(Excerpt.of(text).sub(_BYTE_ORDER_MARK).composed().lines())
     if suffix != ".txt" or any(_CUE_TIMES.match(line.text) for line in lines):
-        asides.speakers += map(html.unescape, _VOICE.findall(text))
-        labelled = _cue_lines(lines, name, asides.repeats)
+        non_speech.speakers += map(html.unescape, _VOICE.findall(text))
+        labelled = _cue_lines(lines, name, non_speech.repeats)
     else:
-        labelled = _without_headings(lines, asides.speakers)
-    return Excerpt.joined(_without_labels(labelled, asides.speakers))
+        labelled = _without_headings(lines, non_speech.speakers)
+    return Excerpt.joined(_without_labels(labelled, non_speech.speakers))
 
 
 def _nlp_tokens(lines: list[str], name: str) -> Iterator[str]:
@@ -130,12 +127,12 @@ def _nlp_tokens(lines: list[str], name: str) -> Iterator[str]:
 def _cue_lines(
     located: list[Excerpt], name: str, repeats: list[tuple[Excerpt, Excerpt]]
 ) -> Iterator[Excerpt]:
-    """The text of SubRip or WebVTT cues. Times divide them, since blank lines come and go."""
+    """The text of SubRip or WebVTT cues. Split at the time lines: blank lines are unreliable."""
     lines = [line.text for line in located]
     starts = [number for number, line in enumerate(lines) if _CUE_TIMES.match(line)]
     if not starts and any(line and not _VTT_BLOCK.match(line) for line in lines):
         raise InputError(f"{name}: has no cue times, such as 00:00:01,000 --> 00:00:02,000")
-    # Automatic captions time each word, and roll: a cue opens with the last line shown before.
+    # Automatic captions, known by their word times, repeat the previous line at the top of a cue.
     rolling = any("><c>" in line for line in lines)
     last: Excerpt | None = None
     for start, end in pairwise([*starts, len(lines)]):
@@ -168,7 +165,7 @@ def _drop_identifier(cue: list[Excerpt]) -> None:
 
 
 def _without_headings(lines: list[Excerpt], speakers: list[str]) -> Iterator[Excerpt]:
-    """A name on a line of its own is a speaker's if it has a role or a time, or comes again."""
+    """Drop speaker headings: a name alone on a line that has a role or a time, or recurs."""
     counts = Counter(line.text for line in lines)
     between_sentences = True
     for located in lines:
@@ -177,7 +174,7 @@ def _without_headings(lines: list[Excerpt], speakers: list[str]) -> Iterator[Exc
         heading = _HEADING.fullmatch(line)
         if (
             heading
-            and _may_be_speaker(heading[1])
+            and may_be_speaker(heading[1])
             and (heading["time"] or (between_sentences and (heading["role"] or counts[line] > 1)))
         ):
             speakers.append(heading[1])
@@ -189,15 +186,10 @@ def _without_headings(lines: list[Excerpt], speakers: list[str]) -> Iterator[Exc
 def _without_labels(lines: Iterable[Excerpt], speakers: list[str]) -> Iterator[Excerpt]:
     for line in lines:
         spoken = line.sub(_STAMP).squeezed().sub(_TURN_MARK)
-        if (label := _LABEL.match(spoken.text)) and _may_be_speaker(label[1]):
+        if (label := _LABEL.match(spoken.text)) and may_be_speaker(label[1]):
             speakers.append(label[1])
             spoken = spoken[label.end() :]
         yield spoken
-
-
-def _may_be_speaker(name: str) -> bool:
-    """Not `Thanks, Ann` or `Okay`. The `A` of questions and answers is one."""
-    return name == "A" or not is_small_word(name.split()[0])
 
 
 def _without_tags(text: str) -> tuple[list[str], list[int]]:
@@ -205,7 +197,7 @@ def _without_tags(text: str) -> tuple[list[str], list[int]]:
     gaps: list[int] = []
     for index, part in enumerate(_TAG.split(text)):
         if index % 2:
-            if _GAP.search(part):
+            if GAP.search(part):
                 gaps.append(len(words))
             continue
         for word in part.split():

@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from earmark.bench.contexts import CONTEXTS, parse_contexts
 from earmark.cli import console, options
 
 DatasetArgument = Annotated[
@@ -28,7 +27,7 @@ def bench(
     system: options.SystemsOption = None,
     context: Annotated[
         str, typer.Option(help="Give no list, the clip's own terms, or its whole call's.")
-    ] = ",".join(CONTEXTS),
+    ] = "none,local,global",
     split: SplitOption = "test",
     limit: LimitOption = None,
     rules: options.RulesOption = "paper",
@@ -41,10 +40,11 @@ def bench(
 ) -> None:
     """Run systems over a dataset, with and without its lists, and report how they did."""
     from earmark.batch.mapping import loader
-    from earmark.bench.folder import Folder
-    from earmark.bench.harness import Bench
-    from earmark.bench.report import report_folder
-    from earmark.dataset import open_dataset
+    from earmark.lab.bench.contexts import parse_contexts
+    from earmark.lab.bench.folder import Folder
+    from earmark.lab.bench.harness import Bench
+    from earmark.lab.dataset import open_dataset
+    from earmark.lab.report import report_folder
 
     contexts = parse_contexts(context)
     systems = options.load_arguments(system, model, device, threads, assignments, settings)

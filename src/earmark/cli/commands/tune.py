@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from earmark.bench.contexts import parse_contexts
 from earmark.cli import console, options
 from earmark.cli.commands.bench import DatasetArgument, LimitOption, SplitOption
 
@@ -29,9 +28,10 @@ def tune(
     settings: options.SettingsOption = None,
 ) -> None:
     """Search a system's settings for the best keyword F on a development split."""
-    from earmark.bench import grid as grids
-    from earmark.bench import tuning
-    from earmark.dataset import open_dataset
+    from earmark.lab.bench import grid as grids
+    from earmark.lab.bench import tuning
+    from earmark.lab.bench.contexts import parse_contexts
+    from earmark.lab.dataset import open_dataset
     from earmark.systems import load
 
     contexts, given = parse_contexts(context), grids.parse_grid(grid or ())

@@ -1,0 +1,91 @@
+"""Write a report's files: the HTML page and the JSON summary."""
+
+import json
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+import earmark.lab.report.published as published
+from earmark.errors import UsageError
+from earmark.files import write_atomically
+from earmark.lab.report.evidence import findings, page_data
+from earmark.lab.report.figures import figure
+from earmark.lab.report.intervals import RESAMPLES
+from earmark.lab.report.mistakes import Kind
+from earmark.lab.report.runs import CONTEXTS, Report, build_report
+from earmark.lab.report.table import interval, render_table
+from earmark.scoring import RuleName, describe_scoring
+from earmark.scoring.counts import fraction, percent
+
+log = logging.getLogger(__name__)
+
+_PAGE = "report.html"
+_COLOURS = 10  # In report.css.
+
+
+def report_folder(folder: Path, rules: RuleName) -> str:
+    """Write a bench folder's summary and page, and return the table."""
+    report = build_report([folder], rules)
+    write_atomically(folder / "summary.json", json.dumps(_summary(report), indent=2) + "\n")
+    return _publish(report, folder / _PAGE)
+
+
+def write_report(results: Sequence[Path], rules: RuleName, out: Path | None) -> str:
+    """Write the page to `out`, or else to the one bench folder, or else here. Return the table."""
+    if out is None and len(results) == 1 and results[0].is_dir():
+        return report_folder(results[0], rules)
+    page = out or Path()
+    if page.is_dir():
+        page /= _PAGE
+    elif page.exists() and page.suffix.lower() not in (".html", ".htm"):
+        raise UsageError(f"{page}: the page would overwrite this file; name one that ends in .html")
+    return _publish(build_report(results, rules), page)
+
+
+def _publish(report: Report, page: Path) -> str:
+    # A file's name may hold bytes that are not text.
+    write_atomically(page, _render_page(report).encode(errors="replace"))
+    log.info("wrote %s", page)
+    return render_table(report)
+
+
+def _render_page(report: Report) -> str:
+    """One HTML file that needs no network and no other file."""
+    templates = Environment(
+        loader=PackageLoader(__package__, "assets"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters.update(fraction=fraction, percent=percent, interval=interval)
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    found = findings(report)
+    return templates.get_template("report.html").render(
+        report=report,
+        colours={name: f"c{number % _COLOURS}" for number, name in enumerate(report.systems)},
+        contexts=[name for name in CONTEXTS if any(run.context == name for run in report.runs)],
+        scoring=describe_scoring(report.rules),
+        resamples=RESAMPLES,
+        f_against_wer=figure(report, "wer", "f"),
+        precision_against_recall=figure(report, "recall", "precision"),
+        between_systems=report.between_systems(),
+        with_and_without_list=report.with_and_without_list(),
+        published=published if report.comparable_with_published else None,
+        kinds=list(Kind),
+        found=found,
+        data=page_data(report, found),
+    )
+
+
+def _summary(report: Report) -> dict[str, object]:
+    runs = [
+        {"system": run.system, "context": run.context}
+        | {"clips": len(run.results), "failed": run.failed}
+        | run.score.to_dict()
+        for run in report.runs
+    ]
+    data = report.runs[0].source.about.data.model_dump()
+    return {"format": 1, **describe_scoring(report.rules), "data": data, "runs": runs}

@@ -7,6 +7,8 @@ from rapidfuzz.distance import Levenshtein
 
 _NEAR = "pb td kɡ fv θð sz ʃʒ CJ nŋ ɪijI ɛe əɑæW ouʊwY".split()
 _VOWELS = "əɪijIɛeɑæWouʊwY"
+_SYLLABIC = _VOWELS.replace("j", "").replace("w", "")
+_VOWEL = re.compile(f"[{_VOWELS}]")
 _BROAD = f"pbtdkɡ fvθðh szʃʒCJ mnŋ lɹ {_VOWELS}".split()
 _UNSAID_R = re.compile(f"ɹ(?![{_VOWELS}])")  # Many accents say it only before a vowel.
 _TO_NEAR, _TO_BROAD = (
@@ -22,6 +24,14 @@ def blurred(sounds: str) -> str:
 def distance(one: str, other: str) -> float:
     """Edits between two strings of phones. A swap for a near phone costs a third of one."""
     return sum(map(Levenshtein.distance, _at_three_levels(one), _at_three_levels(other))) / 3
+
+
+def consonants(sounds: str) -> str:
+    return _VOWEL.sub("", _UNSAID_R.sub("", sounds))
+
+
+def syllables(sounds: str) -> int:
+    return len(re.findall(f"[{_SYLLABIC}]", sounds))
 
 
 @lru_cache(100_000)

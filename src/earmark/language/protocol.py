@@ -1,12 +1,25 @@
 """What the search asks of a language."""
 
 from collections.abc import Hashable, Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 EVERYDAY_ZIPF = 3.0  # Once in a million words.
 
 
+class Inflection(NamedTuple):
+    """`Ольга` becomes `Ольгу` by cutting one letter and adding `у`."""
+
+    cut: int
+    ending: str
+
+    def of(self, word: str) -> str:
+        return word[: len(word) - self.cut] + self.ending
+
+
 class Language(Hashable, Protocol):
+    @property
+    def code(self) -> str: ...
+
     def zipf(self, word: str) -> float:
         """The log of a word's count in a billion words: 7.7 for `the`, 0 for one never seen."""
 
@@ -15,6 +28,12 @@ class Language(Hashable, Protocol):
 
     def is_always_capital(self, word: str) -> bool:
         """Whether the word takes a capital without being a name."""
+
+    def is_number(self, word: str) -> bool:
+        """Whether the word is a number in letters."""
+
+    def continues_number(self, word: str, following: str) -> bool:
+        """Whether two neighbouring words are parts of one figure."""
 
     def phones(self, word: str) -> str:
         """Its pronunciation, as `language.phones` compares them."""
@@ -28,11 +47,17 @@ class Language(Hashable, Protocol):
     def short_forms(self, text: str) -> list[str]:
         """Written names inside a formal one."""
 
-    def ending(self, word: str) -> str:
-        """The inflectional ending that `word` may have, or an empty string."""
+    def stems(self, spelling: str) -> list[str]:
+        """`spelling`, and what is left of it without each ending that it may have."""
 
-    def inflected_phones(self, phones: str) -> str:
-        """The pronunciation of a word with that ending."""
+    def inflection(self, word: str, like: str) -> Inflection | None:
+        """How to give `word` the ending of `like`, if that is an inflection and it lacks it."""
+
+    def is_inflected(self, word: str, of: str) -> bool:
+        """Whether `word` is another grammatical form of `of`."""
+
+    def ending_phones(self, stem: str, ending: str) -> str:
+        """The pronunciation of an ending, after a stem with these phones."""
 
 
 def phrase_zipf(language: Language, words: Sequence[str]) -> float:

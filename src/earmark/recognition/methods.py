@@ -7,7 +7,8 @@ from typing import Protocol, TypeVar
 from earmark.biasing.search.ctc_scores import CtcScorer
 from earmark.biasing.search.greedy_result import GreedyResult
 from earmark.biasing.search.lexicon import Lexicon, lexicon_of
-from earmark.biasing.search.term_search import TermSearch, changes
+from earmark.biasing.search.matches import changes
+from earmark.biasing.search.term_search import TermSearch
 from earmark.biasing.spotter.merge import merge
 from earmark.biasing.spotter.spellings import compile_spotter
 from earmark.biasing.spotter.spotter import Detection
@@ -15,18 +16,16 @@ from earmark.decoding.ctc import greedy_tokens
 from earmark.decoding.pieces import UNSPELLABLE, Floats, Pieces
 from earmark.decoding.scripts import ScriptFilter
 from earmark.errors import UsageError
-from earmark.language.english.language import ENGLISH
+from earmark.language.identification import language_for
 from earmark.models.parakeet import ParakeetCtc
 from earmark.recognition.models import CtcModel, DualModel, TdtEncoding, TdtModel
 from earmark.recognition.options import Options
 from earmark.recognition.settings import Settings, SpotterSettings
 from earmark.transcript import Passage, SkippedTerm
-from earmark.transcript.edits import edited_words
+from earmark.transcript.edits import described, edited_words
 
 EncodingT_contra = TypeVar("EncodingT_contra", contravariant=True)
 
-# More permissive than the spotter is on its own, since the search only takes candidates from it.
-_CANDIDATE_SPOTTER = SpotterSettings(bonus=5, beam=12, greedy_bonus=0.5)
 _CTC_LANGUAGES = (None, "en")
 
 
@@ -54,26 +53,33 @@ class SearchMethod:
         all_matches: bool = False,
     ) -> None:
         self._tdt, self._all_matches, self._has_terms = model.tdt, all_matches, bool(options.terms)
+        self._ctc, self._options = model.ctc, options
         self._script = ScriptFilter(model.tdt, options.primary_language)
-        lexicon = lexicon_of(options.vocabulary, ENGLISH)
-        self.search = TermSearch(model.tdt, lexicon, options.strength)
+        lexicon = lexicon_for("", options)
         self.skipped = _unspellable(lexicon, model.tdt.pieces)
-        self._spotting = None
-        if model.ctc and options.primary_language in _CTC_LANGUAGES:
-            self._spotting = _Spotting(model.ctc, options, _CANDIDATE_SPOTTER)
 
     def decode(self, encoding: TdtEncoding) -> Passage:
         result = GreedyResult(self._script.apply(encoding.path), self._tdt.pieces)
-        matches = self.search.matches(result, self.ctc_scorer(encoding)) if self._has_terms else []
+        if not self._has_terms:
+            return Passage(result.words)
+        search = self.search(result)
+        written, suggested = search.verdict(result, self.ctc_scorer(encoding, search))
         if self._all_matches:
-            return edited_words(result.words, [edit for each in matches for edit in each.edits])
-        return edited_words(result.words, changes(result.text, matches))
+            edits = [edit for match in written for edit in match.with_confidence()]
+        else:
+            edits = changes(result.text, written)
+        suggestions = described(result.words, changes(result.text, suggested))
+        return replace(edited_words(result.words, edits), suggestions=suggestions)
 
-    def ctc_scorer(self, encoding: TdtEncoding) -> CtcScorer | None:
-        if not self._spotting or encoding.log_probs is None:
+    def search(self, result: GreedyResult) -> TermSearch:
+        """In the window's own language, since a recording may change from one to another."""
+        lexicon = lexicon_for(result.text, self._options)
+        return TermSearch(self._tdt, lexicon, self._options.strength)
+
+    def ctc_scorer(self, encoding: TdtEncoding, search: TermSearch) -> CtcScorer | None:
+        if not self._ctc or encoding.log_probs is None or search.lexicon.language.code != "en":
             return None
-        ctc, detections = self._spotting.ctc, self._spotting.spot(encoding.log_probs)
-        return CtcScorer(encoding.log_probs, ctc.pieces.blank, ctc.tokenize, detections)
+        return CtcScorer(encoding.log_probs, self._ctc.pieces.blank, self._ctc.tokenize)
 
 
 class CtcSpotterMethod:
@@ -124,6 +130,11 @@ class _Spotting:
 
     def spot(self, log_probs: Floats) -> list[Detection]:
         return self._spotter.spot(log_probs, self._settings.beam, self._settings.greedy_bonus)
+
+
+def lexicon_for(text: str, options: Options) -> Lexicon:
+    """The call's list, compiled for the language that was given, or else for that of `text`."""
+    return lexicon_of(options.vocabulary, language_for(text, options.primary_language))
 
 
 @lru_cache(16)

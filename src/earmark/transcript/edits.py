@@ -41,6 +41,11 @@ def edited_text(text: str, edits: Sequence[Edit], offset: int = 0) -> str:
     return "".join([*parts, text[done:]])
 
 
+def described(words: Sequence[Word], edits: Sequence[Edit]) -> list[Correction]:
+    """What each edit would do to the text that is `words` joined by spaces."""
+    return [found for edit in edits for found in edited_words(words, [edit]).corrections]
+
+
 def edited_words(words: Sequence[Word], edits: Sequence[Edit]) -> Passage:
     """Apply edits, in order, to the text that is `words` joined by spaces."""
     text = " ".join(word.text for word in words)
@@ -50,7 +55,8 @@ def edited_words(words: Sequence[Word], edits: Sequence[Edit]) -> Passage:
     for edit in edits:
         first, stop = bisect_right(starts, edit.start) - 1, bisect_left(starts, edit.stop)
         replaced = text[edit.start : edit.stop]
-        corrections.append(Correction(edit.term, replaced, words[first].start, words[stop - 1].end))
+        times = words[first].start, words[stop - 1].end
+        corrections.append(Correction(edit.term, replaced, *times, edit.confidence))
         together = [edit]
         if runs and first < runs[-1][1]:  # Two edits in one word, as in `Acme/Zenith`.
             first, _, earlier = runs.pop()

@@ -1,17 +1,13 @@
 """Terms that look or sound enough like some words to be worth rescoring in their place."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from heapq import nlargest
-from itertools import product
-
-from rapidfuzz.distance import Levenshtein
 
 from earmark.biasing.search.lexicon import Entry, Form, Lexicon
 from earmark.biasing.search.spans import Span
-from earmark.language.phones import distance
-from earmark.language.protocol import EVERYDAY_ZIPF
+from earmark.language.protocol import EVERYDAY_ZIPF, Inflection
+from earmark.language.words import words_in
 
 # On the development sets, almost every spoken term is at least this like the words decoded for it.
 _LIKENESS_IF_SURE, _LIKENESS_IF_DOUBTED = 0.65, 0.39
@@ -28,37 +24,24 @@ class Candidate:
     span: Span
     entries: tuple[Entry, ...]
     """One, or two that were decoded as a single word."""
-    ending: str = ""
-    """The inflectional ending that follows the term, if any."""
-
-    @cached_property
-    def forms(self) -> list[Form]:
-        forms = [sum(each[1:], each[0]) for each in product(*(e.forms for e in self.entries))]
-        if not self.ending:
-            return forms
-        return [form.inflected(self.ending, self.span.language) for form in forms]
-
-    @cached_property
-    def nearest(self) -> Form:
-        """The way of saying it that is most like the decoded words."""
-        decoded = self.span.form
-        if len(self.forms) == 1:
-            return self.forms[0]
-        return min(
-            self.forms,
-            key=lambda form: (
-                distance(decoded.phones, form.phones),
-                Levenshtein.distance(decoded.letters, form.letters),
-            ),
-        )
+    form: Form
+    """The way in which it would have been said. Each is judged alone, so none hides another."""
+    inflection: Inflection | None = None
 
     @property
     def weight(self) -> float:
         return min(entry.term.weight for entry in self.entries)
 
+    @property
+    def is_mention(self) -> bool:
+        """Whether the words already spell it."""
+        return self.form.letters == self.span.form.letters
+
     def as_placed(self) -> str:
         """The first term. One in lower case opens a sentence with a capital; `iPhone` does not."""
         span, written = self.span, self.entries[0].written
+        if self.inflection:
+            written = self.inflection.of(written)
         if span.opens_sentence and span.words[0][0].isupper() and written.split()[0].islower():
             return written[0].upper() + written[1:]
         return written
@@ -73,15 +56,11 @@ class Candidate:
             and theirs.letters in mine.letters
         )
 
-    def may_replace(self, mentions: Iterable["Candidate"]) -> bool:
-        """Words that already spell a term are left alone, unless a longer term takes them in."""
-        spelled = self.span.form.letters
-        ending = self.span.language.ending(spelled)
-        if len(self.entries) == 1 and any(
-            spelled in (form.letters, form.letters + ending) for form in self.entries[0].forms
-        ):
+    def keeps_numbers(self) -> bool:
+        decoded = self.span.form
+        if self.span.cuts_a_number:
             return False
-        return all(self.includes(each) for each in mentions if each.span.overlaps(self.span))
+        return decoded.numbers.agree(decoded.phones, self.form.numbers, self.form.phones)
 
 
 def candidates(
@@ -90,13 +69,31 @@ def candidates(
     """`doubts` holds, in nats, how unsure the model was of each span."""
     least = [_least_likeness(span, doubt) for span, doubt in zip(spans, doubts, strict=True)]
     alike = lexicon.nearest([span.form for span in spans], least, _MOST_CANDIDATES)
-    for span, entries in zip(spans, alike, strict=True):
-        for entry in entries:
-            yield from with_endings(span, entry)
+    for span, found in zip(spans, alike, strict=True):
+        for entry, form, _ in found:
+            yield from placings(span, entry, form)
         word = span.form.letters
         may_be_two = len(span.words) == 1 and len(word) >= _SHORTEST_JOINED
         if may_be_two and span.language.zipf(word) < EVERYDAY_ZIPF:
-            yield from _pairs(span, lexicon)
+            yield from filter(Candidate.keeps_numbers, _pairs(span, lexicon))
+
+
+def placings(span: Span, entry: Entry, form: Form) -> Iterator[Candidate]:
+    """The term as listed and with the span's ending, unless that would alter what was said."""
+    language, decoded = span.language, span.words
+    listed = [word[0] for word in words_in(entry.written)] or [entry.written]
+    found = []
+    # Each word of a name may be inflected, as in `Ольгу Петрову`.
+    inflected = list(map(language.is_inflected, reversed(decoded), reversed(listed)))
+    if span.may_hold(entry.written) and not any(inflected):
+        found.append(Candidate(span, (entry,), form))
+    if not (span.possessive or any(inflected[1:])) and entry.written.endswith(listed[-1]):
+        change = language.inflection(listed[-1], decoded[-1])
+        if change and (not change.cut or form == entry.forms[0]):
+            changed = Candidate(span, (entry,), form.inflected(change, language), change)
+            if change.of(listed[-1]).lower() == decoded[-1].lower() or not any(inflected):
+                found.append(changed)
+    return (each for each in found if len(decoded) <= form.longest_span and each.keeps_numbers())
 
 
 def _least_likeness(span: Span, doubt: float) -> float:
@@ -107,14 +104,6 @@ def _least_likeness(span: Span, doubt: float) -> float:
     return _LIKENESS_IF_SURE + doubted * (_LIKENESS_IF_DOUBTED - _LIKENESS_IF_SURE)
 
 
-def with_endings(span: Span, entry: Entry) -> Iterator[Candidate]:
-    if span.may_hold(entry.written):
-        yield Candidate(span, (entry,))
-    ending = span.language.ending(span.form.letters)
-    if ending and not (span.possessive or entry.written.endswith(ending)):
-        yield Candidate(span, (entry,), ending)
-
-
 def _pairs(span: Span, lexicon: Lexicon) -> Iterator[Candidate]:
     """A first name and a surname, listed apart, are often written as one unknown word."""
     word = span.form.letters
@@ -122,10 +111,10 @@ def _pairs(span: Span, lexicon: Lexicon) -> Iterator[Candidate]:
     halves = [half for cut in cuts for half in (word[:cut], word[cut:])]
     forms = [Form((half,), span.language.phones(half)) for half in halves]
     best = list(lexicon.nearest(forms, [_LEAST_HALF_LIKENESS] * len(forms), most=1))
-    pairs: dict[tuple[Entry, ...], float] = {}
+    pairs: dict[Candidate, float] = {}
     for left, right in zip(best[::2], best[1::2], strict=True):
         if left and right:
-            entries = *left, *right
-            pairs[entries] = max(sum([*left.values(), *right.values()]), pairs.get(entries, 0))
-    for entries in nlargest(_MOST_PAIRS, pairs, key=pairs.__getitem__):
-        yield Candidate(span, entries)
+            (first, head, share), (second, tail, other) = left[0], right[0]
+            pair = Candidate(span, (first, second), head + tail)
+            pairs[pair] = max(share + other, pairs.get(pair, 0))
+    return iter(nlargest(_MOST_PAIRS, pairs, key=pairs.__getitem__))

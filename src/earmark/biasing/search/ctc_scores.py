@@ -1,23 +1,19 @@
-"""What a CTC model adds to the search: the terms that it spots, and a score for each candidate."""
+"""A second opinion on each candidate, from a CTC model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from earmark.biasing.search.candidates import Candidate, with_endings
-from earmark.biasing.search.decision import Features
+from earmark.biasing.search.candidates import Candidate
+from earmark.biasing.search.features import Features
 from earmark.biasing.search.greedy_result import GreedyResult
-from earmark.biasing.search.lexicon import Lexicon
-from earmark.biasing.search.spans import Span
-from earmark.biasing.spotter.spotter import Detection, shared
 from earmark.decoding.pieces import Floats, Tokenize
 from earmark.language.text import fold
 from earmark.language.words import words_in
 
 _MARGIN_FRAMES = 10  # Room for a neighbouring word, and for the two models' clocks to differ.
 _MOST_COST = 30.0
-_LEAST_SHARED = 0.5
 
 
 @dataclass(frozen=True)
@@ -25,19 +21,6 @@ class CtcScorer:
     log_probs: Floats
     blank: int
     tokenize: Tokenize
-    detections: Sequence[Detection]
-
-    def candidates(
-        self, result: GreedyResult, spans: Sequence[Span], lexicon: Lexicon
-    ) -> Iterator[Candidate]:
-        """Each spotted term, for the runs of words that take up about the same time."""
-        for detection in self.detections:
-            for span in spans:
-                frames = result.frames(span)
-                if shared(frames, detection.frames) >= _LEAST_SHARED * max(
-                    len(frames), len(detection.frames)
-                ):
-                    yield from with_endings(span, lexicon.by_term[detection.term])
 
     def with_scores(
         self, result: GreedyResult, candidate: Candidate, features: Features
@@ -54,14 +37,8 @@ class CtcScorer:
             spellings = filter(None, (self.tokenize(fold(form)) for form in forms))
             return min([_MOST_COST, *(cost(rows, tokens, self.blank) for tokens in spellings)])
 
-        readings = dict.fromkeys(form.words for form in candidate.forms)
-        terms = [entry.term.text for entry in candidate.entries]
-        found = [detection.frames for detection in self.detections if detection.term in terms]
-        return features._replace(
-            ctc_term_loss=min(map(loss, readings)),
-            ctc_decoded_loss=loss(span.words),
-            spotted=any(shared(frames, each) >= _LEAST_SHARED * len(each) for each in found),
-        )
+        term = loss(candidate.form.words)
+        return features._replace(ctc_term_loss=term, ctc_margin=term - loss(span.words))
 
 
 def cost(log_probs: Floats, tokens: Sequence[int], blank: int) -> float:

@@ -3,20 +3,22 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import add
 
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
+from earmark.biasing.search.numbers import NO_NUMBERS, Numbers, numbers_in
 from earmark.language.english.casing import natural_case, typed_in_capitals
 from earmark.language.phones import blurred
-from earmark.language.protocol import EVERYDAY_ZIPF, Language
+from earmark.language.protocol import EVERYDAY_ZIPF, Inflection, Language
 from earmark.language.text import letters
 from earmark.language.words import POSSESSIVE
 from earmark.vocabulary import Term, Vocabulary
 
-_EXTRA_WORDS = 2  # A term may be decoded as this many more words than it has.
+_EXTRA_WORDS = 2
 _SHORTEST_PART = 4
 _LONGEST_INITIALISM = 5
 _ROWS_AT_ONCE = 128  # Keeps the table of similarities for the longest list under 100 MB.
@@ -29,17 +31,25 @@ class Form:
     words: tuple[str, ...]
     """The letters of each word."""
     phones: str
+    numbers: Numbers = NO_NUMBERS
 
     @property
     def letters(self) -> str:
         return "".join(self.words)
 
-    def __add__(self, other: "Form") -> "Form":
-        return Form(self.words + other.words, self.phones + other.phones)
+    @property
+    def longest_span(self) -> int:
+        """The most words that it may be decoded as."""
+        return len(self.words) + _EXTRA_WORDS
 
-    def inflected(self, ending: str, language: Language) -> "Form":
-        words = *self.words[:-1], self.words[-1] + ending
-        return Form(words, language.inflected_phones(self.phones))
+    def __add__(self, other: "Form") -> "Form":
+        numbers = Numbers(*map(add, self.numbers, other.numbers))
+        return Form(self.words + other.words, self.phones + other.phones, numbers)
+
+    def inflected(self, change: Inflection, language: Language) -> "Form":
+        words = *self.words[:-1], letters(change.of(self.words[-1]))
+        stem = self.phones[: len(self.phones) - change.cut]
+        return Form(words, stem + language.ending_phones(stem, change.ending), self.numbers)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,15 +79,14 @@ class Lexicon:
                     self.entries.append(self._entry(part, term, ()))
         self.entries = [entry for entry in self.entries if entry.forms]
 
-        forms = [form for entry in self.entries for form in entry.forms]
-        self._owners = [entry for entry in self.entries for _ in entry.forms]
-        self._letters = [form.letters for form in forms]
-        self._sounds = [blurred(form.phones) for form in forms]
-        self.longest_span = max((len(form.words) for form in forms), default=0) + _EXTRA_WORDS
-        self.by_letters: dict[str, list[Entry]] = {}
-        for entry in self.entries:
-            for spelling in dict.fromkeys(form.letters for form in entry.forms):
-                self.by_letters.setdefault(spelling, []).append(entry)
+        self._forms = [(entry, form) for entry in self.entries for form in entry.forms]
+        self._letters = [form.letters for _, form in self._forms]
+        self._sounds = [blurred(form.phones) for _, form in self._forms]
+        self.longest_span = max((form.longest_span for _, form in self._forms), default=0)
+        self.by_stem: dict[str, list[tuple[Entry, Form]]] = {}
+        for pair, spelling in zip(self._forms, self._letters, strict=True):
+            for stem in language.stems(spelling):
+                self.by_stem.setdefault(stem, []).append(pair)
 
     def has_own_case(self, term: Term) -> bool:
         """Whether the way that it is typed says how to write it."""
@@ -85,10 +94,11 @@ class Lexicon:
 
     def nearest(
         self, decoded: Sequence[Form], least: Sequence[float], most: int
-    ) -> Iterator[dict[Entry, float]]:
-        """For each of `decoded`, the `most` entries that share the most of its letters or sounds.
+    ) -> Iterator[list[tuple[Entry, Form, float]]]:
+        """For each of `decoded`, forms of the `most` entries that are most like it.
 
-        Each comes with that share, which is no lower than the matching value in `least`.
+        Each comes with the share of letters or of sounds that the two have in common, which is
+        no lower than the matching value in `least`.
         """
         for first in range(0, len(decoded), _ROWS_AT_ONCE):
             rows = slice(first, first + _ROWS_AT_ONCE)
@@ -99,11 +109,12 @@ class Lexicon:
             )
             for row, floor in zip(shares, floors, strict=True):
                 near = np.flatnonzero(row >= floor)
-                found: dict[Entry, float] = {}
+                found, entries = [], set()
                 for index in near[np.argsort(-row[near], kind="stable")].tolist():
-                    found.setdefault(self._owners[index], row.item(index))
-                    if len(found) == most:
-                        break
+                    entry, form = self._forms[index]
+                    if entry in entries or len(entries) < most:
+                        entries.add(entry)
+                        found.append((entry, form, row.item(index)))
                 yield found
 
     def _entry(self, written: str, term: Term, sounds_like: Sequence[str]) -> Entry:
@@ -113,7 +124,9 @@ class Lexicon:
             for reading in map(str.split, self.language.spoken_forms(text)):
                 words = tuple(filter(None, map(letters, reading)))
                 by_letter = (spelled(w) if _may_be_initials(w) else phones(w) for w in reading)
-                forms += Form(words, "".join(map(phones, reading))), Form(words, "".join(by_letter))
+                numbers = numbers_in(reading, self.language)
+                for sounds in (map(phones, reading), by_letter):
+                    forms.append(Form(words, "".join(sounds), numbers))
         return Entry(written, term, tuple(dict.fromkeys(forms)))
 
     def _parts(self, written: str) -> list[str]:

@@ -1,13 +1,19 @@
-"""An accepted candidate, and how it is written into the text."""
+"""Candidates with their odds, and the choice between those that overlap."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 from earmark.biasing.search.candidates import Candidate
 from earmark.biasing.search.spans import Span
 from earmark.language.protocol import EVERYDAY_ZIPF, phrase_zipf
+from earmark.language.words import POSSESSIVE
 from earmark.transcript.edits import Edit, edit_at
+
+# Twice the strength or weight multiplies the odds by eight.
+_LOG_ODDS_A_FACTOR = 3.0
+_LEAST_SUGGESTED = math.log(1 / 9)
 
 
 @dataclass(frozen=True)
@@ -15,41 +21,88 @@ class Match:
     candidate: Candidate
     edits: tuple[Edit, ...]
     """One for each term. An edit may leave the text as it is."""
+    log_odds: float
+    """That the term was said, whatever its weight."""
 
     @classmethod
-    def of(cls, text: str, candidate: Candidate, ending: str, confidence: float | None) -> Self:
-        """`ending` is how to write the candidate's ending, if it has one."""
+    def of(cls, text: str, candidate: Candidate, log_odds: float, possessive: bool = False) -> Self:
+        """With `possessive`, a plural ending is written as `'s`."""
         span, (first, *others) = candidate.span, candidate.entries
-        written = candidate.as_placed() + ending * bool(candidate.ending)
+        written = candidate.as_placed()
+        if possessive and candidate.inflection and written == first.written + "s":
+            written = first.written + POSSESSIVE
         if not others:
-            edit = edit_at(text, span.start, span.stop, written, first.term.text, confidence)
-            return cls(candidate, (edit,))
+            edit = edit_at(text, span.start, span.stop, written, first.term.text)
+            return cls(candidate, (edit,), log_odds)
         [second] = others
         share = len(first.written) / len(first.written + second.written)
         cut = span.start + 1 + round((span.stop - span.start - 2) * share)
         halves = (
-            Edit(span.start, cut, f"{written} ", first.term.text, confidence),
-            edit_at(text, cut, span.stop, second.written, second.term.text, confidence),
+            Edit(span.start, cut, f"{written} ", first.term.text),
+            edit_at(text, cut, span.stop, second.written, second.term.text),
         )
-        return cls(candidate, halves)
+        return cls(candidate, halves, log_odds)
+
+    def margin(self, strength: float) -> float:
+        """Above 0, the match is written."""
+        return self.log_odds + _LOG_ODDS_A_FACTOR * math.log(strength * self.candidate.weight)
+
+    def with_confidence(self) -> list[Edit]:
+        chance = round((1 + math.tanh(self.log_odds / 2)) / 2, 4)
+        return [replace(edit, confidence=chance) for edit in self.edits]
+
+    def overlaps(self, other: "Match") -> bool:
+        return self.candidate.span.overlaps(other.candidate.span)
 
 
-def with_repeats(text: str, runs: Sequence[Span], found: Sequence[Match]) -> list[Match]:
+class Verdict(NamedTuple):
+    """Each list is in order of place, and no two of the matches overlap."""
+
+    written: list[Match]
+    suggested: list[Match]
+
+
+def choose(text: str, runs: Sequence[Span], matches: Iterable[Match], strength: float) -> Verdict:
+    """Where matches overlap, a whole term beats its part, and then the widest margin wins."""
+    ranked = sorted(matches, key=lambda match: -match.margin(strength))
+    written: list[Match] = []
+    for match in ranked:
+        if match.margin(strength) > 0:
+            if all(match.candidate.includes(each.candidate) for each in written if match.overlaps(each)):
+                written = [*(each for each in written if not match.overlaps(each)), match]
+    written += _repeats(text, runs, written)
+    suggested: list[Match] = []
+    for match in ranked:
+        if _LEAST_SUGGESTED < match.margin(strength) <= 0:
+            if not any(map(match.overlaps, [*written, *suggested])):
+                suggested.append(match)
+    return Verdict(*(sorted(each, key=_start) for each in (written, suggested)))
+
+
+def changes(text: str, matches: Iterable[Match]) -> list[Edit]:
+    edits = (edit for match in matches for edit in match.with_confidence())
+    return [edit for edit in edits if edit.text != text[edit.start : edit.stop]]
+
+
+def _repeats(text: str, runs: Sequence[Span], found: Sequence[Match]) -> list[Match]:
     """Where a term replaced rare words, it also replaces their other occurrences.
 
     Having once spelled a name its own way, the model is far surer of that spelling the next time.
     """
     misspelled = {
-        each.candidate.span.words: each
-        for each in found
-        if each.edits[0].confidence is not None  # Rescored, and not merely recased.
-        and phrase_zipf(each.candidate.span.language, each.candidate.span.words) < EVERYDAY_ZIPF
-        and not each.candidate.ending
+        match.candidate.span.words: match
+        for match in found
+        if not (match.candidate.is_mention or match.candidate.inflection)
+        and phrase_zipf(match.candidate.span.language, match.candidate.span.words) < EVERYDAY_ZIPF
     }
-    kept = list(found)
+    repeats: list[Match] = []
     for span in runs:
-        first = misspelled.get(span.words)
-        if first and not any(span.overlaps(each.candidate.span) for each in kept):
-            confidence = first.edits[0].confidence
-            kept.append(Match.of(text, replace(first.candidate, span=span), "", confidence))
-    return sorted(kept, key=lambda match: match.candidate.span.start)
+        if (first := misspelled.get(span.words)) and not span.cuts_a_number:
+            again = Match.of(text, replace(first.candidate, span=span), first.log_odds)
+            if not any(map(again.overlaps, [*found, *repeats])):
+                repeats.append(again)
+    return repeats
+
+
+def _start(match: Match) -> int:
+    return match.candidate.span.start

@@ -1,8 +1,9 @@
 """Places where a text already says a term, and only its case, spacing or accents may be wrong."""
 
+import math
 from collections.abc import Iterable
 
-from earmark.biasing.search.candidates import Candidate
+from earmark.biasing.search.candidates import Candidate, placings
 from earmark.biasing.search.lexicon import Lexicon
 from earmark.biasing.search.spans import Span
 from earmark.language.protocol import EVERYDAY_ZIPF, phrase_zipf
@@ -12,47 +13,73 @@ from earmark.transcript.edits import Edit, edit_at
 # as much for each step that the word is rarer than this.
 _BELIEF_NEEDED, _AT_ZIPF = 0.5, 4.7
 _ALIAS_FAVOUR = 10  # Someone who lists a way of saying a term expects it to be said so.
+_LEAST_BELIEF = 1e-6
+_RESPELLING_LOG_ODDS = 4.6  # 99 to 1: rare words that spell a term are seldom anything else.
 
 
 def mentions(text: str, spans: Iterable[Span], lexicon: Lexicon) -> list[Candidate]:
-    """In order of place, the longest first."""
+    """At most one for each span, in order of place, the longest first."""
     found = []
     for span in spans:
-        spelling = span.form.letters
-        is_exact = spelling in lexicon.by_letters or span.possessive
-        ending = "" if is_exact else span.language.ending(spelling)
-        entries = lexicon.by_letters.get(spelling.removesuffix(ending), [])
-        if entries := [entry for entry in entries if span.may_hold(entry.written)]:
-            as_written = (each for each in entries if text.startswith(each.written, span.start))
-            found.append(Candidate(span, (next(as_written, entries[0]),), ending))
+        stems = span.language.stems(span.form.letters)
+        listed = (pair for stem in stems for pair in lexicon.by_stem.get(stem, ()))
+        if exact := [c for pair in listed for c in placings(span, *pair) if c.is_mention]:
+            found.append(min(exact, key=lambda mention: _rank(text, mention)))
     return sorted(found, key=lambda mention: (mention.span.start, -mention.span.stop))
 
 
-def respelled(text: str, mention: Candidate, lexicon: Lexicon, belief: float) -> Edit | None:
-    """The mention as its term is written, or None if these words are meant as they stand.
-
-    `belief` is the probability that they are a name.
-    """
+def respelled(text: str, mention: Candidate, lexicon: Lexicon) -> Edit:
+    """The mention as its term is written."""
     span, [entry] = mention.span, mention.entries
-    decoded, written = text[span.start : span.stop], mention.as_placed() + mention.ending
-    only_case = decoded.casefold() == written.casefold()
-    if decoded == written or (only_case and not lexicon.has_own_case(entry.term)):
+    decoded, written = text[span.start : span.stop], mention.as_placed()
+    if decoded.casefold() == written.casefold() and not lexicon.has_own_case(entry.term):
+        written = decoded
+    if written == decoded:
         return Edit(span.start, span.stop, decoded, entry.term.text)
-    if _is_everyday(span) and not any(map(str.isdigit, written)):
-        if mention.ending or (only_case and entry.written.islower()):
-            return None
-        needed = _BELIEF_NEEDED * 10 ** (phrase_zipf(span.language, span.words) - _AT_ZIPF)
-        if span.form.letters != entry.forms[0].letters:
-            needed /= _ALIAS_FAVOUR
-        if belief < min(needed, _BELIEF_NEEDED):
-            return None
     return edit_at(text, span.start, span.stop, written, entry.term.text)
 
 
-def _is_everyday(span: Span) -> bool:
+def log_odds(text: str, mention: Candidate, edit: Edit, capital: float) -> float:
+    """That the words mean the term. `capital` is the probability that they are a name."""
+    span, [entry] = mention.span, mention.entries
+    decoded = text[edit.start : edit.stop]
+    if edit.text == decoded:
+        return math.inf
+    if not is_everyday(mention):
+        return _RESPELLING_LOG_ODDS
+    if mention.inflection or (decoded.casefold() == entry.written and entry.written.islower()):
+        return -math.inf
+    needed = _BELIEF_NEEDED * 10 ** (phrase_zipf(span.language, span.words) - _AT_ZIPF)
+    if _is_alias(mention):
+        needed /= _ALIAS_FAVOUR
+        # A sentence opens with a capital whatever its first word, so there the list decides.
+        if span.opens_sentence and any(_is_name(alias, decoded) for alias in entry.term.sounds_like):
+            capital = 1
+    odds = max(capital, _LEAST_BELIEF) / min(needed, _BELIEF_NEEDED)
+    return min(math.log(odds), _RESPELLING_LOG_ODDS)
+
+
+def is_everyday(mention: Candidate) -> bool:
+    """Whether the words could well be meant as they stand."""
+    span = mention.span
     words = span.words[: len(span.words) - span.possessive]
     if len(words) > 1 and all(word.isupper() or not word.isalpha() for word in words):
         return False  # Spelled out: A W S.
+    if any(map(str.isdigit, mention.entries[0].written)):
+        return words[0] == "a"  # `a 100` is an article and a number.
     return phrase_zipf(span.language, span.words) >= EVERYDAY_ZIPF and all(
         len(w) == 1 or span.language.is_word(w) for w in words
     )
+
+
+def _rank(text: str, mention: Candidate) -> tuple[bool, ...]:
+    as_listed = text.startswith(mention.entries[0].written, mention.span.start)
+    return bool(mention.inflection), not as_listed, _is_alias(mention)
+
+
+def _is_alias(mention: Candidate) -> bool:
+    return mention.form.letters != mention.entries[0].forms[0].letters
+
+
+def _is_name(alias: str, decoded: str) -> bool:
+    return alias[0].isupper() and alias.casefold() == decoded.casefold()

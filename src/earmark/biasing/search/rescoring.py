@@ -8,6 +8,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
@@ -34,8 +35,9 @@ class _Prefix:
     rows: dict[int, tuple[Floats, list[float]]] = field(default_factory=dict)
     """At each frame tried, the log-probabilities of tokens and the probabilities of jumps."""
 
-    def tokens(self) -> list[int]:
-        return [*self.parent.tokens(), self.token] if self.parent else []
+    def steps(self) -> list["_Prefix"]:
+        """Each prefix on the way from the root, the root included."""
+        return [*self.parent.steps(), self] if self.parent else [self]
 
     def emits(self, tokens: Sequence[int], frames: range | None = None) -> list[float]:
         """The probability of these tokens and then each of `tokens`."""
@@ -54,6 +56,10 @@ class Hypothesis:
     log_prob: float
     text: str
     """As the model would best have written it."""
+    doubts: tuple[float, ...]
+    """In nats, for each token of that text."""
+    prior_loss: float
+    """The part of `loss` that remains with no audio, which is the internal language model's."""
 
 
 def rescore(
@@ -69,15 +75,30 @@ def rescore(
         floors[spelling] = min(greedy[stop] - limit, floors.get(spelling, math.inf))
     beam = _Beam(model, path, start, max(_rejoining(path, stop).stop for stop in greedy))
     reached = beam.follow(Trie(floors, model.pieces))
-    found = {}
+    found, width = {}, path.frames.shape[1]
     for (spelling, stop), limit in limits.items():
         prefixes = reached.get(spelling, [])
         rejoined = [_rejoined(prefix, path, stop) for prefix in prefixes]
         if sum(rejoined) and (loss := greedy[stop] - math.log(sum(rejoined))) <= limit:
-            best = prefixes[int(np.argmax(rejoined))]
-            text = "".join(model.pieces.texts[token] for token in best.tokens())
-            found[spelling, stop] = Hypothesis(loss, greedy[stop] - loss, text)
+            steps = prefixes[int(np.argmax(rejoined))].steps()
+            tokens = [step.token for step in steps[1:]]
+            text = "".join(model.pieces.texts[token] for token in tokens)
+            doubts = tuple(math.log(a.probability / b.probability) for a, b in pairwise(steps))
+            own = [token.id for token in path.tokens[start:stop]]
+            prior = _prior(model, width, path.states[start:stop], own)
+            prior -= _prior(model, width, [step.state for step in steps[:-1]], tokens)
+            found[spelling, stop] = Hypothesis(loss, greedy[stop] - loss, text, doubts, prior)
     return found
+
+
+def _prior(
+    model: Transducer, width: int, states: Sequence[Floats | None], tokens: list[int]
+) -> float:
+    """The tokens' log-probability at a frame of zeros, given that each is not a blank."""
+    scores, _ = model.join(np.zeros((len(tokens), width), np.float32), np.array(states))
+    scores[:, model.pieces.blank] = -np.inf
+    totals = np.log(np.exp(scores, dtype=np.float64).sum(axis=1))
+    return float(np.sum(scores[range(len(tokens)), tokens] - totals))
 
 
 def _rejoining(path: TokenSequence, stop: int) -> range:

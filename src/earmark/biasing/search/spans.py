@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from earmark.biasing.search.lexicon import Form, Lexicon
+from earmark.biasing.search.numbers import cuts_a_number, numbers_in
 from earmark.language.protocol import Language
 from earmark.language.text import letters
 from earmark.language.words import is_possessive, may_share_a_name, sounds_possessive
+
+_CONTEXT = 20  # Characters: enough for a neighbouring word.
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +21,7 @@ class Span:
     words: tuple[str, ...]
     form: Form
     opens_sentence: bool
+    cuts_a_number: bool
     language: Language
 
     @property
@@ -51,9 +55,13 @@ def spans(text: str, lexicon: Lexicon, found: list[re.Match[str]], within: range
 
 def _span(text: str, found: list[re.Match[str]], first: int, stop: int, language: Language) -> Span:
     words = tuple(match[0] for match in found[first:stop])
-    form = Form(tuple(map(letters, words)), "".join(map(language.phones, words)))
+    start, end = found[first].start(), found[stop - 1].end()
+    numbers = numbers_in(words, language)
+    form = Form(tuple(map(letters, words)), "".join(map(language.phones, words)), numbers)
+    before, after = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
+    cuts = bool(numbers.value) and cuts_a_number(before, words, after, language)
     opens = first == 0 or (
         not may_share_a_name(text, found[first - 1], found[first])
         and bool(re.search("[.?!]", text[found[first - 1].end() : found[first].start()]))
     )
-    return Span(found[first].start(), found[stop - 1].end(), words, form, opens, language)
+    return Span(start, end, words, form, opens, cuts, language)

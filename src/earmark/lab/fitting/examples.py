@@ -1,151 +1,121 @@
 """Clips and lists to fit on, with each candidate labelled right or wrong."""
 
 import io
+import json
 import math
 import re
 import zlib
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import pyarrow.parquet as pq
-from rapidfuzz.distance import Levenshtein
-from wordfreq import top_n_list
 
 from earmark.audio import Recording
 from earmark.biasing.search.candidates import Candidate
 from earmark.biasing.search.greedy_result import GreedyResult
 from earmark.biasing.search.matches import Match
 from earmark.biasing.search.spans import Span
-from earmark.biasing.search.term_search import Scored, TermSearch
-from earmark.lab.dataset import open_dataset
+from earmark.biasing.search.term_search import Scored
+from earmark.lab.dataset import Clip, open_dataset
 from earmark.lab.fitting.degrading import CHANNELS
-from earmark.language.english.sounds import is_word, phones, zipf
-from earmark.language.phones import blurred
-from earmark.language.text import letters
+from earmark.lab.fitting.lists import decoys, invented_swaps, real_swaps, swapped
+from earmark.language.identification import language_for
 from earmark.recognition.methods import SearchMethod
-from earmark.recognition.models import DualModel, TdtEncoding, TdtModel
+from earmark.recognition.models import DualModel, TdtEncoding
 from earmark.recognition.options import Options
 from earmark.recognition.settings import Settings
-from earmark.recognition.windows import split
 from earmark.scoring import score
 from earmark.transcript.edits import edited_text
 from earmark.vocabulary import Vocabulary
 
-SETS = ("names", "synthetic", "plain", *CHANNELS)
+SETS = ("names", *CHANNELS, "synthetic", "plain", "books", "neighbours", "languages")
 FOLDS = 5
-SLACK = 6.0  # Nats past today's bonus, so that the fit sees both sides of its line.
-DECOY_ZIPF = 3.6
 
 
-@dataclass
-class Clip:
-    set: str
-    speaker: str
-    reference: str
-    encoding: TdtEncoding
-    lists: dict[str, list[str]]
+@dataclass(frozen=True)
+class TermList:
+    terms: list[str]
+    swaps: Mapping[str, str] = field(default_factory=dict)
+    """From each term that was said to the look-alike that is listed in its place."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class Trial:
     """One clip under one list."""
 
     set: str
     context: str
     fold: int
-    reference: str
-    terms: list[str]
+    clip: Clip
+    listed: TermList
     text: str
-    search: TermSearch
     runs: list[Span]
-    said: list[Match]
+    mentioned: list[Match]
     cases: list[Scored]
     labels: list[bool | None]
 
 
-def distractors(data: Path) -> list[str]:
-    return [term.text for term in Vocabulary.read(data / "terms-1782.txt")]
-
-
-@cache
-def rare_words_by_sound() -> dict[str, list[str]]:
-    found = defaultdict(list)
-    for word in top_n_list("en", 100_000):
-        if word.isalpha() and len(word) > 2 and zipf(word) < DECOY_ZIPF and is_word(word):
-            found[blurred(phones(word))].append(word.capitalize())
-    return found
-
-
-def decoys(text: str) -> list[str]:
-    """For each everyday word, a name that sounds almost the same: `Citi` for `city`."""
-    words = [word for word in re.findall(r"\b[a-z]{3,}\b", text) if zipf(word) > DECOY_ZIPF]
-    alike = (rare_words_by_sound().get(blurred(phones(word)), []) for word in words)
-    return [name for names in alike for name in names[:1] if name.lower() not in text.lower()]
-
-
-def clips(model: TdtModel | DualModel, data: Path, name: str) -> Iterator[Clip]:
+def trials(model: DualModel, data: Path, name: str) -> Iterator[Trial]:
     channel = CHANNELS.get(name)
     path = data / f"{'names' if channel else name}.parquet"
-    dataset, table, others = open_dataset(path), pq.read_table(path), distractors(data)
+    dataset, rows = open_dataset(path), pq.read_table(path).drop_columns("audio").to_pylist()
+    others = [term.text for term in Vocabulary.read(data / "terms-1782.txt")]
+    known = json.loads((data / "names.lookalikes.json").read_bytes())
     for number, (clip, samples) in enumerate(dataset.audio(dataset.clips)):
         if isinstance(samples, Exception):
             raise samples
-        lists = {"global": list(clip.keywords)}
         if channel:
             samples = Recording(io.BytesIO(channel(samples, number))).read()
-        elif name == "plain":
-            lists["decoys"] = decoys(clip.text)
-        else:
-            lists["local"] = list(clip.dictionary)
-        if not channel and number % 2:
-            lists["long"] = [*clip.keywords, *others]
-        speaker = table["speaker"][number] if "speaker" in table.column_names else clip.call
-        yield Clip(name, str(speaker), clip.text, model.encode(samples), lists)
+        encoding = model.encode(samples)
+        lists = _lists(name, clip, rows[number], known)
+        if name in ("names", "synthetic", "plain") and number % 2:
+            lists["long"] = TermList([*clip.keywords, *others])
+        fold = zlib.crc32(_group(name, clip, rows[number]).encode()) % FOLDS
+        for context, listed in lists.items():
+            yield Trial(name, context, fold, clip, listed, *_searched(model, encoding, clip, listed))
 
 
-def calls(model: TdtModel | DualModel, data: Path) -> Iterator[Clip]:
-    others = distractors(data)
-    for path in sorted(data.glob("calls/*.opus")):
-        terms = [term.text for term in Vocabulary.read(path.with_suffix(".terms.txt"))]
-        windows = split(Recording(path).blocks(), model.window_seconds, model.margin_seconds)
-        encodings = [model.encode(window.samples) for window in windows]
-        decoded = [model.tdt.pieces.text(encoding.path.tokens).split() for encoding in encodings]
-        references = shared_out(path.with_suffix(".txt").read_text("utf-8").split(), decoded)
-        for reference, encoding in zip(references, encodings, strict=True):
-            lists = {"global": terms, "long": [*terms, *others]}
-            yield Clip("calls", path.stem, reference, encoding, lists)
+def _group(name: str, clip: Clip, row: Mapping[str, Any]) -> str:
+    """Clips that share a speaker or a call's terms stay in one fold. Made-up sentences go whole."""
+    if name in ("neighbours", "languages"):
+        return clip.text
+    return str(row.get("speaker", clip.call))
 
 
-def shared_out(reference: list[str], windows: list[list[str]]) -> Iterator[str]:
-    """The part of a call's transcript that lines up with each window's words."""
-    decoded = [letters(word) for window in windows for word in window]
-    places = [
-        min(block.dest_start + step, block.dest_end)
-        for block in Levenshtein.opcodes(decoded, [letters(word) for word in reference])
-        for step in range(block.src_end - block.src_start)
-    ] + [len(reference)]
-    done = 0
-    for window in windows:
-        yield " ".join(reference[max(0, places[done] - 3) : places[done + len(window)] + 3])
-        done += len(window)
+def _lists(
+    name: str, clip: Clip, row: Mapping[str, Any], known: Mapping[str, str]
+) -> dict[str, TermList]:
+    said, listed = clip.dictionary, list(clip.keywords)
+    lists = {"global": TermList(listed)}
+    if name == "plain":
+        return lists | {"decoys": TermList(decoys(clip.text))}
+    if name == "neighbours":
+        return lists | {"lookalike": TermList(row["neighbours"], {said[0]: row["neighbour"]})}
+    language = language_for("", row.get("language", "en"))
+    nearest = real_swaps(said, clip.text, language, rank=0)
+    if name in ("names", *CHANNELS):
+        nearest = {term: known[term] for term in said if term in known}
+    wrong = {
+        "lookalike": nearest,
+        "second": real_swaps(said, clip.text, language, rank=1),
+        "invented": invented_swaps(said, clip.text, language),
+    }
+    lists |= {key: TermList(swapped(listed, swaps), swaps) for key, swaps in wrong.items() if swaps}
+    return lists | ({"local": TermList(list(said))} if name in ("names", "synthetic") else {})
 
 
-def trials(model: TdtModel | DualModel, clip: Clip) -> Iterator[Trial]:
-    result = GreedyResult(clip.encoding.path, model.tdt.pieces)
-    fold = zlib.crc32(clip.speaker.encode()) % FOLDS
-    for name, terms in clip.lists.items():
-        method = SearchMethod(model, Options.of(terms), Settings())
-        search, text = method.search, result.text
-        runs = search.spans(text)
-        said = search.mentioned(result, runs)
-        cases = search.scored(result, runs, said, method.ctc_scorer(clip.encoding), SLACK)
-        truth = labels(clip.reference, text, cases)
-        yield Trial(
-            clip.set, name, fold, clip.reference, terms, text, search, runs, said, cases, truth
-        )
+def _searched(
+    model: DualModel, encoding: TdtEncoding, clip: Clip, listed: TermList
+) -> tuple[str, list[Span], list[Match], list[Scored], list[bool | None]]:
+    result = GreedyResult(encoding.path, model.tdt.pieces)
+    method = SearchMethod(model, Options.of(listed.terms), Settings())
+    search = method.search(result)
+    runs = search.spans(result.text)
+    mentioned = search.mentioned(result, runs)
+    cases = search.scored(result, runs, mentioned, method.ctc_scorer(encoding, search))
+    return result.text, runs, mentioned, cases, labels(clip.text, result.text, cases)
 
 
 def labels(reference: str, text: str, cases: list[Scored]) -> list[bool | None]:
@@ -153,8 +123,8 @@ def labels(reference: str, text: str, cases: list[Scored]) -> list[bool | None]:
     reference = re.sub(r"'s\b", "", reference)
     hits = {}
     for case in cases:
-        edits = case.match(text).edits
-        terms = [edit.text for edit in edits]
+        edits = case.match(text, 0).edits
+        terms = [re.sub(r"'s\b", "", edit.text) for edit in edits]
         before, after = (
             score(reference, re.sub(r"'s\b", "", each), terms)
             for each in (text, edited_text(text, edits))

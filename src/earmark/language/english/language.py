@@ -1,26 +1,38 @@
 """English as a `Language`."""
 
-from earmark.language.english import sounds, spoken
-from earmark.language.protocol import Language
+from earmark.language.english import numbers, sounds, spoken
+from earmark.language.protocol import Inflection, Language
+from earmark.language.text import letters
+
+_PLURAL = Inflection(0, "s")
 
 
 class English:
+    code = "en"
     zipf = staticmethod(sounds.zipf)
     is_word = staticmethod(sounds.is_word)
     phones = staticmethod(sounds.phones)
     spelled = staticmethod(sounds.spelled)
     spoken_forms = staticmethod(spoken.spoken_forms)
     short_forms = staticmethod(spoken.short_forms)
+    is_number = staticmethod(numbers.is_number)
+    continues_number = staticmethod(numbers.continues_number)
 
     def is_always_capital(self, word: str) -> bool:
         return word == "I" or word.startswith("I'")
 
-    def ending(self, word: str) -> str:
-        return "s" if word.endswith("s") else ""
+    def stems(self, spelling: str) -> list[str]:
+        return [spelling, spelling[:-1]] if spelling.endswith("s") else [spelling]
 
-    def inflected_phones(self, phones: str) -> str:
-        voiceless = phones.endswith(tuple("ptkfθ"))
-        return phones + ("s" if voiceless else "z")
+    def inflection(self, word: str, like: str) -> Inflection | None:
+        """A capital is no plural: `EPS` is not two of `EP`."""
+        return _PLURAL if like.endswith("s") and not word.endswith("s") else None
+
+    def is_inflected(self, word: str, of: str) -> bool:
+        return letters(word) == letters(of) + "s"
+
+    def ending_phones(self, stem: str, ending: str) -> str:
+        return "s" if stem.endswith(tuple("ptkfθ")) else "z"
 
 
 ENGLISH: Language = English()

@@ -1,6 +1,7 @@
 """Numbers as English words."""
 
 import re
+from functools import cache
 
 _UNITS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -16,6 +17,26 @@ _ODD_ORDINALS = {
     "nine": "ninth",
     "twelve": "twelfth",
 }
+_SCALES = ("hundred", "thousand", "million", "billion", "trillion")
+_CARDINALS = frozenset([*_UNITS, *_TENS, *_SCALES])
+# Before a number and after it, these make it another figure.
+_SIGNS = ("minus", "negative", "point")
+_UNITS_OF_MEASURE = ("percent", "dollars", "cents", "euros", "pounds", "basis", "%")
+
+
+def is_number(word: str) -> bool:
+    return word.lower() in _CARDINALS or word.lower() in _ordinals()
+
+
+def continues_number(word: str, following: str) -> bool:
+    """True of `twenty one`, `two million` and `ten percent`, but not of `three twenty`."""
+    word, following = word.lower(), following.lower()
+    first, second = (each in _CARDINALS or each[:1].isdigit() for each in (word, following))
+    if first and following in (*_SCALES, *_UNITS_OF_MEASURE, "point"):
+        return True
+    if word in _TENS:
+        return following in _UNITS[1:10]
+    return second and (word in _SIGNS or (word in _SCALES and following in _CARDINALS))
 
 
 def number_readings(digits: str) -> list[str]:
@@ -40,6 +61,11 @@ def ordinal(cardinal: str) -> str:
 def plural(cardinal: str) -> str:
     """`nineteen ninety` gives `nineteen nineties`."""
     return re.sub("y$", "ie", cardinal) + "s"
+
+
+@cache
+def _ordinals() -> frozenset[str]:
+    return frozenset(map(ordinal, _CARDINALS))
 
 
 def _cardinal(number: int) -> str:

@@ -10,6 +10,7 @@ from threading import Lock
 import gruut_lang_en
 import pycrfsuite
 
+from earmark.language import frequencies
 from earmark.language.english.numbers import number_readings
 from earmark.language.text import fold
 
@@ -34,12 +35,8 @@ def read_tables() -> None:
     _lexicon()
 
 
-@lru_cache(100_000)
 def zipf(word: str) -> float:
-    """The log of a word's count in a billion words: 7.7 for `the`, 0 for one never seen."""
-    from wordfreq import zipf_frequency  # Slow to import.
-
-    return zipf_frequency(word, "en")
+    return frequencies.zipf(word, "en")
 
 
 @lru_cache(100_000)

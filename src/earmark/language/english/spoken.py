@@ -39,13 +39,15 @@ def spoken_forms(text: str) -> list[str]:
 
     `R&D` gives `R & D` and `R and D`; `Phi-4` gives `Phi 4` and `Phi four`.
     """
-    text = unicodedata.normalize("NFKC", text.translate(TRADE_MARKS)).replace("’", "'")
-    text = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", text)
-    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", text)  # PlayStation, but not McRae or eBay.
-    parts = _PART.findall(text)
+    parts = _parts(text)
     choices = [_readings(part, following) for part, following in pairwise([*parts, ""])]
     forms = [*islice(product(*choices), _MOST_FORMS - 1), [each[-1] for each in choices]]
     return list(dict.fromkeys(filter(letters, (" ".join(filter(None, form)) for form in forms))))
+
+
+def written_parts(text: str) -> list[str]:
+    """The words, numbers and symbols of `text`, which need no language to be told apart."""
+    return [part for part in _parts(text) if letters(part)]
 
 
 def short_forms(text: str) -> list[str]:
@@ -54,6 +56,13 @@ def short_forms(text: str) -> list[str]:
         return [*bracketed.groups(), *short_forms(bracketed[1])]
     short = _COMPANY_ENDING.sub("", text)
     return [short] if short != text else []
+
+
+def _parts(text: str) -> list[str]:
+    text = unicodedata.normalize("NFKC", text.translate(TRADE_MARKS)).replace("’", "'")
+    text = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", text)
+    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", text)  # PlayStation, but not McRae or eBay.
+    return _PART.findall(text)
 
 
 def _readings(part: str, following: str) -> list[str]:

@@ -1,0 +1,108 @@
+"""What the decision knows of a candidate."""
+
+import math
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from earmark.biasing.search.candidates import Candidate
+from earmark.language.phones import blurred, consonants, distance, syllables
+from earmark.language.text import letters
+
+# However short a list is, most stretches of a recording hold none of its terms.
+_SHORTEST_LIST = 30
+NO_RIVAL = 40.0
+
+
+class Features(NamedTuple):
+    """Losses and doubts are in nats. The defaults say that the audio has not been consulted."""
+
+    letters: float
+    letter_edits: float
+    letter_distance: float
+    """As a share of the longer side, as are the other distances."""
+    sound_edits: float
+    sound_distance: float
+    consonant_edits: float
+    broad_consonant_edits: float
+    """Leaving out swaps such as `f` for `v`."""
+    phones_apart: float
+    syllables_apart: float
+    first_sound_differs: float
+    last_sound_differs: float
+    term_zipf: float
+    """Of its rarest missing word. The model needs no help with a word that it knows."""
+    decoded_zipf: float
+    decoded_is_word: float
+    """`prednisone` may well have been said; `Kessarin` is only a spelling."""
+    decoded_words: float
+    extra_words: float
+    shared_words: float
+    term_capital: float
+    inflected: float
+    pair: float
+    english: float
+    opens_sentence: float
+    list_size: float
+    capital: float
+    """The probability that the decoded words are a name."""
+    doubt: float
+    """How unsure the model was of its own words."""
+    loss: float = 0.0
+    """How much less likely the term is than the greedy tokens."""
+    spelling_loss: float = 0.0
+    """The same against the decoded letters, summed over their tokenisations."""
+    acoustic_loss: float = 0.0
+    """The loss, less what the model's language model alone holds against the term."""
+    term_doubt: float = 0.0
+    worst_token: float = 0.0
+    """The doubt of the term's least likely token."""
+    other_tokens: float = 0.0
+    """The mean doubt of the rest. A rare word that was said surprises the model only once."""
+    rival_margin: float = NO_RIVAL
+    """How much less likely than the term the best other real word is."""
+    rival_loss: float = NO_RIVAL
+    ctc_term_loss: float = 0.0
+    ctc_margin: float = 0.0
+    """The CTC model's loss for the term, less its loss for the replaced words."""
+
+
+def features(candidate: Candidate, list_size: int, doubt: float, capital: float) -> Features:
+    """Those that need no rescoring."""
+    span, term = candidate.span, candidate.form
+    decoded, language = span.form, span.language
+    replaced = zip(span.words, decoded.words, strict=True)
+    changed = [word for word, spelling in replaced if spelling not in term.words] or span.words
+    # Words are counted with their accents, which a form leaves out.
+    as_listed = {letters(w): w for entry in candidate.entries for w in entry.written.split()}
+    missing = [as_listed.get(word, word) for word in term.words if word not in decoded.words]
+    sounds = decoded.phones, term.phones
+    edits = distance(*sounds)
+    ours, theirs = map(blurred, sounds)
+    return Features(
+        letters=len(term.letters),
+        letter_edits=Levenshtein.distance(decoded.letters, term.letters),
+        letter_distance=Levenshtein.normalized_distance(decoded.letters, term.letters),
+        sound_edits=edits,
+        sound_distance=edits / max(*map(len, sounds), 1),
+        consonant_edits=Levenshtein.distance(*map(consonants, sounds)),
+        broad_consonant_edits=Levenshtein.distance(consonants(ours), consonants(theirs)),
+        phones_apart=abs(len(ours) - len(theirs)),
+        syllables_apart=abs(syllables(ours) - syllables(theirs)),
+        first_sound_differs=ours[:1] != theirs[:1],
+        last_sound_differs=ours[-1:] != theirs[-1:],
+        term_zipf=min(map(language.zipf, missing or term.words)),
+        decoded_zipf=min(map(language.zipf, changed)),
+        decoded_is_word=all(map(language.is_word, changed)),
+        decoded_words=len(changed),
+        extra_words=len(decoded.words) - len(term.words),
+        shared_words=len(term.words) - len(missing),
+        term_capital=not candidate.entries[0].written.islower(),
+        inflected=bool(candidate.inflection),
+        pair=len(candidate.entries) - 1,
+        english=language.code == "en",
+        opens_sentence=span.opens_sentence,
+        list_size=math.log(max(list_size, _SHORTEST_LIST)),
+        capital=capital,
+        doubt=doubt,
+    )

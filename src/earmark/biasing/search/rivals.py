@@ -1,0 +1,39 @@
+"""Real words that may have been said, where neither the term nor the model's word was."""
+
+from functools import lru_cache
+from heapq import nsmallest
+
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import extract
+
+from earmark.biasing.search.candidates import Candidate
+from earmark.language.frequencies import words_by_length
+
+_MOST_RIVALS = 5
+_MOST_EDITS = 3
+_LETTERS_AN_EDIT = 3
+
+
+def rivals(candidate: Candidate) -> list[str]:
+    """Spellings of the whole span, with a real word where the term differs from it."""
+    decoded, term = list(candidate.span.form.words), list(candidate.form.words)
+    head = tail = ""
+    while min(len(decoded), len(term)) > 1 and decoded[0] == term[0]:
+        head += decoded.pop(0)
+        term.pop(0)
+    while min(len(decoded), len(term)) > 1 and decoded[-1] == term[-1]:
+        tail = decoded.pop() + tail
+        term.pop()
+    alike = _nearest_words("".join(decoded), candidate.span.language.code)
+    return [head + word + tail for word in alike if word != "".join(term)]
+
+
+@lru_cache(10_000)
+def _nearest_words(spelling: str, code: str) -> list[str]:
+    most = min(len(spelling) // _LETTERS_AN_EDIT, _MOST_EDITS)
+    found = []
+    for length in range(len(spelling) - most, len(spelling) + most + 1):
+        words = words_by_length(code).get(length, [])
+        near = extract(spelling, words, scorer=Levenshtein.distance, score_cutoff=most, limit=6)
+        found += [(edits, rank / len(words), word) for word, edits, rank in near if edits]
+    return [word for _, _, word in nsmallest(_MOST_RIVALS, found)]

@@ -1,0 +1,76 @@
+"""A language other than English, known by its word counts, endings and spelling."""
+
+from dataclasses import dataclass
+
+from earmark.language import inflection, orthography
+from earmark.language.codes import SCRIPTS
+from earmark.language.english import sounds, spoken
+from earmark.language.frequencies import COUNTED, zipf
+from earmark.language.protocol import Inflection
+from earmark.language.text import fold
+
+UNKNOWN = "und"  # The ISO 639 code for an undetermined language.
+_UNCOUNTED_ZIPF = 4.0  # With no counts to go by, no word is taken for rare.
+_LEAST_WORD_ZIPF = 1.5  # Below it, the lists hold many misspellings.
+
+
+@dataclass(frozen=True)
+class European:
+    code: str
+
+    def zipf(self, word: str) -> float:
+        return zipf(word, self.code) if self.code in COUNTED else _UNCOUNTED_ZIPF
+
+    def is_word(self, word: str) -> bool:
+        return self.zipf(word) >= _LEAST_WORD_ZIPF
+
+    def is_always_capital(self, word: str) -> bool:
+        return False
+
+    def is_number(self, word: str) -> bool:
+        return False
+
+    def continues_number(self, word: str, following: str) -> bool:
+        return False
+
+    def phones(self, word: str) -> str:
+        return orthography.phones(word, self.code)
+
+    def spelled(self, word: str) -> str:
+        return sounds.spelled(word) or self.phones(word)
+
+    def spoken_forms(self, text: str) -> list[str]:
+        """A Latin word may be written in the language's own script, as spelt or as in English."""
+        words = spoken.written_parts(text)
+        forms = [words] if words else []
+        script = SCRIPTS.get(self.code, "LATIN")
+        if script != "LATIN" and words:
+            for say in (self.phones, sounds.phones):
+                forms.append(
+                    [orthography.written_in(script, say(w)) if _is_latin(w) else w for w in words]
+                )
+        return list(dict.fromkeys(" ".join(form) for form in forms))
+
+    def short_forms(self, text: str) -> list[str]:
+        return spoken.short_forms(text)
+
+    def stems(self, spelling: str) -> list[str]:
+        return inflection.stems(spelling, self.code)
+
+    def inflection(self, word: str, like: str) -> Inflection | None:
+        is_foreign = _is_latin(word) != _is_latin(like)
+        return None if is_foreign else inflection.inflection(word, like, self.code)
+
+    def is_inflected(self, word: str, of: str) -> bool:
+        if word.lower() == of.lower() or not inflection.inflects(of, self.code):
+            return False
+        if (change := self.inflection(of, word)) and change.of(of).lower() == word.lower():
+            return True
+        return fold(word) != fold(of) and inflection.share_a_stem(word, of) and self.is_word(word)
+
+    def ending_phones(self, stem: str, ending: str) -> str:
+        return self.phones(ending)
+
+
+def _is_latin(word: str) -> bool:
+    return word.isalpha() and fold(word).isascii()

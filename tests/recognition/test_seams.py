@@ -3,7 +3,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from earmark.recognition.seams import new_words
+from earmark.recognition.seams import new_words, overhang_of
 from earmark.recognition.windows import Window
 from earmark.transcript import Correction, Passage, Word
 
@@ -13,9 +13,10 @@ def window(offset, cut, last=False):
 
 
 def join(windows):
-    words, corrections = [], []
+    words, corrections, overhang = [], [], Passage([])
     for each, passage in windows:
-        final = new_words(each, passage, words[-1] if words else None)
+        final = new_words(each, passage, words[-1] if words else None, overhang)
+        overhang = overhang_of(each, passage)
         words += final.words
         corrections += final.corrections
     return Passage(words, corrections)
@@ -94,3 +95,44 @@ def test_nothing_ends_after_the_recording():
     passage = Passage([Word("Dan", 0.8, 1.04)], [Correction("Dan", "Don", 0.8, 1.04)])
     whole = join([(window(0, 1.01, True), passage)])
     assert whole.words[0].end == whole.corrections[0].end == 1.01
+
+
+def across_a_seam(first, second, fixes=()):
+    """Two windows that meet at 10 s. Each word is its text and its times in the recording."""
+    before = Passage([Word(*word) for word in first], list(fixes))
+    after = Passage([Word(text, start - 9, end - 9) for text, start, end in second])
+    return join([(window(0, 10), before), (window(9, 14, True), after)])
+
+
+@pytest.mark.parametrize(("kept", "again"), [("18,", "eighteen."), ("Smyth", "Smith")])
+def test_a_word_that_is_written_another_way_and_timed_late_stands_once(kept, again):
+    whole = across_a_seam(
+        [(kept, 9.3, 9.7), ("some", 10.2, 10.4)], [(again, 9.7, 10.1), ("some", 10.4, 10.6)]
+    )
+    assert texts(whole) == [kept, "some"]
+
+
+def test_percent_is_not_written_after_its_sign():
+    second = [("five", 9.3, 9.6), ("percent", 9.6, 10.1), ("Next", 12, 12.4)]
+    assert texts(across_a_seam([("5%", 9.1, 9.6)], second)) == ["5%", "Next"]
+
+
+def test_a_word_that_only_the_later_window_heard_is_kept():
+    second = [("and", 10.1, 10.3), ("so", 10.5, 10.7)]
+    whole = across_a_seam([("18", 9.1, 9.5), ("so", 10.4, 10.6)], second)
+    assert texts(whole) == ["18", "and", "so"]
+
+
+@pytest.mark.parametrize("second", [[], [("Okay", 11.5, 11.9)]])
+def test_words_past_the_cut_that_the_later_window_missed_are_kept_with_their_terms(second):
+    first = [("ask", 9.5, 9.9), ("Dan", 10.1, 10.4), ("Lee", 10.4, 10.8)]
+    fix = Correction("Dan Lee", "Danley", 10.1, 10.8)
+    whole = across_a_seam(first, second, [fix])
+    assert texts(whole) == [text for text, _, _ in first + second]
+    assert whole.corrections == [fix]
+
+
+@pytest.mark.parametrize("heard", [("Dan", 10.7, 11), ("Don", 10.45, 10.8)])
+def test_a_word_past_the_cut_that_the_later_window_times_late_stands_once(heard):
+    whole = across_a_seam([("ask", 9.5, 9.9), ("Dan", 10.1, 10.3)], [heard])
+    assert texts(whole) == ["ask", heard[0]]

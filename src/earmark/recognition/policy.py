@@ -5,7 +5,7 @@ from typing import Protocol
 
 from earmark.audio import Samples
 from earmark.recognition.models import Model
-from earmark.recognition.seams import new_words
+from earmark.recognition.seams import new_words, overhang_of
 from earmark.recognition.windows import Splitter, Window
 from earmark.transcript import Passage, Word
 
@@ -32,6 +32,7 @@ class FilePolicy:
         self.backlog = 2 * model.windows_at_once
         self._splitter = Splitter(model.window_seconds, model.margin_seconds)
         self._previous: Word | None = None
+        self._overhang = Passage([])
 
     def feed(self, samples: Samples) -> Iterator[Window]:
         return self._splitter.feed(samples)
@@ -40,7 +41,8 @@ class FilePolicy:
         return self._splitter.flush()
 
     def commit(self, window: Window, passage: Passage) -> Passage:
-        final = new_words(window, passage, self._previous)
+        final = new_words(window, passage, self._previous, self._overhang)
+        self._overhang = overhang_of(window, passage)
         if final.words:
             self._previous = final.words[-1]
         return final

@@ -9,32 +9,42 @@ from earmark.transcript import Correction, Passage, Word
 
 _TimedT = TypeVar("_TimedT", Word, Correction)
 
+# A window times its first words up to 0.5 s later than the window before it did.
+_TWIN_SECONDS, _LAG_SECONDS = 0.3, 0.5
 _LONG_WORD, _LONG_TWIN_SECONDS = 6, 0.7
+_NOTHING = Passage([])
 
 
-def new_words(window: Window, passage: Passage, previous: Word | None) -> Passage:
+def new_words(
+    window: Window, passage: Passage, previous: Word | None, overhang: Passage = _NOTHING
+) -> Passage:
     """The part of a window's passage that follows `previous`, on the recording's clock.
 
     Two windows time the same word a little differently, so the cut alone could lose or double
     it. A window stops at its cut, and the next resumes after the last word actually kept.
+    `overhang` is what the window before heard past its cut. It supplies words that this one missed.
     """
     words = [_moved(word, window.offset) for word in passage.words]
     fixes = [_moved(fix, window.offset) for fix in passage.corrections]
+    suggestions = [_moved(each, window.offset) for each in passage.suggestions]
     if previous:
-        words = words[_resume(words, previous) :]
+        words = words[_resume(words, previous, overhang.words) :]
+    if missed := _missed(overhang, words):
+        until = missed[-1].end
+        words = missed + words
+        fixes = _before(until, overhang.corrections) + [f for f in fixes if _middle(f) >= until]
+        suggestions = _before(until, overhang.suggestions) + suggestions
     if window.last:  # A model's last frame may reach past the end of the audio.
         words = [_within(word, 0, window.cut) for word in words]
         fixes = [_within(fix, 0, window.cut) for fix in fixes]
     else:
-        # A term of several words that the cut would part stays whole in this window.
-        stop = max([window.cut, *(fix.end for fix in fixes if fix.start < window.cut)])
+        stop = _stop(window, fixes)
         words = [word for word in words if _middle(word) <= stop]
     if not words:
         return Passage([])
     if previous:
         words = [_within(word, previous.end, math.inf) for word in words]
     start, end = words[0].start, words[-1].end
-    suggestions = [_moved(each, window.offset) for each in passage.suggestions]
     return Passage(
         words,
         [fix for fix in fixes if fix.end > start and fix.start < end],
@@ -42,18 +52,67 @@ def new_words(window: Window, passage: Passage, previous: Word | None) -> Passag
     )
 
 
-def _resume(words: list[Word], last_kept: Word) -> int:
+def overhang_of(window: Window, passage: Passage) -> Passage:
+    """The part of a window's passage that `new_words` leaves to the next window."""
+    words = [_moved(word, window.offset) for word in passage.words]
+    fixes = [_moved(fix, window.offset) for fix in passage.corrections]
+    suggestions = [_moved(each, window.offset) for each in passage.suggestions]
+    stop = _stop(window, fixes)
+    return Passage(_after(stop, words), _after(stop, fixes), _after(stop, suggestions))
+
+
+def _stop(window: Window, fixes: list[Correction]) -> float:
+    """A term of several words that the cut would part stays whole in its window."""
+    return max([window.cut, *(fix.end for fix in fixes if fix.start < window.cut)])
+
+
+def _resume(words: list[Word], last_kept: Word, overhang: list[Word]) -> int:
     """The index of the first of `words` that comes after `last_kept`."""
-    twins = [
-        (abs(_middle(word) - _middle(last_kept)), index)
-        for index, word in enumerate(words)
-        if _letters(word) == _letters(last_kept)
-    ]
     # Long words are timed more loosely, and are seldom said twice running.
-    reach = _LONG_TWIN_SECONDS if len(_letters(last_kept)) >= _LONG_WORD else 0.3
-    if twins and min(twins)[0] < reach:
-        return min(twins)[1] + 1
-    return sum(_middle(word) <= last_kept.end for word in words)
+    reach = _LONG_TWIN_SECONDS if len(_letters(last_kept)) >= _LONG_WORD else _TWIN_SECONDS
+    if (twin := _twin(last_kept, words, reach)) is not None:
+        return twin + 1
+    # The windows may write the same speech in other words: "18" and "eighteen".
+    overlapping = sum(word.start < last_kept.end + _TWIN_SECONDS for word in words)
+    if overhang and (twin := _twin(overhang[0], words, _LAG_SECONDS)) is not None:
+        return min(twin, overlapping)
+    earlier = sum(_middle(word) <= last_kept.end for word in words)
+    return earlier + (earlier < overlapping and _is_ending(words[earlier], last_kept))
+
+
+def _twin(word: Word, others: list[Word], reach: float) -> int | None:
+    """The index of the nearest of `others` that is the same word, within `reach` seconds."""
+    twins = [
+        (abs(_middle(other) - _middle(word)), index)
+        for index, other in enumerate(others)
+        if _letters(other) == _letters(word)
+    ]
+    return min(twins)[1] if twins and min(twins)[0] < reach else None
+
+
+def _is_ending(part: Word, whole: Word) -> bool:
+    """Whether `part` is the end of `whole` over again, as "percent" is of "5%"."""
+    return len(_letters(part)) >= _LONG_WORD and _letters(whole).endswith(_letters(part))
+
+
+def _missed(overhang: Passage, words: list[Word]) -> list[Word]:
+    """The first words of the overhang, for as long as `words` has nothing in their place."""
+    until = words[0].start - _TWIN_SECONDS if words else math.inf
+    for word in overhang.words:
+        if word.end > until or _twin(word, words, _LONG_TWIN_SECONDS) is not None:
+            until = min(until, word.start)
+            break
+    # A term of several words is taken whole or not at all.
+    until = min([until, *(fix.start for fix in overhang.corrections if fix.end > until)])
+    return _before(until, overhang.words)
+
+
+def _before(time: float, items: list[_TimedT]) -> list[_TimedT]:
+    return [item for item in items if item.end <= time]
+
+
+def _after(time: float, items: list[_TimedT]) -> list[_TimedT]:
+    return [item for item in items if _middle(item) > time]
 
 
 def _middle(word: Word | Correction) -> float:
@@ -61,7 +120,7 @@ def _middle(word: Word | Correction) -> float:
 
 
 def _letters(word: Word) -> str:
-    return "".join(filter(str.isalnum, word.text.casefold()))
+    return "".join(filter(str.isalnum, word.text.casefold().replace("%", "percent")))
 
 
 def _within(item: _TimedT, earliest: float, latest: float) -> _TimedT:

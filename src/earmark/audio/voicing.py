@@ -1,0 +1,41 @@
+"""Where audio holds a voice: a sound that has a pitch, and stands out from the steady noise."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from earmark.audio.samples import SAMPLE_RATE, Samples
+
+_HOP = SAMPLE_RATE // 100
+_WINDOW = np.hanning(5 * _HOP).astype(np.float32)
+_FFT = 1024
+_BAND = slice(100 * _FFT // SAMPLE_RATE, 2000 * _FFT // SAMPLE_RATE)
+_PITCH_PERIODS = slice(SAMPLE_RATE // 400, SAMPLE_RATE // 65)
+# Steady noise seldom has four times the magnitude that it passes in 80% of frames.
+_NOISE_PERCENTILE, _NOISE_FACTOR = 20, 4
+_LEAST_SHARE_ABOVE_NOISE = 0.2
+_LEAST_CORRELATION = 0.3
+# A knock rings with a pitch too, but dies away faster than a vowel does.
+_STEEPEST_FALL_DECIBELS = 2
+_FEWEST_HOPS = 4
+
+
+def voiced(samples: Samples) -> NDArray[np.bool_]:
+    """Whether a voice sounds, every 10 ms. A whisper is not found, and music may be."""
+    if len(samples) < _FEWEST_HOPS * _HOP:
+        return np.zeros(len(samples) // _HOP, bool)
+    padded = np.pad(samples - samples.mean(), len(_WINDOW) // 2)
+    frames = sliding_window_view(padded, len(_WINDOW))[::_HOP][: len(samples) // _HOP]
+    magnitude = np.abs(np.fft.rfft(frames * _WINDOW, _FFT)[:, _BAND])
+    noise = _NOISE_FACTOR * np.percentile(magnitude, _NOISE_PERCENTILE, axis=0)
+    excess = np.maximum(magnitude - noise, 0)
+    # Of magnitudes and not powers, so that one strong harmonic does not pass for a pitch.
+    correlation = np.fft.irfft(np.pad(excess, ((0, 0), (_BAND.start, 0))), _FFT)
+    decibels = 10 * np.log10(np.square(magnitude).sum(axis=1) + 1e-12)
+    found = (
+        (correlation[:, _PITCH_PERIODS].max(axis=1) > _LEAST_CORRELATION * correlation[:, 0])
+        & (excess.sum(axis=1) > _LEAST_SHARE_ABOVE_NOISE * magnitude.sum(axis=1))
+        & (np.gradient(decibels) > -_STEEPEST_FALL_DECIBELS)
+    )
+    run_starts = sliding_window_view(found, _FEWEST_HOPS).all(axis=1)
+    return np.convolve(run_starts, np.ones(_FEWEST_HOPS)) > 0

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from earmark import Transcript, formats
+from earmark import Transcript
 from earmark.correcting import Draft, draft
 from earmark.errors import InputError
-from earmark.transcript import Word, segment
+from earmark.transcript import Word, formats, segment
 from earmark.transcript.edits import Edit, edited_text
 from tests.correcting.mending import edits_of, mended
 

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -12,21 +13,22 @@ from earmark.transcript import Correction, Passage, Word
 from earmark.transcript.edits import edited_text
 
 TERMS = ["Olsavsky", "Inge", "Bjorn", "Dravonyx Labs", "Sify", "Command", "Darin", "Darren", "R&D"]
+TERMS += ["Windows 11", "prednisolone", "A100"]
 LEXICON = Lexicon(Vocabulary(TERMS), ENGLISH)
 
 
-def passage(script):
+def passage(script, confidence=0.95):
     """A word a second. Terms that were found in the audio stand in brackets."""
     texts = re.sub(r"[][]", "", script).split()
     finds = []
     for found in re.finditer(r"\[(.+?)\]", script):
         first = script.count(" ", 0, found.start())
-        finds.append(Correction(found[1], "", first, first + len(found[1].split())))
+        finds.append(Correction(found[1], "", first, first + len(found[1].split()), confidence))
     return Passage([Word(text, i, i + 1, 0.6) for i, text in enumerate(texts)], finds)
 
 
 def repaired(draft, script):
-    return edited_text(draft, [edit for edit, _ in repairs(draft, passage(script), LEXICON)])
+    return edited_text(draft, repairs(draft, passage(script), LEXICON).edits)
 
 
 @pytest.mark.parametrize(
@@ -49,7 +51,7 @@ def repaired(draft, script):
 )
 def test_a_term_replaces_the_words_that_stand_for_it(draft, script, expected):
     assert repaired(draft, script) == expected
-    assert repairs(expected, passage(script), LEXICON) == []
+    assert repairs(expected, passage(script), LEXICON) == ([], [], [])
 
 
 @pytest.mark.parametrize(
@@ -60,6 +62,9 @@ def test_a_term_replaces_the_words_that_stand_for_it(draft, script, expected):
         pytest.param("Ask him now", "Ask [Olsavsky] now", id="nothing alike"),
         pytest.param("Ask Darren now", "Ask [Darin] now", id="another listed name"),
         pytest.param("Olsofsky we then ask now", "we then ask [Olsavsky] now", id="elsewhere"),
+        pytest.param("on Windows 7 now", "on [Windows 11] now", id="another number"),
+        pytest.param("by a 1000 now", "by [A100] now", id="another figure"),
+        pytest.param("on prednisone now", "on [prednisolone] now", id="another real word"),
         pytest.param("", "Ask [Olsavsky] now", id="no draft"),
         pytest.param("Ask Olsofsky now", "", id="no speech"),
     ],
@@ -69,8 +74,16 @@ def test_the_draft_stays_as_it_is(draft, script):
 
 
 def test_a_correction_says_what_was_replaced_and_when():
-    [(_, fix)] = repairs("so ask Olsofsky", passage("Ask [Olsavsky]."), LEXICON)
-    assert fix == Correction("Olsavsky", "Olsofsky", 1, 2)
+    [fix] = repairs("so ask Olsofsky", passage("Ask [Olsavsky]."), LEXICON).corrections
+    assert replace(fix, confidence=None) == Correction("Olsavsky", "Olsofsky", 1, 2)
+    assert 0.5 < fix.confidence <= 0.95
+
+
+def test_a_doubtful_find_is_only_suggested_unless_the_strength_is_raised():
+    doubtful = passage("Ask [Olsavsky].", confidence=0.3)
+    suggestion = Correction("Olsavsky", "Olsofsky", 1, 2, 0.3)
+    assert repairs("ask Olsofsky", doubtful, LEXICON) == ([], [], [suggestion])
+    assert repairs("ask Olsofsky", doubtful, LEXICON, strength=2).corrections == [suggestion]
 
 
 def test_a_draft_of_another_recording_gets_a_warning(caplog):

@@ -96,3 +96,16 @@ def test_every_entry_is_kept_or_reported(entries):
     accounted = {*texts(vocabulary), *(each.term for each in vocabulary.skipped)}
     assert {Term.parse(entry).text for entry in entries} - {""} <= accounted
     assert Vocabulary(vocabulary) == vocabulary
+
+
+@pytest.mark.parametrize("other", ["Kessarin", "Kesserin | kessarin"])
+def test_an_alias_that_another_entry_claims_gets_a_note(other):
+    vocabulary = Vocabulary([other, "Kessaryn | Kessarin | kessa rin"])
+    [note] = vocabulary.skipped
+    assert note.term == "Kessaryn | Kessarin"
+    assert f'conflicts with "{other}"' in note.reason
+    assert (vocabulary + ["Citi"]).skipped == (note,)  # noqa: RUF005
+
+
+def test_an_alias_does_not_conflict_with_its_own_term_or_one_that_is_off():
+    assert Vocabulary(["GAAP | gaap | gap", Term("gap", weight=0)]).skipped == ()

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeAlias
 
-from earmark.transcript import SkippedTerm, Transcript
+from earmark.transcript import Correction, SkippedTerm, Transcript
 
 Advance: TypeAlias = Callable[[float, float | None], None]
 """Called with the amount done, and the total if it is known."""
@@ -69,7 +69,7 @@ def note_skipped(skipped: Iterable[SkippedTerm]) -> None:
 
 
 def note_corrections(name: object, transcript: Transcript) -> None:
-    """What the list changed, if the system can tell."""
+    """What the list changed, and what it nearly did, if the system can tell."""
     if transcript.corrections is None:
         return
     count = len(transcript.corrections)
@@ -77,6 +77,16 @@ def note_corrections(name: object, transcript: Transcript) -> None:
     changes = Counter((each.replaced, each.term) for each in transcript.corrections)
     for (replaced, term), times in changes.items():
         note(f"  {replaced or '(nothing)'} -> {term}" + f" ({times} times)" * (times > 1))
+    if count := len(transcript.suggestions or ()):
+        note(f"{name}: {count} suggestion{'s' * (count != 1)}, too doubtful to write")
+    for each in transcript.suggestions or ():
+        note(f"  {each.replaced}, or {each.term}? ({_where_and_how_likely(each)})")
+
+
+def _where_and_how_likely(suggestion: Correction) -> str:
+    minutes, seconds = divmod(int(suggestion.start), 60)
+    chance = "" if suggestion.confidence is None else f", {suggestion.confidence:.0%}"
+    return f"at {minutes}:{seconds:02}{chance}"
 
 
 def one_line(text: str) -> str:

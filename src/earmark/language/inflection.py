@@ -1,8 +1,6 @@
 """The endings of nouns and adjectives in the European languages that Parakeet knows."""
 
-from os.path import commonprefix
-
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Levenshtein, Prefix
 
 from earmark.language.protocol import Inflection
 from earmark.language.text import letters
@@ -20,8 +18,8 @@ _TABLES = {
     "fi": "a e i n t ä an en in on un na nä ta tä lla llä lle lta ltä ssa ssä sta stä ksi ien ja",
     "fr": "e s x es",
     "hr": "a e i o u om em im ih og oj ma ama ima ovi ova",
-    "hu": "a e k t n ak ek ok at et ot on en ön ba be ra re ban ben nak nek val vel ból ből ról ről "
-    "hoz hez nál nél tól től",
+    "hu": "a e k t n ak ek ok at et ot on en ön ba be ra re ban ben nak nek val vel ból ből "
+    "ról ről hoz hez nál nél tól től",
     "it": "a e i o he hi",
     "lt": "a e i o u ą ę į ų ė s as is ys us os ės ai ei ui io iu ią iui oje yje ėje ams ais oms",
     "lv": "a e i u s š ā ē ī ū as es is us ai ei am im ām ēm iem os ās",
@@ -75,6 +73,6 @@ def inflection(word: str, like: str, code: str) -> Inflection | None:
 def share_a_stem(one: str, other: str) -> bool:
     """Whether two words differ only near their ends, as verb forms and `Polska`, `Polsce` do."""
     one, other = letters(one), letters(other)
-    shared = len(commonprefix([one, other]))
+    shared = Prefix.similarity(one, other)
     shorter, longer = sorted((len(one), len(other)))
     return shared >= max(_SHORTEST_STEM, shorter - 2, longer - _LONGEST_ENDING)

@@ -7,7 +7,7 @@ EVERYDAY_ZIPF = 3.0  # Once in a million words.
 
 
 class Inflection(NamedTuple):
-    """`Ольга` becomes `Ольгу` by cutting one letter and adding `у`."""
+    """`Olga` becomes the Polish `Olgę` by cutting one letter and adding `ę`."""
 
     cut: int
     ending: str

@@ -41,7 +41,10 @@ class Method(Protocol[EncodingT_contra]):
 
 
 class SearchMethod:
-    """Earmark's search. With `all_matches`, terms that the model had right are reported too."""
+    """Earmark's search.
+
+    With `all_matches`, suggestions are written, and terms that the model had right are reported.
+    """
 
     reports_corrections = True
 
@@ -65,9 +68,9 @@ class SearchMethod:
         search = self.search(result)
         written, suggested = search.verdict(result, self.ctc_scorer(encoding, search))
         if self._all_matches:
-            edits = [edit for match in written for edit in match.with_confidence()]
-        else:
-            edits = changes(result.text, written)
+            found = (edit for match in written + suggested for edit in match.with_confidence())
+            return edited_words(result.words, sorted(found, key=lambda edit: edit.start))
+        edits = changes(result.text, written)
         suggestions = described(result.words, changes(result.text, suggested))
         return replace(edited_words(result.words, edits), suggestions=suggestions)
 

@@ -6,9 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeAlias
 
 from earmark.audio import Recording
-from earmark.biasing.search.lexicon import lexicon_of
-from earmark.language.english.language import ENGLISH
-from earmark.recognition.methods import Method
+from earmark.recognition.methods import Method, lexicon_for
 from earmark.recognition.models import Model
 from earmark.recognition.options import Options
 from earmark.recognition.policy import FilePolicy
@@ -37,7 +35,7 @@ class Pipeline(Generic[EncodingT]):
     method: MethodType
     settings: Settings
     draft_method: MethodType | None = None
-    """For `correct`: it reports every term that was said, changed or not."""
+    """For `correct`: it reports every term that may have been said, changed or not."""
 
     def session(self, options: Options) -> Session[EncodingT]:
         method = self.method(self.model, options, self.settings)
@@ -66,7 +64,10 @@ class Pipeline(Generic[EncodingT]):
         assert self.draft_method
         found = replace(self, method=self.draft_method).transcribe(recording, options)
         passage = Passage(found.words or [], found.corrections or [])
-        made = repairs(draft, passage, lexicon_of(options.vocabulary, ENGLISH))
-        edits, corrections = [edit for edit, _ in made], [fix for _, fix in made]
-        text = edited_text(draft, edits)
-        return edits, Transcript(text, corrections=corrections, skipped_terms=found.skipped_terms)
+        made = repairs(draft, passage, lexicon_for(draft, options), options.strength)
+        return made.edits, Transcript(
+            edited_text(draft, made.edits),
+            corrections=made.corrections,
+            skipped_terms=found.skipped_terms,
+            suggestions=made.suggestions,
+        )

@@ -7,12 +7,14 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
-from rapidfuzz.distance import Indel, Levenshtein
+from rapidfuzz.distance import Indel
 
 from earmark.biasing.search import decision
-from earmark.biasing.search.candidates import Candidate, with_endings
-from earmark.biasing.search.lexicon import Entry, Lexicon
+from earmark.biasing.search.candidates import Candidate, placings
+from earmark.biasing.search.features import Features, features
+from earmark.biasing.search.lexicon import Lexicon
 from earmark.biasing.search.matches import Match
 from earmark.biasing.search.mentions import mentions, respelled
 from earmark.biasing.search.spans import Span, spans
@@ -27,33 +29,39 @@ log = logging.getLogger(__name__)
 _MOST_DISTANCE = 0.6  # The draft's words must share the rest of a term's letters or sounds.
 _LONGEST_GAP = 30  # Words. Where two texts differ for longer, they are not of the same speech.
 _DRAFT_DOUBT = 1.0  # Nats. The other tool's confidence is unknown, so some doubt is assumed.
+_OTHER_WORD = 1.0  # Nats against a term where the other tool heard a different real word.
 _LEAST_SHARED = 0.3
-_MOST_CONFIDENCE = 0.999
+_LEAST_CHANCE = 0.01
 _MOST_WORD_PAIRS = 2**30  # Aligning takes a bit for each.
+
+
+class Repairs(NamedTuple):
+    """Each list is in order, and there is a correction for each edit."""
+
+    edits: list[Edit]
+    corrections: list[Correction]
+    suggestions: list[Correction]
 
 
 @dataclass(frozen=True)
 class _Spoken:
     """A term that the search found in the recording."""
 
-    span: Span
-    entry: Entry
-    ending: str
-    start: float
-    end: float
-    credit: float
-    """The least, in nats, by which the model prefers these words to any others."""
+    mention: Candidate
+    find: Correction
+    possessive: bool
+    word_confidence: float
 
 
-def repairs(draft: str, passage: Passage, lexicon: Lexicon) -> list[tuple[Edit, Correction]]:
-    """The edits to `draft`, in order. `passage` has a correction for every term found in it.
+def repairs(draft: str, passage: Passage, lexicon: Lexicon, strength: float = 1.0) -> Repairs:
+    """`passage` has a correction for every term that was or may have been said in it.
 
     Only the words between the terms are aligned, so a second pass finds the same places.
     """
     text = " ".join(word.text for word in passage.words)
     words = words_in(text)
     terms = list(_spoken(text, words, passage, lexicon))
-    inside = {at for term in terms for at in range(term.span.start, term.span.stop)}
+    inside = {at for t in terms for at in range(t.mention.span.start, t.mention.span.stop)}
     ours = [word for word in words if word.start() not in inside]
     theirs = words_in(draft)
     shared = _shared(ours, theirs)
@@ -63,14 +71,26 @@ def repairs(draft: str, passage: Passage, lexicon: Lexicon) -> list[tuple[Edit, 
     bounds = [-1, *(index for _, index in shared), len(theirs)]
     gaps: dict[int, list[_Spoken]] = {}
     for term in terms:
-        gaps.setdefault(bisect_left(places, term.span.start), []).append(term)
-    found: list[tuple[Edit, Correction]] = []
+        gaps.setdefault(bisect_left(places, term.mention.span.start), []).append(term)
+    placed: list[tuple[Sequence[_Spoken], Match]] = []
     for gap, expected in gaps.items():
         within = range(bounds[gap] + 1, bounds[gap + 1])
         if len(within) <= _LONGEST_GAP:
             runs = list(spans(draft, lexicon, theirs, within))
-            found += _placed(draft, runs, expected, lexicon)
-    return sorted(found, key=lambda repair: repair[0].start)
+            placed += _placed(list(_options(draft, runs, expected, lexicon)), strength)
+    made = Repairs([], [], [])
+    for said, match in sorted(placed, key=lambda each: each[1].candidate.span.start):
+        for term, edit in zip(said, match.with_confidence(), strict=True):
+            if edit.text != (replaced := draft[edit.start : edit.stop]):
+                fix = Correction(
+                    edit.term, replaced, term.find.start, term.find.end, edit.confidence
+                )
+                if match.margin(strength) > 0:
+                    made.edits.append(edit)
+                    made.corrections.append(fix)
+                else:
+                    made.suggestions.append(fix)
+    return made
 
 
 def _spoken(
@@ -87,15 +107,12 @@ def _spoken(
         )
         first += first < last and times[first] == fix.start
         within = range(*(bisect_left(places, at) for at in (starts[first], starts[last + 1])))
-        runs = spans(text, lexicon, found, within)
-        for mention in mentions(text, runs, lexicon):
+        for mention in mentions(text, spans(text, lexicon, found, within), lexicon):
             span, [entry] = mention.span, mention.entries
             if entry.term.text == fix.term and span.start >= done:
                 possessive = re.match(rf"{POSSESSIVE}\b", text[span.stop : span.stop + 3])
-                ending = POSSESSIVE if possessive else mention.ending
-                sure = math.prod(word.confidence or 0 for word in passage.words[first : last + 1])
-                sure = min(max(sure, 0.5), _MOST_CONFIDENCE)
-                yield _Spoken(span, entry, ending, fix.start, fix.end, math.log(sure / (1 - sure)))
+                sure = min(word.confidence or 0 for word in passage.words[first : last + 1])
+                yield _Spoken(mention, fix, bool(possessive), sure)
                 done = span.stop
                 break
 
@@ -115,55 +132,74 @@ def _shared(
     ]
 
 
-def _placed(
-    draft: str, runs: Sequence[Span], expected: Sequence[_Spoken], lexicon: Lexicon
-) -> Iterator[tuple[Edit, Correction]]:
-    """Each term takes the run of words that is most like it, if the decision would allow that."""
-    written = mentions(draft, runs, lexicon)
-    options = []
-    for terms, candidate in _options(runs, expected):
-        capital = any(word[0].isupper() for word in candidate.span.words)
-        found = decision.features(candidate, decision.Context(lexicon.size, _DRAFT_DOUBT, capital))
-        spellings = candidate.span.form.letters, candidate.nearest.letters
-        distances = found.sound_distance, Levenshtein.normalized_distance(*spellings)
-        if candidate in written:
-            options.append((0.0, terms, candidate))
-        elif (
-            min(distances) <= _MOST_DISTANCE
-            and decision.bonus(decision.TDT_ONLY, found) + min(term.credit for term in terms) > 0
-            and candidate.may_replace(written)
-        ):
-            options.append((sum(distances), terms, candidate))
-    taken: list[tuple[Sequence[_Spoken], Span]] = []
-    for _, terms, candidate in sorted(options, key=lambda option: option[0]):
-        if all(_in_order(terms, candidate.span, *other) for other in taken):
-            taken.append((terms, candidate.span))
-            if candidate in written:
-                edits = [respelled(draft, candidate, lexicon, belief=1.0)]
-            else:
-                edits = list(Match.of(draft, candidate, terms[-1].ending, None).edits)
-            for term, edit in zip(terms, edits, strict=True):
-                if edit and edit.text != (replaced := draft[edit.start : edit.stop]):
-                    yield edit, Correction(edit.term, replaced, term.start, term.end)
+class _Option(NamedTuple):
+    distance: float
+    terms: Sequence[_Spoken]
+    match: Match
+
+
+def _placed(options: Sequence[_Option], strength: float) -> list[tuple[Sequence[_Spoken], Match]]:
+    """Each term takes the run of words that is most like it, of those that are plausible."""
+    taken: list[_Option] = []
+    for option in sorted(options, key=lambda option: option.distance):
+        if option.match.is_plausible(strength) and all(_in_order(option, each) for each in taken):
+            taken.append(option)
+    return [(option.terms, option.match) for option in taken]
 
 
 def _options(
+    draft: str, runs: Sequence[Span], expected: Sequence[_Spoken], lexicon: Lexicon
+) -> Iterator[_Option]:
+    written = mentions(draft, runs, lexicon)
+    for terms, candidate in _candidates(runs, expected):
+        span, odds = candidate.span, min(_log_odds(term.find.confidence) for term in terms)
+        if candidate.is_mention and len(terms) == 1:
+            yield _Option(0, terms, Match(candidate, (respelled(draft, candidate, lexicon),), odds))
+            continue
+        capital = any(word[0].isupper() for word in span.words)
+        known = features(candidate, lexicon.size, _DRAFT_DOUBT, capital)
+        distances = known.sound_distance, known.letter_distance
+        if min(distances) <= _MOST_DISTANCE and candidate.spares(written):
+            if span.form.letters != "".join(letters(term.find.replaced) for term in terms):
+                odds = min(odds, _log_odds_of_other_words(known, terms))
+            match = Match.of(draft, candidate, odds, terms[-1].possessive)
+            yield _Option(sum(distances), terms, match)
+
+
+def _log_odds_of_other_words(known: Features, terms: Sequence[_Spoken]) -> float:
+    """The search never weighed these words against the term, so they are judged by likeness."""
+    [odds] = decision.log_odds([known])
+    if known.decoded_is_word and known.broad_consonant_edits + known.syllables_apart:
+        return min(odds, *(_log_odds(term.word_confidence) - _OTHER_WORD for term in terms))
+    return odds
+
+
+def _log_odds(chance: float | None) -> float:
+    chance = min(max(chance or 0, _LEAST_CHANCE), 1 - _LEAST_CHANCE)
+    return math.log(chance / (1 - chance))
+
+
+def _candidates(
     runs: Sequence[Span], expected: Sequence[_Spoken]
 ) -> Iterator[tuple[Sequence[_Spoken], Candidate]]:
     for span in runs:
         for term in expected:
-            for candidate in with_endings(span, term.entry):
-                if term.ending or not candidate.ending:
+            [entry], has_ending = term.mention.entries, term.possessive or term.mention.inflection
+            for candidate in (each for form in entry.forms for each in placings(span, entry, form)):
+                if has_ending or candidate.is_mention or not candidate.inflection:
                     yield [term], candidate
         if len(span.words) == 1 and len(span.words[0]) > 2:
             for one, other in pairwise(expected):
-                if one.span.stop + 1 == other.span.start:
-                    yield [one, other], Candidate(span, (one.entry, other.entry))
+                first, second = one.mention, other.mention
+                pair = Candidate(span, first.entries + second.entries, first.form + second.form)
+                if first.span.stop + 1 == second.span.start and pair.keeps_numbers():
+                    yield [one, other], pair
 
 
-def _in_order(
-    terms: Sequence[_Spoken], span: Span, others: Sequence[_Spoken], theirs: Span
-) -> bool:
-    if terms[-1].span.start < others[0].span.start:
-        return span.stop <= theirs.start
-    return others[-1].span.start < terms[0].span.start and theirs.stop <= span.start
+def _in_order(one: _Option, other: _Option) -> bool:
+    """Whether they lie in the draft as they do in the recording, and apart in both."""
+    first, second = sorted((one, other), key=lambda each: each.terms[0].mention.span.start)
+    return (
+        first.terms[-1].mention.span.start < second.terms[0].mention.span.start
+        and first.match.candidate.span.stop <= second.match.candidate.span.start
+    )

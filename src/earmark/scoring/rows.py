@@ -45,6 +45,8 @@ class Row:
     """How many of its terms the system could not use."""
     audio: str | None = None
     """A copy of the clip, relative to the folder of the file that holds this row."""
+    lookalikes: tuple[str, ...] = ()
+    """Terms that were listed in the place of those said. They are scored too, as false alarms."""
 
     @classmethod
     def from_record(cls, record: Record, number: int) -> "Row":
@@ -63,6 +65,7 @@ class Row:
             error=error,
             skipped_terms=len(skipped) if isinstance(skipped, list) else 0,
             audio=audio if isinstance(audio, str) else None,
+            lookalikes=record.optional_texts("lookalikes") or (),
         )
 
     @property
@@ -78,7 +81,7 @@ class Row:
         self, terms: TermList, rules: RuleName = "paper", normalizer: Normalizer = "whisper"
     ) -> Assessment:
         use_local = terms == "local" or self.keywords is None
-        listed = self.dictionary if use_local else self.keywords or ()
+        listed = (self.dictionary if use_local else self.keywords or ()) + self.lookalikes
         try:
             return assess(self.text, self.hypothesis, listed, rules=rules, normalizer=normalizer)
         except InputError as error:

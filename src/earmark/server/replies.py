@@ -31,6 +31,7 @@ def reply(result: Result, fields: Fields) -> Response:
         "text": transcript.text,
         "usage": {"type": "duration", "seconds": transcript.duration},
         "corrections": stored["corrections"],
+        "suggestions": stored["suggestions"],
         "skipped_terms": stored["skipped_terms"],
         "warnings": result.warnings,
     }
@@ -38,7 +39,7 @@ def reply(result: Result, fields: Fields) -> Response:
         _require_times(transcript, fields.wants_times)
         body |= {
             "task": "transcribe",
-            "language": fields.options.language or "unknown",
+            "language": transcript.language or "unknown",
             "duration": transcript.duration,
             "words": stored["words"] and [{"word": w.pop("text"), **w} for w in stored["words"]],
             "segments": _segments(transcript),

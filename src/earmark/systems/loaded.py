@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from earmark.audio import Audio, Recording
 from earmark.errors import UsageError
+from earmark.language.identification import identify
 from earmark.recognition.options import Options, Progress, Terms
 from earmark.recognition.settings import Settings
 from earmark.systems.backend import Row, Setup
@@ -119,7 +120,10 @@ class LoadedSystem:
         return other
 
     def _labelled(self, transcript: Transcript, options: Options, seconds: float) -> Transcript:
-        skipped = [*options.vocabulary.skipped, *transcript.skipped_terms]
         return replace(
-            transcript, system=self.name, duration=round(seconds, 3), skipped_terms=skipped
+            transcript,
+            system=self.name,
+            duration=round(seconds, 3),
+            skipped_terms=[*options.vocabulary.skipped, *transcript.skipped_terms],
+            language=options.language or transcript.language or identify(transcript.text),
         )

@@ -26,7 +26,7 @@ class Vocabulary:
 
     terms: tuple[Term, ...] = field(compare=False)
     skipped: tuple[SkippedTerm, ...] = field(compare=False)
-    """Entries that no system could use."""
+    """Entries, or aliases, that no system could use."""
     digest: str = field(repr=False)
     """Stands for the contents, so that hashing and comparing cost the same at any size."""
 
@@ -47,6 +47,7 @@ class Vocabulary:
             kept[key] = term
             if entry.text != term.text:
                 skipped.append(SkippedTerm(entry.text, f"{ALREADY_LISTED} {term.text}"))
+        skipped += _conflicts([term for term in kept.values() if term.weight])
         object.__setattr__(self, "terms", tuple(kept.values()))
         object.__setattr__(self, "skipped", tuple(dict.fromkeys(skipped)))
         contents = repr((self.terms, self.skipped)).encode()
@@ -101,6 +102,16 @@ def _entries(given: object) -> Iterator[Term | SkippedTerm]:
             raise UsageError(f"term {count} must be a string or a Term, not {entry!r:.60}")
         if isinstance(entry, SkippedTerm) or str(entry):
             yield entry
+
+
+def _conflicts(terms: list[Term]) -> Iterator[SkippedTerm]:
+    """Each alias that is another term, or an earlier term's alias."""
+    owners = {term.text.casefold(): term for term in terms}
+    for term in terms:
+        for alias in term.sounds_like:
+            if (owner := owners.setdefault(alias.casefold(), term)) is not term:
+                reason = f'conflicts with "{owner}", which is written where "{alias}" is heard'
+                yield SkippedTerm(f"{term.text} | {alias}", reason)
 
 
 def _why_unusable(term: Term) -> str | None:

@@ -1,35 +1,10 @@
-import re
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from earmark import Term, Vocabulary
-from earmark.biasing.search.greedy_result import GreedyResult
-from earmark.biasing.search.lexicon import Lexicon
-from earmark.biasing.search.term_search import TermSearch, changes
-from earmark.decoding.transducer import greedy
-from earmark.language.english.language import ENGLISH
-from earmark.transcript.edits import edited_text
-from tests.decoding.toys import ToyTransducer, spelled
-
-MODEL = ToyTransducer()
-
-
-def sound(script, odds):
-    """In `Ta[io]ler` the model hears `i`, and `o` at these odds against. All else is sure."""
-    sure, other = (spelled(re.sub(r"\[(.)(.)\]", side, script)) for side in (r"\1", r"\2"))
-    frames = MODEL.frames(
-        *(a if a == b else {a: 1, b: 1 / odds} for a, b in zip(sure, other, strict=True))
-    )
-    frames[frames < -19] = -60
-    return frames
-
-
-def written(script, *terms, odds=100, strength=1.0):
-    plain = GreedyResult(greedy(MODEL, sound(script, odds)), MODEL.pieces)
-    matches = TermSearch(MODEL, Lexicon(Vocabulary(terms), ENGLISH), strength).matches(plain)
-    return edited_text(plain.text, changes(plain.text, matches))
+from earmark import Term
+from earmark.biasing.search.matches import changes
+from tests.biasing.search.searching import searched, suggested, written
 
 
 @pytest.mark.parametrize(
@@ -107,8 +82,7 @@ TERMS = st.sampled_from(
 @settings(max_examples=60)
 @given(st.lists(WORDS, max_size=6), st.lists(TERMS, max_size=5, unique=True), st.floats(0.1, 9))
 def test_findings_are_in_order_apart_and_write_only_whole_listed_words(words, terms, strength):
-    plain = GreedyResult(greedy(MODEL, sound(" ".join(words), 20)), MODEL.pieces)
-    matches = TermSearch(MODEL, Lexicon(Vocabulary(terms), ENGLISH), strength).matches(plain)
+    plain, (matches, _) = searched(" ".join(words), terms, 20, strength)
     done = 0
     for edit in changes(plain.text, matches):
         assert done <= edit.start < edit.stop
@@ -117,3 +91,74 @@ def test_findings_are_in_order_apart_and_write_only_whole_listed_words(words, te
     for span in (match.candidate.span for match in matches):
         around = plain.text[: span.start][-1:] + plain.text[span.stop :][:1]
         assert not any(map(str.isalnum, around))
+
+
+SAID = st.lists(WORDS | st.sampled_from(["G[aA]p", "gap", "Jeff", "G[AE]AP"]), max_size=6)
+NAMES = st.sampled_from(["Brian Olsavsky", "Sify", "Don", "AWS", "GAAP", "Geoff"])
+ALIASES = st.sampled_from(["gap", "Jeff", "old sofsky", "sigh fee", "dawn", "we", "ran"])
+
+
+@settings(max_examples=150)
+@given(SAID, NAMES, ALIASES, st.floats(0.3, 3), st.floats(1, 5))
+def test_an_alias_a_weight_or_the_strength_never_removes_a_find(words, name, alias, low, factor):
+    script, others = " ".join(words), [Term("Met Life"), Term("CRAN")]
+    plain, (matches, _) = searched(script, [Term(name), *others], 20, low)
+    before = [m.candidate.span for m in matches if m.edits[0].term == name]
+    for term, strength in (
+        (Term(name, (alias,)), low),
+        (Term(name, weight=factor), low),
+        (Term(name), low * factor),
+    ):
+        _, (matches, _) = searched(script, [term, *others], 20, strength)
+        after = [m.candidate.span for m in matches if m.edits[0].term == name]
+        assert all(any(map(span.overlaps, after)) for span in before), plain.text
+
+
+@pytest.mark.parametrize(
+    ("script", "term"),
+    [
+        ("He takes prednisone daily", "prednisolone"),
+        ("She has hyp[oe]glycemia", "hyperglycemia"),
+        ("Ask Kowals[kt]i now", "Kowalczyk"),
+    ],
+)
+def test_a_real_word_is_not_given_up_for_its_listed_neighbour(script, term):
+    assert term not in written(script, term, odds=1e4)
+
+
+def test_a_doubtful_term_is_suggested_and_a_higher_strength_writes_it():
+    script = "Ask Ols[oa]vsky"
+    strengths = [2 ** (-step / 2) for step in range(12)]
+    weak = next(
+        each for each in strengths if "Olsavsky" not in written(script, "Olsavsky", strength=each)
+    )
+    [edit] = suggested(script, "Olsavsky", strength=weak)
+    assert edit.text == "Olsavsky"
+    assert suggested(script, "Olsavsky") == []
+    assert suggested(script, "Olsavsky", strength=weak / 10) == []
+
+
+def test_confidence_falls_with_the_evidence_and_ignores_the_strength():
+    def confidence(odds, strength):
+        plain, (matches, _) = searched("Ask Ols[oa]vsky", ["Olsavsky"], odds, strength)
+        return changes(plain.text, matches)[0].confidence
+
+    assert 0 < confidence(1e7, 5) < confidence(2, 5) == confidence(2, 1) < 1
+
+
+@pytest.mark.parametrize(
+    ("script", "terms", "expected"),
+    [
+        ("Jeff wrote it", ["Geoff | Jeff"], "Geoff wrote it"),
+        ("Ask Jon. Sarah knows", ["Sara | Sarah"], "Ask Jon. Sara knows"),
+        ("Our EPS rose", ["EP"], "Our EPS rose"),
+        ("The gate had rust on it", ["Rust"], "The gate had rust on it"),
+        ("I met Laura today", ["LoRA"], "I met Laura today"),
+        ("It runs in the cloud now", ["Claude"], "It runs in the cloud now"),
+        ("Our ebit da rose", ["EBITDA", "GOLDMAN SACHS"], "Our EBITDA rose"),
+        ("Our OIB DA rose", ["OIBDA", "GOLDMAN SACHS"], "Our OIBDA rose"),
+        ("Ask Kessarin now", ["Kessarin", "Kessaryn | Kessarin"], "Ask Kessarin now"),
+    ],
+)
+def test_a_list_does_what_its_author_expects(script, terms, expected):
+    assert written(script, *terms) == expected

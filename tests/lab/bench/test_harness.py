@@ -2,6 +2,7 @@ import json
 import os
 import pickle
 import re
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +14,18 @@ from earmark.lab.bench import trials
 from earmark.lab.bench.folder import Folder, read_folder
 from earmark.lab.dataset import open_dataset
 from earmark.systems import load
+from tests.lab.bench import fakes
 from tests.lab.bench.fakes import Hosted, Local
 from tests.lab.bench.harness_fixtures import earmark_here  # noqa: F401
-from tests.lab.dataset.samples import TENTH, published_rows, tone, write_manifest, write_parquet
+from tests.lab.dataset.samples import (
+    TENTH,
+    TERMS,
+    TEXTS,
+    published_rows,
+    tone,
+    write_manifest,
+    write_parquet,
+)
 
 ROOT = Path(__file__).parents[3]
 BENCH = "bench clips.parquet --out out --system local"
@@ -209,3 +219,35 @@ def test_a_term_listed_in_two_cases_is_not_reported_as_left_out(run):
     status, printed = run(BENCH)
     assert status == 0
     assert "left out" not in printed
+
+
+def test_lookalikes_that_are_written_count_as_false_alarms(run, monkeypatch):
+    def gullible(number, terms, bonus):
+        near = [term for term in terms if term not in (*TERMS, "Citi")]
+        return (
+            TEXTS[number].replace(TERMS[number], near[0]) if near and number < 2 else TEXTS[number]
+        )
+
+    monkeypatch.setattr(fakes, "heard", gullible)
+    status, printed = run(f"{BENCH} --context none,lookalike")
+    assert status == 0
+    assert summary("context", "tp", "fp", "fn") == [("none", 4, 0, 0), ("lookalike", 2, 2, 2)]
+    harm = "local wrote 2 of 4 look-alikes, and lost 2 of 4 terms that it had right with no list."
+    assert harm in printed
+    assert harm in Path("out/report.html").read_text("utf-8")
+
+
+def test_another_version_s_results_are_kept_aside_and_redone_unless_hosted(run):
+    command = f"{BENCH} --system hosted --limit 3 --context none"
+    run(command)
+    before, record = results(), Path("out/bench.json")
+    record.write_text(record.read_text().replace(version("earmark"), "0.0.1"))
+    status, printed = run(command)
+    assert (status, Local.encoded) == (0, [0, 1, 2] * 2)
+    assert "results-0.0.1.jsonl" in printed
+    aside = Path("out/results-0.0.1.jsonl").read_text().splitlines()
+    assert list(map(json.loads, aside)) == before[:3]
+    assert results()[:3] == before[3:]
+    assert len(results()) == 6
+    run(command)
+    assert Local.encoded == [0, 1, 2] * 2

@@ -1,6 +1,6 @@
 """Terms that look or sound enough like some words to be worth rescoring in their place."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
 
@@ -40,6 +40,10 @@ class Candidate:
     def as_placed(self) -> str:
         """The first term. One in lower case opens a sentence with a capital; `iPhone` does not."""
         span, written = self.span, self.entries[0].written
+        # A list typed in capitals leaves it to the model to say what is an acronym.
+        is_acronym = any(len(word) > 1 and word.isupper() for word in span.words)
+        if is_acronym and written.isalpha() and written.upper() == self.entries[0].term.text:
+            written = written.upper()
         if self.inflection:
             written = self.inflection.of(written)
         if span.opens_sentence and span.words[0][0].isupper() and written.split()[0].islower():
@@ -55,6 +59,10 @@ class Candidate:
             and len(mine.words) > len(theirs.words)
             and theirs.letters in mine.letters
         )
+
+    def spares(self, placed: Iterable["Candidate"]) -> bool:
+        """Words that already are a term are left alone, unless a longer term takes them in."""
+        return all(self.includes(each) for each in placed if each.span.overlaps(self.span))
 
     def keeps_numbers(self) -> bool:
         decoded = self.span.form

@@ -2,7 +2,7 @@
 
 A transducer finds a rare name less likely than the words it knows, even when the name was said.
 But most rare words in speech are on no list, so a rare word near a term need not be that term.
-Boosted trees tell the two apart. `python -m earmark.lab.fitting` writes them to `weights.json`.
+A small network tells the two apart. `python -m earmark.lab.fitting` writes it to `weights.json`.
 """
 
 import json
@@ -11,11 +11,9 @@ from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 
-import numpy as np
-
 from earmark.biasing.search.candidates import Candidate
 from earmark.biasing.search.features import Features
-from earmark.biasing.search.forest import Forest
+from earmark.biasing.search.network import Network
 from earmark.language.protocol import EVERYDAY_ZIPF
 
 # In nats. No strength writes a term that the model finds less likely than this.
@@ -26,7 +24,7 @@ _DOUBTFUL = -0.5
 
 
 def log_odds(found: Sequence[Features], with_ctc: bool = False) -> list[float]:
-    return _forests()["with_ctc" if with_ctc else "tdt"](np.array(found)) if found else []
+    return _networks()["with_ctc" if with_ctc else "tdt"](found)
 
 
 def most_loss(found: Features, boost: float) -> float:
@@ -39,7 +37,7 @@ def most_loss(found: Features, boost: float) -> float:
         - 1.1 * found.phones_apart
         - 3.4 * max(found.term_zipf, _RAREST_ZIPF)
         - 0.9 * max(found.decoded_zipf, _RAREST_ZIPF)
-        + 1.6 * everyday * math.log(min(max(found.doubt, 0.01), 1))
+        + 1.6 * everyday * min(max(found.log_doubt, math.log(0.01)), 0)
         - 1.3 * (found.list_size - math.log(30))
         - 5 * (found.inflected + found.pair)
     )
@@ -47,7 +45,7 @@ def most_loss(found: Features, boost: float) -> float:
 
 
 def ceiling(candidate: Candidate) -> float:
-    """A coinage such as `LoRA` is only suggested for a common name, which no sound tells it from."""
+    """A coinage such as `LoRA` sounds just like a common name, so it is only suggested for one."""
     span, written = candidate.span, candidate.entries[0].written
     is_coined = written.isalpha() and written[-1].isupper() and not written.isupper()
     is_common = len(span.words) == 1 and span.language.zipf(span.words[0]) > _COMMON_NAME_ZIPF
@@ -55,6 +53,6 @@ def ceiling(candidate: Candidate) -> float:
 
 
 @cache
-def _forests() -> dict[str, Forest]:
+def _networks() -> dict[str, Network]:
     stored = json.loads((files(__package__) / "weights.json").read_bytes())
-    return {name: Forest.of(stored[name], Features._fields) for name in ("tdt", "with_ctc")}
+    return {name: Network.of(stored[name], Features._fields) for name in ("tdt", "with_ctc")}

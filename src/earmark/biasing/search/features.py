@@ -11,7 +11,9 @@ from earmark.language.text import letters
 
 # However short a list is, most stretches of a recording hold none of its terms.
 _SHORTEST_LIST = 30
-NO_RIVAL = 40.0
+_LEAST_DOUBT, _LEAST_CAPITAL = 1e-3, 1e-5
+# In nats. A word that is this much less likely than the term, or than the greedy text, is no rival.
+MOST_RIVAL_MARGIN, MOST_RIVAL_LOSS = 5.0, 20.0
 
 
 class Features(NamedTuple):
@@ -46,8 +48,10 @@ class Features(NamedTuple):
     list_size: float
     capital: float
     """The probability that the decoded words are a name."""
-    doubt: float
-    """How unsure the model was of its own words."""
+    case_clash: float
+    """How surprised the model would be at the term's capital."""
+    log_doubt: float
+    """The log of how unsure the model was of its own words."""
     loss: float = 0.0
     """How much less likely the term is than the greedy tokens."""
     spelling_loss: float = 0.0
@@ -59,9 +63,9 @@ class Features(NamedTuple):
     """The doubt of the term's least likely token."""
     other_tokens: float = 0.0
     """The mean doubt of the rest. A rare word that was said surprises the model only once."""
-    rival_margin: float = NO_RIVAL
+    rival_margin: float = MOST_RIVAL_MARGIN
     """How much less likely than the term the best other real word is."""
-    rival_loss: float = NO_RIVAL
+    rival_loss: float = MOST_RIVAL_LOSS
     ctc_term_loss: float = 0.0
     ctc_margin: float = 0.0
     """The CTC model's loss for the term, less its loss for the replaced words."""
@@ -79,6 +83,7 @@ def features(candidate: Candidate, list_size: int, doubt: float, capital: float)
     sounds = decoded.phones, term.phones
     edits = distance(*sounds)
     ours, theirs = map(blurred, sounds)
+    term_capital = not candidate.entries[0].written.islower()
     return Features(
         letters=len(term.letters),
         letter_edits=Levenshtein.distance(decoded.letters, term.letters),
@@ -97,12 +102,15 @@ def features(candidate: Candidate, list_size: int, doubt: float, capital: float)
         decoded_words=len(changed),
         extra_words=len(decoded.words) - len(term.words),
         shared_words=len(term.words) - len(missing),
-        term_capital=not candidate.entries[0].written.islower(),
+        term_capital=term_capital,
         inflected=bool(candidate.inflection),
         pair=len(candidate.entries) - 1,
         english=language.code == "en",
         opens_sentence=span.opens_sentence,
         list_size=math.log(max(list_size, _SHORTEST_LIST)),
         capital=capital,
-        doubt=doubt,
+        case_clash=-math.log(max(capital, _LEAST_CAPITAL))
+        * term_capital
+        * (not span.opens_sentence),
+        log_doubt=math.log(max(doubt, _LEAST_DOUBT)),
     )

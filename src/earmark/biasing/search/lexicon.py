@@ -109,7 +109,8 @@ class Lexicon:
             )
             for row, floor in zip(shares, floors, strict=True):
                 near = np.flatnonzero(row >= floor)
-                found, entries = [], set()
+                found = []
+                entries: set[Entry] = set()
                 for index in near[np.argsort(-row[near], kind="stable")].tolist():
                     entry, form = self._forms[index]
                     if entry in entries or len(entries) < most:

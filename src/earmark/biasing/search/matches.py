@@ -47,6 +47,10 @@ class Match:
         """Above 0, the match is written."""
         return self.log_odds + _LOG_ODDS_A_FACTOR * math.log(strength * self.candidate.weight)
 
+    def is_plausible(self, strength: float) -> bool:
+        """Whether it is worth writing or suggesting."""
+        return self.margin(strength) > _LEAST_SUGGESTED
+
     def with_confidence(self) -> list[Edit]:
         chance = round((1 + math.tanh(self.log_odds / 2)) / 2, 4)
         return [replace(edit, confidence=chance) for edit in self.edits]
@@ -67,15 +71,13 @@ def choose(text: str, runs: Sequence[Span], matches: Iterable[Match], strength: 
     ranked = sorted(matches, key=lambda match: -match.margin(strength))
     written: list[Match] = []
     for match in ranked:
-        if match.margin(strength) > 0:
-            if all(match.candidate.includes(each.candidate) for each in written if match.overlaps(each)):
-                written = [*(each for each in written if not match.overlaps(each)), match]
+        if match.margin(strength) > 0 and match.candidate.spares(m.candidate for m in written):
+            written = [*(each for each in written if not match.overlaps(each)), match]
     written += _repeats(text, runs, written)
     suggested: list[Match] = []
     for match in ranked:
-        if _LEAST_SUGGESTED < match.margin(strength) <= 0:
-            if not any(map(match.overlaps, [*written, *suggested])):
-                suggested.append(match)
+        if match.is_plausible(strength) and not any(map(match.overlaps, [*written, *suggested])):
+            suggested.append(match)
     return Verdict(*(sorted(each, key=_start) for each in (written, suggested)))
 
 

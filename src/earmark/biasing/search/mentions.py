@@ -53,7 +53,9 @@ def log_odds(text: str, mention: Candidate, edit: Edit, capital: float) -> float
     if _is_alias(mention):
         needed /= _ALIAS_FAVOUR
         # A sentence opens with a capital whatever its first word, so there the list decides.
-        if span.opens_sentence and any(_is_name(alias, decoded) for alias in entry.term.sounds_like):
+        if span.opens_sentence and any(
+            _is_name(alias, decoded) for alias in entry.term.sounds_like
+        ):
             capital = 1
     odds = max(capital, _LEAST_BELIEF) / min(needed, _BELIEF_NEEDED)
     return min(math.log(odds), _RESPELLING_LOG_ODDS)

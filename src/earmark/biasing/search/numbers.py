@@ -44,10 +44,12 @@ def numbers_in(words: Sequence[str], language: Language) -> Numbers:
             numeric[at], tokens[at] = True, "oh" if tokens[at] == "oh" else "point"
     sounds = []
     pairs = list(zip(tokens, numeric, strict=True))
-    for _, group in groupby(pairs, lambda pair: pair[1] or len(pair[0]) == 1):
+    for _, group in groupby(pairs, lambda pair: pair[1] or _is_code_letter(pair[0], words)):
         run = list(group)
         if any(is_number for _, is_number in run):
-            said = (language.phones(t) if is_number else language.spelled(t) for t, is_number in run)
+            said = (
+                language.phones(t) if is_number else language.spelled(t) for t, is_number in run
+            )
             sounds.append(blurred("".join(said)))
     return Numbers(tuple(token.lower() for token, is_number in pairs if is_number), tuple(sounds))
 
@@ -70,3 +72,8 @@ def cuts_a_number(before: str, words: Sequence[str], after: str, language: Langu
 
 def _is_numeric(token: str, language: Language) -> bool:
     return token.isdigit() or language.is_number(token) or bool(_ROMAN.fullmatch(token))
+
+
+def _is_code_letter(token: str, words: Sequence[str]) -> bool:
+    is_article = token == "a" and token in words
+    return len(token) == 1 and not is_article

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from earmark.biasing.search import decision, mentions
 from earmark.biasing.search.candidates import Candidate, candidates
 from earmark.biasing.search.ctc_scores import CtcScorer
-from earmark.biasing.search.features import NO_RIVAL, Features, features
+from earmark.biasing.search.features import MOST_RIVAL_LOSS, MOST_RIVAL_MARGIN, Features, features
 from earmark.biasing.search.greedy_result import GreedyResult
 from earmark.biasing.search.lexicon import Lexicon
 from earmark.biasing.search.matches import Match, Verdict, choose
@@ -17,8 +17,6 @@ from earmark.biasing.search.rivals import rivals
 from earmark.biasing.search.spans import Span, spans
 from earmark.decoding.transducer import Transducer
 from earmark.language.words import POSSESSIVE, words_in
-
-_RIVAL_SLACK = 5.0  # Nats. A word that is this much less likely than the term is no rival.
 
 
 @dataclass(frozen=True)
@@ -77,8 +75,7 @@ class TermSearch:
         limits: dict[Candidate, float] = {}
         for each in candidates(runs, list(doubts.values()), self.lexicon):
             span = each.span
-            # Words that already are a term are left alone, unless a longer term takes them in.
-            if each.is_mention or not all(each.includes(m) for m in settled if m.span.overlaps(span)):
+            if each.is_mention or not each.spares(settled):
                 continue
             described[each] = features(each, self.lexicon.size, doubts[span], result.capital(span))
             if (limit := decision.most_loss(described[each], self.strength * each.weight)) > 0:
@@ -92,7 +89,7 @@ class TermSearch:
         others = self._rescore(
             result,
             (
-                (each.span, spelling, max(found.loss, 0) + _RIVAL_SLACK)
+                (each.span, spelling, max(found.loss, 0) + MOST_RIVAL_MARGIN)
                 for each, found in passed.items()
                 for spelling in (each.span.form.letters, *rivals(each))
             ),
@@ -131,7 +128,7 @@ def _with_scores(
     span = candidate.span
     own = others.get((span, span.form.letters))
     losses = [others[span, each].loss for each in rivals(candidate) if (span, each) in others]
-    rival = min((each for each in losses if each <= term.loss + _RIVAL_SLACK), default=None)
+    rival = min((at for at in losses if at <= term.loss + MOST_RIVAL_MARGIN), default=math.inf)
     *rest, worst = sorted(term.doubts)
     return known._replace(
         loss=term.loss,
@@ -140,6 +137,6 @@ def _with_scores(
         term_doubt=-term.log_prob,
         worst_token=worst,
         other_tokens=sum(rest) / max(len(rest), 1),
-        rival_margin=NO_RIVAL if rival is None else rival - term.loss,
-        rival_loss=NO_RIVAL if rival is None else rival,
+        rival_margin=min(rival - term.loss, MOST_RIVAL_MARGIN),
+        rival_loss=min(rival, MOST_RIVAL_LOSS),
     )

@@ -26,7 +26,11 @@ def bench(
     ],
     system: options.SystemsOption = None,
     context: Annotated[
-        str, typer.Option(help="Give no list, the clip's own terms, or its whole call's.")
+        str,
+        typer.Option(
+            help="Give no list, the clip's own terms, or its whole call's; "
+            "lookalike gives near misses of the terms that are said."
+        ),
     ] = "none,local,global",
     split: SplitOption = "test",
     limit: LimitOption = None,

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
@@ -69,6 +70,19 @@ class Folder:
                 f"{self.path}: holds results of {name} with {change}; choose another --out"
             )
 
+    def set_aside_outdated(self, system: str) -> Path | None:
+        """Move results that another version of Earmark made to a file, which is returned."""
+        made_by = self._record["systems"].get(system, {}).get("earmark")
+        pairs = list(zip(self.rows, self._lines, strict=True))
+        outdated = [line for row, line in pairs if row.system == system]
+        if made_by == version("earmark") or not outdated:
+            return None
+        path = self.path / f"results-{re.sub(r'[^0-9A-Za-z.]', '', str(made_by))}.jsonl"
+        earlier = read_text(path).splitlines(keepends=True) if path.exists() else []
+        write_atomically(path, "".join(dict.fromkeys(earlier + outdated)))
+        self._keep([(row, line) for row, line in pairs if row.system != system])
+        return path
+
     def begin(
         self,
         system: str,
@@ -85,7 +99,7 @@ class Folder:
             if not (row.system == system and row.error)
             or (same and (row.id, row.context) not in redone)
         ]
-        self.rows, self._lines = [row for row, _ in kept], [line for _, line in kept]
+        self._keep(kept)
         self._record["systems"][system] = {
             "identity": identity,
             "note": note,
@@ -93,10 +107,6 @@ class Folder:
         }
         self._record["data"] = data
         write_atomically(self.path / RECORD, json.dumps(self._record, indent=2) + "\n")
-        # A summary of fewer results than the folder holds would pass for the whole.
-        for name in _DERIVED:
-            (self.path / name).unlink(missing_ok=True)
-        write_atomically(self.path / RESULTS, "".join(self._lines))
 
     def add(self, results: Sequence[Mapping[str, object]]) -> None:
         lines = list(map(_line, results))
@@ -109,6 +119,13 @@ class Folder:
             raise EarmarkError(f"{self.path / RESULTS}: cannot write: {error.strerror}") from error
         self._lines += lines
         self.rows += _rows([Record(RESULTS, result) for result in results])
+
+    def _keep(self, kept: Sequence[tuple[Row, str]]) -> None:
+        self.rows, self._lines = [row for row, _ in kept], [line for _, line in kept]
+        # A summary of other results than the folder holds would pass for the whole.
+        for name in _DERIVED:
+            (self.path / name).unlink(missing_ok=True)
+        write_atomically(self.path / RESULTS, "".join(self._lines))
 
     def _change(self, name: str, identity: Mapping[str, object]) -> str | None:
         stored = _flat(self._record["systems"].get(name, {}).get("identity", {}))

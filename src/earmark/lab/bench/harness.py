@@ -12,6 +12,7 @@ from earmark.audio import encode
 from earmark.batch.mapping import Runner, load_in_process
 from earmark.errors import EarmarkError, UsageError
 from earmark.files import write_atomically
+from earmark.lab.bench.contexts import lookalikes
 from earmark.lab.bench.folder import Folder
 from earmark.lab.bench.trials import Job, Outcome, Trial, run_jobs
 from earmark.lab.dataset import Dataset
@@ -95,6 +96,9 @@ class Bench:
     def _run(self, system: Runner, progress: ShowProgress) -> bool:
         identity = system.identity()
         self._folder.check_system(system.name, identity)
+        # Only a local system's results depend on Earmark's version.
+        if system.can_encode and (kept_in := self._folder.set_aside_outdated(system.name)):
+            log.warning("%s: another version's results were moved to %s", system.name, kept_in)
         wanted = {(clip.id, context) for clip in self._clips for context in self._contexts}
         pending = wanted - {
             (row.id, row.context)
@@ -135,6 +139,7 @@ class Bench:
             yield Job(clip, audio, trials[clip.id])
 
     def _row(self, system: str, job: Job, trial: Trial, outcome: Outcome) -> dict[str, object]:
+        swaps = {"lookalikes": list(lookalikes(job.clip))} if trial.context == "lookalike" else {}
         return {
             "system": system,
             "context": trial.context,
@@ -148,6 +153,7 @@ class Bench:
             "audio": None if isinstance(job.audio, EarmarkError) else self._copies[job.clip.id],
             "dictionary": list(job.clip.dictionary),
             "keywords": list(job.clip.keywords),
+            **swaps,
         }
 
 

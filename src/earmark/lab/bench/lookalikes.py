@@ -10,6 +10,7 @@ from earmark.language.frequencies import words_by_length
 from earmark.language.phones import blurred, consonants
 from earmark.language.protocol import Language
 from earmark.language.text import letters
+from earmark.language.words import words_in
 
 _LEAST_LIKENESS = 0.55
 _MOST_LETTERS_APART = 3
@@ -17,7 +18,15 @@ _LEAST_ZIPF = 1.8  # Rarer entries of the word lists are mostly misspellings.
 _SHORTEST = 3
 
 
-def lookalike(term: str, language: Language, avoid: Collection[str] = (), rank: int = 0) -> str | None:
+def real_swaps(said: Sequence[str], text: str, language: Language, rank: int = 0) -> dict[str, str]:
+    """From each term in `said` to a look-alike that is not in `text`."""
+    avoid = {letters(word[0]) for word in words_in(text)}
+    return {term: near for term in said if (near := lookalike(term, language, avoid, rank))}
+
+
+def lookalike(
+    term: str, language: Language, avoid: Collection[str] = (), rank: int = 0
+) -> str | None:
     """`term` with its rarest word exchanged for a near real one that has other consonants.
 
     `avoid` holds the letters of words that must not be chosen. `rank` 0 takes the nearest.
@@ -48,7 +57,9 @@ def _near_words(word: str, language: Language) -> Sequence[str]:
     spelling, words = letters(word), words_by_length(language.code)
     found = [
         (-share, -language.zipf(other), other)
-        for length in range(len(spelling) - _MOST_LETTERS_APART, len(spelling) + _MOST_LETTERS_APART + 1)
+        for length in range(
+            len(spelling) - _MOST_LETTERS_APART, len(spelling) + _MOST_LETTERS_APART + 1
+        )
         for other, share, _ in extract(
             spelling,
             words.get(length, []) if length >= _SHORTEST else [],

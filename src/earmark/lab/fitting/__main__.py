@@ -1,8 +1,9 @@
-"""Fit the decision's trees, and score them on speakers and words that they were not fitted to.
+"""Fit the decision's network, and score it on speakers and words that it was not fitted to.
 
     python -m earmark.lab.fitting DATA --out src/earmark/biasing/search/weights.json
 
 DATA holds the development sets that docs/results.md describes. The installed weights play no part.
+It needs the `fitting` extra.
 """
 
 import argparse
@@ -11,7 +12,7 @@ from pathlib import Path
 
 from earmark.files import write_atomically
 from earmark.lab.fitting.examples import SETS, trials
-from earmark.lab.fitting.trees import fit
+from earmark.lab.fitting.training import fit
 from earmark.lab.fitting.validation import held_out_odds, report
 from earmark.recognition.models import DualModel
 

@@ -18,9 +18,10 @@ from earmark.biasing.search.greedy_result import GreedyResult
 from earmark.biasing.search.matches import Match
 from earmark.biasing.search.spans import Span
 from earmark.biasing.search.term_search import Scored
+from earmark.lab.bench.lookalikes import real_swaps
 from earmark.lab.dataset import Clip, open_dataset
 from earmark.lab.fitting.degrading import CHANNELS
-from earmark.lab.fitting.lists import decoys, invented_swaps, real_swaps, swapped
+from earmark.lab.fitting.lists import decoys, invented_swaps, swapped
 from earmark.language.identification import language_for
 from earmark.recognition.methods import SearchMethod
 from earmark.recognition.models import DualModel, TdtEncoding
@@ -74,7 +75,9 @@ def trials(model: DualModel, data: Path, name: str) -> Iterator[Trial]:
             lists["long"] = TermList([*clip.keywords, *others])
         fold = zlib.crc32(_group(name, clip, rows[number]).encode()) % FOLDS
         for context, listed in lists.items():
-            yield Trial(name, context, fold, clip, listed, *_searched(model, encoding, clip, listed))
+            yield Trial(
+                name, context, fold, clip, listed, *_searched(model, encoding, clip, listed)
+            )
 
 
 def _group(name: str, clip: Clip, row: Mapping[str, Any]) -> str:

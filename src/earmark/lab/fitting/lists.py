@@ -8,11 +8,10 @@ from functools import cache
 
 from wordfreq import top_n_list
 
-from earmark.lab.bench.lookalikes import cased_like, has_other_consonants, lookalike
+from earmark.lab.bench.lookalikes import cased_like, has_other_consonants
 from earmark.language.english.sounds import is_word, phones, zipf
 from earmark.language.phones import blurred
 from earmark.language.protocol import Language
-from earmark.language.text import letters
 
 _DECOY_ZIPF = 3.6
 _CONSONANTS, _VOWELS = "bdfgklmnprstvz", "aeiou"
@@ -22,11 +21,6 @@ _TRIES = 20
 def swapped(terms: Iterable[str], swaps: Mapping[str, str]) -> list[str]:
     """The list keeps its size, so that its size says nothing about whether it is right."""
     return [swaps.get(term, term) for term in terms]
-
-
-def real_swaps(said: Sequence[str], text: str, language: Language, rank: int) -> dict[str, str]:
-    avoid = set(map(letters, text.split()))
-    return {term: near for term in said if (near := lookalike(term, language, avoid, rank))}
 
 
 def invented_swaps(said: Sequence[str], text: str, language: Language) -> dict[str, str]:

@@ -3,13 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-import numpy as np
-
 from earmark.biasing.search.features import Features
-from earmark.biasing.search.forest import Forest
 from earmark.biasing.search.matches import changes, choose
+from earmark.biasing.search.network import Network
 from earmark.lab.fitting.examples import FOLDS, Trial
-from earmark.lab.fitting.trees import fit
+from earmark.lab.fitting.training import fit
 from earmark.scoring import Score, score
 from earmark.transcript.edits import Edit, edited_text
 
@@ -17,15 +15,12 @@ SURE = 0.9
 
 
 def held_out_odds(trials: Sequence[Trial], with_ctc: bool) -> list[list[float]]:
-    """For each trial's cases, log-odds from trees that were fitted to the other folds."""
-    forests = [
-        Forest.of(fit([each for each in trials if each.fold != fold], with_ctc), Features._fields)
+    """For each trial's cases, log-odds from a network that was fitted to the other folds."""
+    networks = [
+        Network.of(fit([each for each in trials if each.fold != fold], with_ctc), Features._fields)
         for fold in range(FOLDS)
     ]
-    return [
-        forests[each.fold](np.array([case.features for case in each.cases])) if each.cases else []
-        for each in trials
-    ]
+    return [networks[each.fold]([case.features for case in each.cases]) for each in trials]
 
 
 def report(

@@ -11,7 +11,7 @@ from earmark.errors import InputError
 from earmark.lab.bench import contexts
 from earmark.lab.report.intervals import Estimate, difference, estimate
 from earmark.lab.report.sources import Setup, Source, read_source
-from earmark.scoring import Row, RuleName, Score
+from earmark.scoring import Row, RuleName, Score, score
 from earmark.scoring.rows import TermList, with_global_lists
 from earmark.scoring.scorer import Assessment
 
@@ -113,6 +113,28 @@ class Report:
     def with_and_without_list(self) -> list[Comparison]:
         return list(_compared((r, base) for r in self.runs if (base := self.without_list(r))))
 
+    def harms(self) -> Iterator[str]:
+        """What a list of look-alikes cost each system."""
+        for run in (run for run in self.runs if run.context == "lookalike"):
+            rows = [row for row in run.clips.values() if row.error is None]
+            listed = sum(len(row.lookalikes) for row in rows)
+            written = sum(self._score(row, term).fp > 0 for row in rows for term in row.lookalikes)
+            line = f"{run.system} wrote {written} of {listed} look-alikes"
+            if base := self.without_list(run):
+                kept = [
+                    self._score(row, term).tp >= right
+                    for row in rows
+                    if (plain := base.clips.get(clip_key(row)))
+                    for term in row.dictionary
+                    if (right := self._score(plain, term).tp)
+                ]
+                line += f", and lost {kept.count(False)} of {len(kept)} terms that it had right"
+                line += " with no list"
+            yield f"{line}."
+
+    def _score(self, row: Row, term: str) -> Score:
+        return score(row.text, row.hypothesis, [term], rules=self.rules)
+
     def cautions(self) -> Iterator[str]:
         """What a reader must know before trusting the figures."""
         for run in self.runs:
@@ -173,7 +195,7 @@ def _grouped(source: Source) -> dict[tuple[str, str], list[Row]]:
         if context not in CONTEXTS:
             raise InputError(
                 f"{source.path}: row {row.id!r}: "
-                f"'context' must be none, local or global, not {row.context!r}"
+                f"'context' must be none, local, global or lookalike, not {row.context!r}"
             )
         groups[row.system or source.path.resolve().stem, context].append(row)
     return groups

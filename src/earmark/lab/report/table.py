@@ -25,7 +25,8 @@ def render_table(report: Report) -> str:
         ]
         header = ("System (published)", "Context", "WER", "Precision", "Recall", "F")
         lines += ["", *_aligned([header, *published]), CREDIT]
-    remarks = [*report.cautions(), *(f"{name}: {note}" for name, note in report.notes().items())]
+    notes = (f"{name}: {note}" for name, note in report.notes().items())
+    remarks = [*report.harms(), *report.cautions(), *notes]
     return "\n".join(map(_printable, [*lines, "", *remarks])).rstrip()
 
 

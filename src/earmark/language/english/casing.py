@@ -12,6 +12,11 @@ _LONGEST_LONE_ACRONYM = 5  # Those said as words, such as NASA and DARPA, are in
 _MANY_WORDS = 25
 _LINKING_WORDS = frozenset({"of", "and", "the", "for"})
 _ABBREVIATIONS = frozenset({"MR", "MRS", "DR", "JR", "LTD"})
+# Too long to be told from a name by their letters, and common in business, medicine or law.
+_LONG_ACRONYMS = frozenset(
+    "ASCII ASEAN COVID DARPA EBITA EBITDA EBITDAR ERISA EURIBOR FINRA HIPAA LIBOR NAFTA NASCAR "
+    "NSAID OPEC SCADA UNESCO UNHCR UNICEF USAID USMCA".split()
+)
 _ENDING = re.compile(
     r"((?<=\w['’])(S|T|D|M|RE|LL|VE)|(?<=\d)(ST|ND|RD|TH)|(?<=\d0)S|(?<=\w\.)(COM|NET|ORG))\b"
 )
@@ -48,6 +53,6 @@ def _last_upper(found: re.Match[str]) -> str:
 
 
 def _is_acronym(word: str) -> bool:
-    if re.fullmatch("[b-df-hj-np-tv-xz]+", fold(word)):
+    if word in _LONG_ACRONYMS or re.fullmatch("[b-df-hj-np-tv-xz]+", fold(word)):
         return True
     return len(word) <= _LONGEST_ACRONYM and not is_word(word)

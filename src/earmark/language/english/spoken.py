@@ -30,6 +30,7 @@ _SAID_IN_FULL = {
     "jr": ["junior"],
     "mt": ["mount"],
 }
+_ONE_AFTER_ARTICLE = re.compile(r"(?<=\ba )one (?=hundred|thousand)")  # a 100-day plan
 _PUNS = {"2": "to", "4": "for"}  # B2B, Ready4Work.
 _ROMAN = {"II": "2", "III": "3", "IV": "4", "VII": "7", "VIII": "8"}
 
@@ -42,7 +43,9 @@ def spoken_forms(text: str) -> list[str]:
     parts = _parts(text)
     choices = [_readings(part, following) for part, following in pairwise([*parts, ""])]
     forms = [*islice(product(*choices), _MOST_FORMS - 1), [each[-1] for each in choices]]
-    return list(dict.fromkeys(filter(letters, (" ".join(filter(None, form)) for form in forms))))
+    said = [" ".join(filter(None, form)) for form in forms]
+    said += [_ONE_AFTER_ARTICLE.sub("", form) for form in said]
+    return list(dict.fromkeys(filter(letters, said)))
 
 
 def written_parts(text: str) -> list[str]:

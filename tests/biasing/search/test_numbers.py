@@ -1,0 +1,58 @@
+import pytest
+
+from earmark import Vocabulary
+from earmark.biasing.search.candidates import placings
+from earmark.biasing.search.lexicon import Lexicon
+from earmark.biasing.search.spans import spans
+from earmark.language.english.language import ENGLISH
+from earmark.language.words import words_in
+
+
+def may_replace(marked, term):
+    """Whether the term could take the words in brackets, however well it fits the audio."""
+    text, start, stop = marked.replace("[", "").replace("]", ""), marked.find("["), marked.find("]")
+    lexicon, words = Lexicon(Vocabulary([term]), ENGLISH), words_in(text)
+    runs = spans(text, lexicon, words, range(len(words)))
+    return any(
+        list(placings(span, entry, form))
+        for span in runs
+        if span.start <= start and stop - 1 <= span.stop
+        for entry in lexicon.entries
+        if entry.written == term
+        for form in entry.forms
+    )
+
+
+@pytest.mark.parametrize(
+    ("marked", "term"),
+    [
+        ("on [H one hundred] chips", "H100"),
+        ("on [Windows eleven] now", "Windows 11"),
+        ("on [Pithon 3.12] now", "Python 3.12"),
+        ("in [three sixty five] now", "365"),
+        ("by [a hundred basis point] rise", "a 100 basis point"),
+        ("at [ten cent] today", "Tencent"),
+        ("King [Henry the eighth] ruled", "Henry the 8th"),
+    ],
+)
+def test_a_term_may_respell_the_number_that_was_said(marked, term):
+    assert may_replace(marked, term)
+
+
+@pytest.mark.parametrize(
+    ("marked", "term"),
+    [
+        ("on [Windows 7] now", "Windows 11"),
+        ("on [Windows seven] now", "Windows 11"),
+        ("on [Python 3.11] now", "Python 3.12"),
+        ("on [H two hundred] chips", "H100"),
+        ("we ran [GPT-4] then", "GPT-4o"),
+        ("it cost $[3.65] then", "365"),
+        ("it cost $[365] then", "M365"),
+        ("down to minus [forty] now", "WD-40"),
+        ("up [twenty] five percent", "G20"),
+        ("King [Henry VII] ruled", "Henry VIII"),
+    ],
+)
+def test_a_term_never_changes_a_value_a_sign_a_unit_or_a_point(marked, term):
+    assert not may_replace(marked, term)

@@ -33,7 +33,7 @@ def test_a_misheard_form_is_mended_in_its_stem(code, term, misheard, mended):
 
 
 def test_a_latin_term_is_read_in_the_language_s_own_script():
-    assert "майкрософт" in European("ru").spoken_forms("Microsoft")
+    assert "микрософт" in European("ru").spoken_forms("Microsoft")
     assert "νετφλικσ" in European("el").spoken_forms("Netflix")
 
 

@@ -24,7 +24,7 @@ def passage(script, confidence=0.95):
     for found in re.finditer(r"\[(.+?)\]", script):
         first = script.count(" ", 0, found.start())
         finds.append(Correction(found[1], "", first, first + len(found[1].split()), confidence))
-    return Passage([Word(text, i, i + 1, 0.6) for i, text in enumerate(texts)], finds)
+    return Passage([Word(text, i, i + 1, confidence) for i, text in enumerate(texts)], finds)
 
 
 def repaired(draft, script):
@@ -64,7 +64,6 @@ def test_a_term_replaces_the_words_that_stand_for_it(draft, script, expected):
         pytest.param("Olsofsky we then ask now", "we then ask [Olsavsky] now", id="elsewhere"),
         pytest.param("on Windows 7 now", "on [Windows 11] now", id="another number"),
         pytest.param("by a 1000 now", "by [A100] now", id="another figure"),
-        pytest.param("on prednisone now", "on [prednisolone] now", id="another real word"),
         pytest.param("", "Ask [Olsavsky] now", id="no draft"),
         pytest.param("Ask Olsofsky now", "", id="no speech"),
     ],
@@ -84,6 +83,12 @@ def test_a_doubtful_find_is_only_suggested_unless_the_strength_is_raised():
     suggestion = Correction("Olsavsky", "Olsofsky", 1, 2, 0.3)
     assert repairs("ask Olsofsky", doubtful, LEXICON) == ([], [], [suggestion])
     assert repairs("ask Olsofsky", doubtful, LEXICON, strength=2).corrections == [suggestion]
+
+
+def test_another_real_word_gives_way_only_to_a_sure_find():
+    unsure, sure = (passage("on [prednisolone] now", confidence) for confidence in (0.7, 0.99))
+    assert repairs("on prednisone now", unsure, LEXICON).edits == []
+    assert len(repairs("on prednisone now", sure, LEXICON).edits) == 1
 
 
 def test_a_draft_of_another_recording_gets_a_warning(caplog):

@@ -158,7 +158,7 @@ def test_a_weight_of_zero_is_not_taken_for_an_empty_cell():
         ("a.json", '{"Sify": 2}', "must be a list"),
         ("a.json", '["Sify", {"name": "Exane"}]', 'item 2: has no "term"'),
         ("a.json", '[["Sify"]]', "item 1: a term is a string"),
-        ("a.json", "[" * 5000, "too deep"),
+        ("a.json", "[" * 500_000, "too deep"),  # Python 3.13 can nest 10,000 deep.
         ("a.xlsx", "Sify", "not an xlsx workbook"),
         ("a.txt", r"{\rtf1\ansi Sify}", "plain text"),
         ("a.wav", b"RIFF\0\0\0\0WAVEfmt \x10\0\0\0\1", "not"),

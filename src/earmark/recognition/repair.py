@@ -30,6 +30,7 @@ _MOST_DISTANCE = 0.6  # The draft's words must share the rest of a term's letter
 _LONGEST_GAP = 30  # Words. Where two texts differ for longer, they are not of the same speech.
 _DRAFT_DOUBT = 1.0  # Nats. The other tool's confidence is unknown, so some doubt is assumed.
 _OTHER_WORD = 1.0  # Nats against a term where the other tool heard a different real word.
+_LEAST_WORD_ZIPF = 1.5  # Below it, the word lists hold many misspellings.
 _LEAST_SHARED = 0.3
 _LEAST_CHANCE = 0.01
 _MOST_WORD_PAIRS = 2**30  # Aligning takes a bit for each.
@@ -169,7 +170,8 @@ def _options(
 def _log_odds_of_other_words(known: Features, terms: Sequence[_Spoken]) -> float:
     """The search never weighed these words against the term, so they are judged by likeness."""
     [odds] = decision.log_odds([known])
-    if known.decoded_is_word and known.broad_consonant_edits + known.syllables_apart:
+    is_real = known.decoded_is_word or known.decoded_zipf > _LEAST_WORD_ZIPF
+    if is_real and known.broad_consonant_edits + known.syllables_apart:
         return min(odds, *(_log_odds(term.word_confidence) - _OTHER_WORD for term in terms))
     return odds
 

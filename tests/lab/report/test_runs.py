@@ -69,7 +69,11 @@ def test_files_of_one_name_or_one_stem_stay_apart(tmp_path):
     ("rows", "data", "message"),
     [
         ([], {}, "no results yet"),
-        ([row("a", "a", context="file")], {}, "must be none, local or global, not 'file'"),
+        (
+            [row("a", "a", context="file")],
+            {},
+            "must be none, local, global or lookalike, not 'file'",
+        ),
         ([row("a", "a")], {"clips": "many"}, "bench.json: data.clips"),
     ],
 )

@@ -20,6 +20,7 @@ from earmark.language.protocol import EVERYDAY_ZIPF
 MAX_LOSS = 35.0
 _RAREST_ZIPF = 2.0  # Below it, counts are too few to tell words apart.
 _COMMON_NAME_ZIPF = 3.5
+_OUTDONE = -4.0  # Nats. Below it, most such candidates in the development sets are wrong.
 _DOUBTFUL = -0.5
 
 
@@ -44,12 +45,16 @@ def most_loss(found: Features, boost: float) -> float:
     return min(nats * max(boost, 1), MAX_LOSS)
 
 
-def ceiling(candidate: Candidate) -> float:
-    """A coinage such as `LoRA` sounds just like a common name, so it is only suggested for one."""
+def ceiling(candidate: Candidate, found: Features) -> float:
+    """The highest log-odds allowed. Two kinds of candidate are only ever suggested."""
     span, written = candidate.span, candidate.entries[0].written
+    # No sound tells a coinage such as `LoRA` from a common name.
     is_coined = written.isalpha() and written[-1].isupper() and not written.isupper()
     is_common = len(span.words) == 1 and span.language.zipf(span.words[0]) > _COMMON_NAME_ZIPF
-    return _DOUBTFUL if is_coined and is_common and span.words[0].istitle() else math.inf
+    is_a_name = is_coined and is_common and span.words[0].istitle()
+    # A misspelt drug is seen by its reader; its neighbour, perfectly spelt, is not.
+    is_another_word = written.islower() and found.syllables_apart and found.rival_margin < _OUTDONE
+    return _DOUBTFUL if is_a_name or is_another_word else math.inf
 
 
 @cache

@@ -119,16 +119,21 @@ class Lexicon:
                 yield found
 
     def _entry(self, written: str, term: Term, sounds_like: Sequence[str]) -> Entry:
-        phones, spelled = self.language.phones, self.language.spelled
-        forms: list[Form] = []
-        for text in (written, *sounds_like):
-            for reading in map(str.split, self.language.spoken_forms(text)):
-                words = tuple(filter(None, map(letters, reading)))
-                by_letter = (spelled(w) if _may_be_initials(w) else phones(w) for w in reading)
-                numbers = numbers_in(reading, self.language)
-                for sounds in (map(phones, reading), by_letter):
-                    forms.append(Form(words, "".join(sounds), numbers))
+        forms = (form for text in (written, *sounds_like) for form in self._readings(text))
         return Entry(written, term, tuple(dict.fromkeys(forms)))
+
+    def _readings(self, text: str) -> Iterator[Form]:
+        phones, spelled = self.language.phones, self.language.spelled
+        own = numbers_in(text.split(), self.language)
+        for number, reading in enumerate(map(str.split, self.language.spoken_forms(text))):
+            words = tuple(filter(None, map(letters, reading)))
+            by_letter = (spelled(w) if _may_be_initials(w) else phones(w) for w in reading)
+            # The first reading is the written one, less its decimal points.
+            numbers = numbers_in(reading, self.language) if number else own
+            for sounds in map("".join, (map(phones, reading), by_letter)):
+                # A reading such as `B to B` hides its number, so all of it must be heard.
+                is_pun = own.value and not numbers.value
+                yield Form(words, sounds, Numbers((), (blurred(sounds),)) if is_pun else numbers)
 
     def _parts(self, written: str) -> list[str]:
         """`Acme, Inc.` is also said `Acme`, and `Brian Olsavsky` also `Olsavsky`."""

@@ -5,7 +5,7 @@ A code such as `H100` or `GPT-4o` counts as a number, with the single letters be
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import compress, groupby, pairwise
 from typing import NamedTuple
 
 from earmark.language.phones import blurred
@@ -27,8 +27,12 @@ class Numbers(NamedTuple):
         """Each side's numbers must be the other's, or be heard in it, as `ten` is in `Tencent`."""
         if self.value and other.value and self.value != other.value:
             return False
-        sides = (self, blurred(other_phones)), (other, blurred(phones))
-        return all(sound in heard for side, heard in sides for sound in side.sounds)
+        sides = (self, other, blurred(other_phones)), (other, self, blurred(phones))
+        return all(
+            sound in heard or sound in theirs.sounds
+            for ours, theirs, heard in sides
+            for sound in ours.sounds
+        )
 
 
 NO_NUMBERS = Numbers()
@@ -42,16 +46,19 @@ def numbers_in(words: Sequence[str], language: Language) -> Numbers:
     for at in range(1, len(tokens) - 1):
         if tokens[at] in (".", ",", "point", "oh") and numeric[at - 1] and numeric[at + 1]:
             numeric[at], tokens[at] = True, "oh" if tokens[at] == "oh" else "point"
+    # A code's letters, a sign and a unit are no part of the value, and must be heard all the same.
+    joined = [language.continues_number(*pair) for pair in pairwise(tokens)]
+    belongs = [
+        is_number or _is_code_letter(token, words) or any(joined[max(at - 1, 0) : at + 1])
+        for at, (token, is_number) in enumerate(zip(tokens, numeric, strict=True))
+    ]
     sounds = []
-    pairs = list(zip(tokens, numeric, strict=True))
-    for _, group in groupby(pairs, lambda pair: pair[1] or _is_code_letter(pair[0], words)):
+    for _, group in groupby(range(len(tokens)), belongs.__getitem__):
         run = list(group)
-        if any(is_number for _, is_number in run):
-            said = (
-                language.phones(t) if is_number else language.spelled(t) for t, is_number in run
-            )
+        if any(numeric[at] for at in run):
+            said = (_phones(tokens[at], numeric[at], language) for at in run)
             sounds.append(blurred("".join(said)))
-    return Numbers(tuple(token.lower() for token, is_number in pairs if is_number), tuple(sounds))
+    return Numbers(tuple(token.lower() for token in compress(tokens, numeric)), tuple(sounds))
 
 
 def cuts_a_number(before: str, words: Sequence[str], after: str, language: Language) -> bool:
@@ -77,3 +84,7 @@ def _is_numeric(token: str, language: Language) -> bool:
 def _is_code_letter(token: str, words: Sequence[str]) -> bool:
     is_article = token == "a" and token in words
     return len(token) == 1 and not is_article
+
+
+def _phones(token: str, is_number: bool, language: Language) -> str:
+    return language.phones(token) if is_number or len(token) > 1 else language.spelled(token)

@@ -29,7 +29,7 @@ class Scored:
     """Whether the model would write its ending as `'s`."""
 
     def match(self, text: str, log_odds: float) -> Match:
-        log_odds = min(log_odds, decision.ceiling(self.candidate))
+        log_odds = min(log_odds, decision.ceiling(self.candidate, self.features))
         return Match.of(text, self.candidate, log_odds, self.possessive)
 
 

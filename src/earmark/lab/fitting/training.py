@@ -69,17 +69,18 @@ def _rows(trial: Trial) -> Iterator[tuple[Features, bool, float]]:
     """Each case with its label and its weight."""
     said = set(map(letters, trial.clip.text.split()))
     for case, label in zip(trial.cases, trial.labels, strict=True):
+        known = case.features
         weight = SET_WEIGHTS.get(trial.set, 1) * LIST_WEIGHTS.get(trial.context, 1)
         is_lookalike = case.candidate.entries[0].term.text in trial.listed.swaps.values()
         is_misspelt = not said.issuperset(case.candidate.span.form.words)
         if label is None:
             weight *= MISPLACED_WEIGHT
-        elif is_lookalike and is_misspelt and case.features.term_capital:
+        elif is_lookalike and is_misspelt and known.term_capital:
             weight *= MISSPELT_WEIGHT
-        if not (label or case.features.decoded_zipf):
+        if not (label or known.decoded_zipf):
             weight *= UNSEEN_WEIGHT
         if weight:
-            yield case.features, bool(label), weight
+            yield known, bool(label), weight
 
 
 def _member(

@@ -43,7 +43,9 @@ def test_output_and_exit_status(folder, line):
 
 
 def test_routes(folder):
-    assert lost(OFFERED["routes"], interface.routes(folder)) == []
+    # A corrected result: the release could not tell a language that was not given.
+    corrected = "/POST response_format=verbose_json/body/language was 'unknown', and is 'en'"
+    assert lost(OFFERED["routes"], interface.routes(folder)) == [corrected]
 
 
 def test_a_class_with_only_transcribe_is_a_recognizer():

@@ -85,8 +85,9 @@ def test_json_tells_what_was_corrected_and_what_was_skipped(client):
     body = Transcription.model_validate_json(answer.text)
     assert body.usage.seconds == 5
     assert body.corrections == [
-        {"term": "Kessaryn", "replaced": "Kesserin", "start": 1.5, "end": 2.0}
+        {"term": "Kessaryn", "replaced": "Kesserin", "start": 1.5, "end": 2.0, "confidence": None}
     ]
+    assert body.suggestions is None
     assert [each["term"] for each in body.skipped_terms] == ["???", "Q"]
     assert answer.headers["Earmark-Skipped-Terms"] == "2"
 

@@ -4,6 +4,7 @@ The audio is the sample, or is cut from it. Whisper's failures are in `test_whis
 """
 
 import io
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -70,7 +71,7 @@ def test_a_term_that_is_all_that_was_said_is_kept(parakeet, samples):
     ],
 )
 def test_a_list_of_what_was_not_said_changes_nothing(heard, terms):
-    assert heard(*terms) == heard()
+    assert replace(heard(*terms), suggestions=[]) == heard()
 
 
 def test_a_short_list_is_written_only_where_it_was_said(heard):

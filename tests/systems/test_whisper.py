@@ -104,6 +104,6 @@ def test_a_long_list_is_cut_at_whole_terms_and_reaches_every_window(whisper, sam
 
 
 def test_a_language_is_taken_as_people_type_it_or_refused(whisper, encoded):
-    assert whisper.decode(encoded, language="EN-us") == whisper.decode(encoded)
+    assert whisper.decode(encoded, language="EN-us").words == whisper.decode(encoded).words
     with pytest.raises(UsageError, match=r"no language 'klingon'; it has: af, "):
         whisper.decode(encoded, language="klingon")

@@ -34,7 +34,7 @@ def test_words_that_are_joined_keep_their_whole_time():
     text = "ask oak on quo, please"
     passage = edited_words(timed(text), [edit(text, "oak on quo", "Okonkwo")])
     assert passage.words == [timed(text)[0], Word("Okonkwo,", 1, 4, 0.5), timed(text)[4]]
-    assert passage.corrections == [Correction("Okonkwo", "oak on quo", 1, 4)]
+    assert passage.corrections == [Correction("Okonkwo", "oak on quo", 1, 4, 0.5)]
 
 
 def test_a_word_that_is_split_shares_its_time_by_length():

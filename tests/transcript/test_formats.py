@@ -103,7 +103,11 @@ def test_json_has_the_documented_fields():
         "text": "Nestlé.",
         "words": [{"text": "Nestlé.", "start": 0.0, "end": 1.5, "confidence": 0.9}],
         "segments": [{"text": "Nestlé.", "start": 0.0, "end": 1.5}],
-        "corrections": [{"term": "Nestlé", "replaced": "nestle", "start": 0.0, "end": 1.5}],
+        "corrections": [
+            {"term": "Nestlé", "replaced": "nestle", "start": 0.0, "end": 1.5, "confidence": None}
+        ],
+        "suggestions": None,
+        "language": None,
         "skipped_terms": [{"term": "?", "reason": "has no letter"}],
     }
 

@@ -142,7 +142,7 @@ def encode(samples: Samples, container: str, codec: str, bit_rate: int | None = 
         stream = output.add_stream(codec, SAMPLE_RATE, layout="mono")
         assert isinstance(stream, av.AudioStream)
         if bit_rate:
-            stream.bit_rate = bit_rate
+            stream.codec_context.bit_rate = bit_rate
         output.mux(stream.encode(mono_frame(samples, SAMPLE_RATE)))
         output.mux(stream.encode(None))
     return buffer.getvalue()

@@ -125,15 +125,17 @@ class Lexicon:
     def _readings(self, text: str) -> Iterator[Form]:
         phones, spelled = self.language.phones, self.language.spelled
         own = numbers_in(text.split(), self.language)
-        for number, reading in enumerate(map(str.split, self.language.spoken_forms(text))):
+        readings = [form.split() for form in self.language.spoken_forms(text)]
+        for reading in readings:
             words = tuple(filter(None, map(letters, reading)))
             by_letter = (spelled(w) if _may_be_initials(w) else phones(w) for w in reading)
             # The first reading is the written one, less its decimal points.
-            numbers = numbers_in(reading, self.language) if number else own
-            for sounds in map("".join, (map(phones, reading), by_letter)):
-                # A reading such as `B to B` hides its number, so all of it must be heard.
-                is_pun = own.value and not numbers.value
-                yield Form(words, sounds, Numbers((), (blurred(sounds),)) if is_pun else numbers)
+            numbers = own if reading is readings[0] else numbers_in(reading, self.language)
+            if own.value and not numbers.value:
+                puns = set(reading) - set(readings[0])
+                numbers = numbers_in(reading, self.language, puns)._replace(value=())
+            for sounds in (map(phones, reading), by_letter):
+                yield Form(words, "".join(sounds), numbers)
 
     def _parts(self, written: str) -> list[str]:
         """`Acme, Inc.` is also said `Acme`, and `Brian Olsavsky` also `Olsavsky`."""

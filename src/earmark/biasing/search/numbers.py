@@ -4,7 +4,7 @@ A code such as `H100` or `GPT-4o` counts as a number, with the single letters be
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import compress, groupby, pairwise
 from typing import NamedTuple
 
@@ -38,9 +38,10 @@ class Numbers(NamedTuple):
 NO_NUMBERS = Numbers()
 
 
-def numbers_in(words: Sequence[str], language: Language) -> Numbers:
+def numbers_in(words: Sequence[str], language: Language, puns: Collection[str] = ()) -> Numbers:
+    """`puns` are words that stand for digits, as `to` does in `B2B`."""
     tokens = _TOKEN.findall(_THOUSANDS_MARK.sub("", " ".join(words)))
-    numeric = [_is_numeric(token, language) for token in tokens]
+    numeric = [token in puns or _is_numeric(token, language) for token in tokens]
     if not any(numeric):
         return NO_NUMBERS
     for at in range(1, len(tokens) - 1):

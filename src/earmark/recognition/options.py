@@ -1,17 +1,24 @@
 """The options of one call."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Self, TypeAlias
+from typing import Literal, Self, TypeAlias
 
+from earmark.audio import Audio
 from earmark.errors import UsageError
 from earmark.language.codes import primary_code
+from earmark.recognition.voices import Voice, read_voices
+from earmark.transcript import style as styles
 from earmark.vocabulary import Term, Vocabulary
 
 Terms: TypeAlias = Iterable[str | Term]
 Progress: TypeAlias = Callable[[float, float | None], None]
 """Called with the seconds of audio done, and the total if the file declares one."""
+Speakers: TypeAlias = int | Literal["auto"] | None
+
+CHANNELS = ("auto", "mix", "separate")
+MAX_SPEAKERS = 32
 
 
 @dataclass(frozen=True)
@@ -22,6 +29,10 @@ class Options:
     strength: float = 1.0
     language: str | None = None
     progress: Progress | None = None
+    speakers: Speakers = None
+    voices: tuple[Voice, ...] = ()
+    channels: str = "auto"
+    style: str = "verbatim"
 
     @classmethod
     def of(
@@ -30,6 +41,12 @@ class Options:
         strength: float = 1.0,
         language: str | None = None,
         progress: Progress | None = None,
+        *,
+        speakers: object = None,
+        voices: Mapping[str, Audio] | None = None,
+        channels: str = "auto",
+        style: str = "verbatim",
+        sample_rate: int | None = None,
     ) -> Self:
         if not (isinstance(strength, int | float) and 0 <= strength < math.inf):
             raise UsageError(f"strength must be a number, 0 or more, not {strength!r}")
@@ -37,7 +54,18 @@ class Options:
             raise UsageError(f"language is a code such as 'en', not {language!r}")
         if not isinstance(vocabulary, Vocabulary):
             vocabulary = Vocabulary(() if vocabulary is None else vocabulary)
-        return cls(vocabulary, strength, language, progress)
+        if not (isinstance(channels, str) and channels.lower() in CHANNELS):
+            raise UsageError(f"channels is one of {', '.join(CHANNELS)}, not {channels!r}")
+        return cls(
+            vocabulary,
+            strength,
+            language,
+            progress,
+            _speakers("auto" if voices and speakers is None else speakers),
+            read_voices(voices, sample_rate),
+            channels.lower(),
+            styles.checked(style),
+        )
 
     @property
     def primary_language(self) -> str | None:
@@ -47,3 +75,15 @@ class Options:
     def terms(self) -> tuple[Term, ...]:
         """The terms that neither `strength` nor their own weight turns off."""
         return tuple(term for term in self.vocabulary if term.weight * self.strength > 0)
+
+
+def _speakers(given: object) -> Speakers:
+    """A count may come as text, from a flag or a form."""
+    if given is None:
+        return None
+    text = str(given).strip().lower()
+    if text == "auto":
+        return "auto"
+    if not (text.isdecimal() and len(text) < 9 and 1 <= int(text) <= MAX_SPEAKERS):
+        raise UsageError(f"speakers is 'auto' or a count from 1 to {MAX_SPEAKERS}, not {given!r}")
+    return int(text)

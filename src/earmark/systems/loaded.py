@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Any, Self
 from earmark.audio import Audio, Recording
 from earmark.errors import UsageError
 from earmark.language.identification import identify
-from earmark.recognition.options import Options, Progress, Terms
+from earmark.recognition.options import Options, Progress, Speakers, Terms
 from earmark.recognition.settings import Settings
 from earmark.systems.backend import Row, Setup
 from earmark.transcript import Transcript
 from earmark.transcript.edits import Edit
+from earmark.transcript.style import restyled
 
 if TYPE_CHECKING:
     from earmark.recognition.pipeline import Encoded, Pipeline
@@ -50,18 +51,32 @@ class LoadedSystem:
         language: str | None = None,
         sample_rate: int | None = None,
         progress: Progress | None = None,
+        speakers: Speakers = None,
+        voices: Mapping[str, Audio] | None = None,
+        channels: str = "auto",
+        style: str = "verbatim",
     ) -> Transcript:
         """Transcribe a path, a binary file, or an array with its `sample_rate`.
 
         `strength` multiplies the boost that the terms get: 1 is the default and 0 is off.
         """
-        options = Options.of(vocabulary, strength, language, progress)
+        options = Options.of(
+            vocabulary,
+            strength,
+            language,
+            progress,
+            speakers=speakers,
+            voices=voices,
+            channels=channels,
+            style=style,
+            sample_rate=sample_rate,
+        )
         return self.recognize(Recording(audio, sample_rate), options)
 
     def recognize(self, recording: Recording, options: Options) -> Transcript:
         """`transcribe`, for a caller that has built the options already."""
         transcript = self._backend.transcribe(recording, options)
-        return self._labelled(transcript, options, recording.seconds_read)
+        return restyled(self._labelled(transcript, options, recording.seconds_read), options.style)
 
     def correct(
         self,

@@ -20,7 +20,8 @@ def segment(words: Sequence[Word]) -> list[Segment]:
 
 
 def joined(spans: Sequence[Word] | Sequence[Segment]) -> Segment:
-    return Segment(" ".join(span.text for span in spans), spans[0].start, spans[-1].end)
+    text = " ".join(span.text for span in spans)
+    return Segment(text, spans[0].start, spans[-1].end, spans[0].speaker)
 
 
 def sentences(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
@@ -53,6 +54,8 @@ def divide(
 
 
 def _ends_sentence(word: Word, following: Word) -> bool:
+    if word.speaker != following.speaker:
+        return True
     pause = following.start - word.end
     return pause >= _LONGEST_PAUSE_SECONDS or ends_sentence(word.text, following.text)
 

@@ -11,15 +11,18 @@ class Word:
     start: float
     end: float
     confidence: float | None = None
+    speaker: str | None = None
+    """`Speaker 1` and so on, by first appearance, or a known name."""
 
 
 @dataclass(frozen=True, slots=True)
 class Segment:
-    """About a sentence."""
+    """About a sentence, by one speaker."""
 
     text: str
     start: float
     end: float
+    speaker: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -32,6 +32,11 @@ def render(transcript: Transcript, format: str) -> str:
     return _WRITERS[checked(format)](transcript)
 
 
+def encoded(transcript: Transcript, format: str) -> bytes:
+    """The bytes of a file in any of `FORMATS`."""
+    return render(transcript, format).encode()
+
+
 def checked(format: str) -> str:
     if format.lower() not in _WRITERS:
         raise UsageError(f"no format is named {format!r}; choose from {', '.join(FORMATS)}")
@@ -155,4 +160,5 @@ _WRITERS: dict[str, Callable[[Transcript], str]] = {
     "vtt": _vtt,
     "tsv": _tsv,
 }
-FORMATS = tuple(_WRITERS)
+TEXT_FORMATS = tuple(_WRITERS)
+FORMATS = TEXT_FORMATS

@@ -3,6 +3,7 @@
 import threading
 import time
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -67,6 +68,30 @@ class Echo(Scripted):
     def _heard(self, samples, terms):
         hertz = np.abs(np.fft.rfft(samples)).argmax() * 16_000 / len(samples)
         return Transcript("; ".join([f"{hertz:.0f}", *terms]))
+
+
+class Dialogue(Scripted):
+    """Gives each sentence its own speaker when asked to, and doubts `bought`."""
+
+    def transcribe(self, recording, request):
+        heard = super().transcribe(recording, request)
+        words = heard.words
+        if request.speakers:
+            names = [*(voice.name for voice in request.voices), "Speaker 1", "Speaker 2"]
+            words = [replace(word, speaker=names[word.start >= 2.5]) for word in words]
+        doubted = [Correction("Bort", "bought", 3.0, 3.4, 0.42)]
+        return replace(heard, words=words, segments=segment(words), suggestions=doubted)
+
+
+class Fixed(Scripted):
+    """Always answers with the same transcript."""
+
+    def __init__(self, transcript):
+        super().__init__()
+        self._transcript = transcript
+
+    def _heard(self, samples, terms):
+        return self._transcript
 
 
 class Held:

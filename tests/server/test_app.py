@@ -2,6 +2,7 @@
 
 import errno
 import io
+import json
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -18,9 +19,10 @@ from earmark.server import forms
 from earmark.server.app import create_app
 from earmark.server.fields import OPENAI_MODELS
 from earmark.server.work import WorkQueue
+from earmark.transcript import Transcript
 from earmark.vocabulary import Vocabulary
 from tests.media import media
-from tests.server.fakes import PLAIN, Echo, Scripted, recording, running, until
+from tests.server.fakes import PLAIN, Echo, Fixed, Scripted, recording, running, until
 from tests.server.serving import serving
 
 CALL = recording()
@@ -123,6 +125,30 @@ def test_openais_model_names_stand_for_the_loaded_system(client):
     assert {transcribe(client, model=name).text for name in names} == {PLAIN}
 
 
+@pytest.mark.parametrize("model", ["gpt-4o-transcribe-diarize", "gpt-live-transcribe"])
+def test_every_model_name_takes_keywords(client, model):
+    assert transcribe(client, model=model, keywords=NAMES).text == FIXED
+
+
+@pytest.mark.parametrize("written", [dict, json.dumps])
+def test_a_chunking_strategy_is_accepted_and_its_unused_settings_are_named(client, written):
+    for strategy in ("auto", None, written({"type": "server_vad"})):
+        assert transcribe(client, chunking_strategy=strategy).warnings == []
+    tuned = written({"type": "server_vad", "threshold": 0.6})
+    answer = transcribe(client, chunking_strategy=tuned)
+    assert answer.text == PLAIN
+    assert answer.warnings[0].startswith("chunking_strategy[threshold]: not used")
+
+
+def test_style_is_verbatim_unless_readable_is_asked_for():
+    said = "So, um, the the margin was twenty two percent."
+    with running(Fixed(Transcript(said, language="en"))) as url, client_of(url) as client:
+        assert transcribe(client).text == said
+        readable = transcribe(client, extra_body={"style": "readable"}).text
+    assert readable.endswith(" the margin was 22%.")
+    assert "um" not in readable
+
+
 @pytest.mark.parametrize("model", ["nvidia/parakeet-ctc-0.6b", "os:getcwd", "./folder", "whisper"])
 def test_a_request_cannot_choose_what_is_loaded(client, model):
     error = refusal(client, model=model)
@@ -133,9 +159,16 @@ def test_a_request_cannot_choose_what_is_loaded(client, model):
     ("fields", "param", "cause"),
     [
         ({"stream": True}, "stream", "not supported"),
-        ({"response_format": "diarized_json"}, "response_format", "use json, text"),
+        ({"response_format": "yaml"}, "response_format", "use json, text"),
+        ({"response_format": "diarized_json"}, "response_format", "scripted gives no speakers"),
         ({"include": ["logprobs"]}, "include", "not supported"),
-        ({"known_speaker_names": ["Ana"]}, "known_speaker_names", "not supported"),
+        ({"extra_body": {"style": "neat"}}, "style", "use verbatim, readable"),
+        ({"extra_body": {"speakers": "0"}}, "speakers", "'auto' or a count"),
+        ({"extra_body": {"channels": "left"}}, "channels", "use auto, mix, separate"),
+        ({"chunking_strategy": {"type": "manual"}}, "chunking_strategy[type]", "server_vad"),
+        ({"chunking_strategy": {"threshold": "low"}}, "chunking_strategy[threshold]", "a number"),
+        ({"chunking_strategy": {"size": 3}}, "chunking_strategy", "[size] is not supported"),
+        ({"chunking_strategy": '{"type": '}, "chunking_strategy", "not valid JSON"),
         ({"timestamp_granularities": ["word"]}, "timestamp_granularities", "verbose_json"),
         ({"extra_body": {"hotwords": "Exane"}}, "hotwords", "keywords[]"),
         ({"extra_body": {"strength": "high"}}, "strength", "must be a number"),

@@ -1,15 +1,19 @@
 """The page at `/`, in Chromium."""
 # ruff: noqa: F811
 
+import io
 import json
+import sys
 from pathlib import Path
 
+import docx
 import pptx
 import pytest
 from playwright.sync_api import expect
 
+from earmark.transcript import Correction, Transcript, Word, segment
 from tests.browser import browser, page  # noqa: F401
-from tests.server.fakes import Echo, Scripted, recording, running, until
+from tests.server.fakes import Dialogue, Echo, Fixed, Scripted, recording, running, until
 
 pytestmark = pytest.mark.browser
 expect.set_options(timeout=20_000)
@@ -44,6 +48,20 @@ def transcribe(page, url, terms="", file=CALL):
     page.click("#start")
 
 
+def downloads(page):
+    saved = {}
+    for link in page.locator("#downloads a").all():
+        with page.expect_download() as download:
+            link.click()
+        saved[download.value.suggested_filename] = Path(download.value.path()).read_bytes()
+    return saved
+
+
+def saying(words, **more):
+    text = " ".join(word.text for word in words)
+    return Fixed(Transcript(text, words, segment(words), language="en", **more))
+
+
 def test_corrections_are_marked_words_play_and_every_format_downloads(page, url):
     transcribe(page, url, "Kessaryn\nDravonyx Labs\nQ")
     expect(page.locator("mark")).to_have_text(["Kessaryn", "Dravonyx Labs"])
@@ -57,14 +75,85 @@ def test_corrections_are_marked_words_play_and_every_format_downloads(page, url)
     until(lambda: page.evaluate("player.played.length"))
     assert page.evaluate("player.pause(), player.played.start(0)") == pytest.approx(2.85, abs=0.05)
 
-    saved = {}
-    for link in page.locator("#downloads a").all():
-        with page.expect_download() as download:
-            link.click()
-        saved[download.value.suggested_filename] = Path(download.value.path()).read_text()
+    saved = downloads(page)
+    document = docx.Document(io.BytesIO(saved.pop("call.docx")))
+    assert "Kessaryn" in " ".join(paragraph.text for paragraph in document.paragraphs)
     assert set(saved) == {f"call.{kind}" for kind in ("txt", "json", "srt", "vtt", "tsv")}
-    assert all("Kessaryn" in content for content in saved.values())
+    assert all(b"Kessaryn" in content for content in saved.values())
     assert json.loads(saved["call.json"])["corrections"][1]["term"] == "Dravonyx Labs"
+
+
+def test_speakers_are_offered_shown_as_turns_and_downloaded(page):
+    system = Dialogue()
+    with running(system) as url:
+        transcribe(page, url)
+        expect(page.locator("#transcript")).to_contain_text("Kesserin")
+        assert page.locator(".speaker").count() == 0
+        page.get_by_label("Speakers").select_option("Detect")
+        page.click("#start")
+        expect(page.locator(".speaker")).to_have_text(["Speaker 1", "Speaker 2"])
+        expect(page.locator(".speaker + div p").last).to_have_text("We bought Dravonix labs today.")
+        expect(page.locator("#summary")).to_contain_text("2 speakers")
+        saved = downloads(page)
+        page.get_by_label("Speakers").select_option("3")
+        page.click("#start")
+        until(lambda: len(system.requests) == 3)
+    assert [request.speakers for request in system.requests] == [None, "auto", 3]
+    assert [line.split()[0] for line in saved["call.rttm"].splitlines()] == [b"SPEAKER"] * 2
+    assert b"<v Speaker 2>We bought" in saved["call.vtt"]
+
+
+def test_the_style_is_readable_unless_verbatim_is_chosen(page):
+    said = "Um, sales rose twenty two percent in Zürich."
+    with running(saying([Word(w, n / 2, n / 2 + 0.4) for n, w in enumerate(said.split())])) as url:
+        transcribe(page, url)
+        expect(page.locator("#transcript p")).to_have_text("Sales rose 22% in Zürich.")
+        assert downloads(page)["call.txt"].decode() == "Sales rose 22% in Zürich.\n"
+        page.get_by_label("Style").select_option("Verbatim")
+        page.click("#start")
+        expect(page.locator("#transcript p")).to_have_text(said)
+
+
+def test_a_suggestion_shows_its_time_and_probability_and_plays(page):
+    with running(Dialogue()) as url:
+        transcribe(page, url)
+        expect(page.locator("#suggestions button")).to_have_text(["0:03 bought → Bort? 42%"])
+    expect(page.locator(".doubted")).to_have_text(["bought"])
+    page.evaluate("player.playbackRate = 0.1")
+    page.click("#suggestions button")
+    until(lambda: page.evaluate("player.played.length"))
+    assert page.evaluate("player.pause(), player.played.start(0)") == pytest.approx(2.85, abs=0.05)
+
+
+def test_when_two_talk_at_once_a_change_is_marked_in_the_right_turn_and_names_stay_text(page):
+    markup = "<img src=x onerror=alert(1)>"
+    turns = {"Ana": "We asked Exane first.", markup: "Call Sify about that."}
+    words = [
+        Word(word, n, n + 0.9, speaker=name)
+        for name, said in turns.items()
+        for n, word in enumerate(said.split())
+    ]
+    corrections = [Correction("Exane", "exam", 2, 2.9), Correction("Sify", "sci-fi", 1, 1.9)]
+    doubted = [Correction(markup, "that", 3, 3.9)]
+    with running(saying(words, corrections=corrections, suggestions=doubted)) as url:
+        transcribe(page, url)
+        expect(page.locator(".speaker")).to_have_text(list(turns))
+    expect(page.locator("#transcript p")).to_have_text(list(turns.values()))
+    expect(page.locator("mark")).to_have_text(["Exane", "Sify"])
+    expect(page.locator(".doubted")).to_have_text(["that."])
+    expect(page.locator("#suggestions button")).to_have_text([f"0:03 that → {markup}?"])
+    assert page.locator("main img").count() == 0
+
+
+def test_without_the_documents_extra_the_page_works_and_says_how_to_get_docx(
+    page, url, monkeypatch
+):
+    for name in [name for name in sys.modules if name.partition(".")[0] == "docx"]:
+        monkeypatch.setitem(sys.modules, name, None)
+    transcribe(page, url)
+    expect(page.locator("#downloads a")).to_have_text(["txt", "json", "srt", "vtt", "tsv"])
+    page.get_by_role("button", name="docx").click()
+    expect(page.locator("#notes")).to_contain_text("pip install '.[documents]'")
 
 
 def test_dropped_slides_and_lists_add_their_terms(page, url, tmp_path):
@@ -91,7 +180,7 @@ def test_names_and_terms_stay_text_and_a_system_without_times_has_no_subtitles(p
         expect(page.locator("#transcript")).to_have_text(f"440; {markup}; Sify")
     expect(page.locator("#title")).to_have_text(f"{markup}.wav")
     expect(page.locator("#term-count")).to_have_text("1 term + 1 from the server")
-    expect(page.locator("#downloads a")).to_have_text(["txt", "json"])
+    expect(page.locator("#downloads a")).to_have_text(["txt", "json", "docx"])
     assert page.locator("main img").count() == 0
 
 

@@ -1,5 +1,6 @@
 """The fields of OpenAI's transcription request: those honoured, those ignored and those refused."""
 
+import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,11 +8,14 @@ from dataclasses import dataclass
 
 from starlette.datastructures import FormData, QueryParams
 
+from earmark.audio import SAMPLE_RATE
 from earmark.errors import InputError, UsageError
-from earmark.recognition.options import Options
-from earmark.server.forms import MAX_KEYWORDS, too_many_keywords
+from earmark.recognition.options import CHANNELS, Options
+from earmark.server.forms import MAX_KEYWORDS, REFERENCES, too_many_keywords
+from earmark.server.known_speakers import NAMES, read_known_speakers
 from earmark.server.prompts import terms_in_prompt
 from earmark.server.refusals import RefusalError
+from earmark.transcript.style import STYLES
 from earmark.vocabulary import Vocabulary
 
 OPENAI_MODELS = (
@@ -20,17 +24,28 @@ OPENAI_MODELS = (
     "gpt-4o-transcribe",
     "gpt-4o-mini-transcribe",
     "gpt-4o-mini-transcribe-2025-12-15",
+    "gpt-4o-transcribe-diarize",
+    "gpt-live-transcribe",
 )
 """Each is another name for the one system that the server has loaded."""
 
 _CHOICES = {
-    "response_format": ("json", "text", "srt", "vtt", "verbose_json"),
+    "response_format": ("json", "text", "srt", "vtt", "verbose_json", "diarized_json"),
     "timestamp_granularities": ("word", "segment"),
     "stream": ("false",),
-    "chunking_strategy": ("auto",),
+    "chunking_strategy": ("auto", "server_vad"),
+    "chunking_strategy[type]": ("auto", "server_vad"),
+    "channels": CHANNELS,
+    "style": STYLES,
 }
-_LISTS = ("keywords", "languages", "timestamp_granularities")
-_KNOWN = (*_CHOICES, *_LISTS, "model", "prompt", "language", "temperature", "strength")
+_VAD_SETTINGS = tuple(
+    f"chunking_strategy[{key}]" for key in ("prefix_padding_ms", "silence_duration_ms", "threshold")
+)
+_LISTS = ("keywords", "languages", "timestamp_granularities", NAMES, REFERENCES)
+_KNOWN = (
+    *(*_CHOICES, *_VAD_SETTINGS, *_LISTS),
+    *("model", "prompt", "language", "temperature", "strength", "speakers"),
+)
 
 
 @dataclass(frozen=True)
@@ -40,6 +55,7 @@ class Fields:
     wants_times: set[str]
     """`word`, `segment`, both or neither."""
     prompt_terms: list[str]
+    warnings: list[str]
 
 
 def read_fields(form: FormData, system: str, standing: Vocabulary) -> Fields:
@@ -66,15 +82,34 @@ def read_fields(form: FormData, system: str, standing: Vocabulary) -> Fields:
     language = languages.pop() if len(languages) == 1 else None
     if len(keywords := lists.get("keywords", [])) > MAX_KEYWORDS:
         raise too_many_keywords()
-    with _blaming("temperature"):
-        float(one.get("temperature", 0))
+    for name in ("temperature", *_VAD_SETTINGS):
+        with _blaming(name):
+            float(one.get(name, 0))
+    warnings = []
+    if unused := [name for name in _VAD_SETTINGS if name in one]:
+        warnings.append(f"{', '.join(unused)}: not used, since {system} cuts the audio its own way")
     with _blaming("prompt"):
         prompt_terms = terms_in_prompt(one.get("prompt", ""))
     with _blaming("keywords" if keywords else "prompt"):
         vocabulary = on_top(Vocabulary([*keywords, *prompt_terms]), standing)
     with _blaming("strength"):
-        options = Options.of(vocabulary, float(one.get("strength", 1)), language)
-    return Fields(options, response_format, wants_times, prompt_terms)
+        strength = Options.of(None, float(one.get("strength", 1))).strength
+    with _blaming("speakers"):
+        implied = "auto" if response_format == "diarized_json" else None
+        speakers = Options.of(None, speakers=one.get("speakers", implied)).speakers
+    voices = read_known_speakers(lists.get(NAMES, []), lists.get(REFERENCES, []))
+    with _blaming(REFERENCES):
+        options = Options.of(
+            vocabulary,
+            strength,
+            language,
+            speakers=speakers,
+            voices=voices,
+            channels=one.get("channels", "auto"),
+            style=one.get("style", "verbatim"),
+            sample_rate=SAMPLE_RATE,
+        )
+    return Fields(options, response_format, wants_times, prompt_terms, warnings)
 
 
 def refuse_query(query: QueryParams) -> None:
@@ -94,15 +129,13 @@ def on_top(own: Vocabulary, standing: Vocabulary) -> Vocabulary:
 def _grouped(form: FormData) -> dict[str, list[str]]:
     """Each field's values. An empty one counts as absent."""
     lists: dict[str, list[str]] = {}
-    for key, value in form.multi_items():
-        name = _bare(key)
-        if name == "file":
-            continue
-        if not isinstance(value, str):
-            raise RefusalError(f"{name:.80} must be text, not a file", param=name)
-        if not (value := value.strip()):
+    for name, value in _text_fields(form):
+        # Names and references pair by place, so an empty one keeps its place.
+        if not (value or name in (NAMES, REFERENCES)):
             continue
         if name not in _KNOWN:
+            if name.startswith("chunking_strategy["):
+                raise _unsupported("chunking_strategy", f"{name:.80} is not supported")
             # To pass over `keyword` or `hotwords` would be to drop the terms without a word.
             raise _unsupported(name, f"{name:.80} is not supported; terms go in keywords[]")
         if name in _CHOICES and (value := value.lower()) not in _CHOICES[name]:
@@ -112,6 +145,23 @@ def _grouped(form: FormData) -> dict[str, list[str]]:
             raise RefusalError(f"{name} is given twice", param=name)
         lists.setdefault(name, []).append(value)
     return lists
+
+
+def _text_fields(form: FormData) -> Iterator[tuple[str, str]]:
+    for key, value in form.multi_items():
+        if (name := _bare(key)) == "file":
+            continue
+        if not isinstance(value, str):
+            raise RefusalError(f"{name:.80} must be text, not a file", param=name)
+        if name == "chunking_strategy" and value.lstrip().startswith("{"):
+            # OpenAI's Python client sends an object as a field for each key; others send JSON.
+            try:
+                settings = json.loads(value)
+            except (ValueError, RecursionError):
+                raise RefusalError(f"{name} is not valid JSON", param=name) from None
+            yield from ((f"{name}[{k}]", str(v)) for k, v in settings.items() if v is not None)
+        else:
+            yield name, value.strip()
 
 
 def _bare(key: str) -> str:

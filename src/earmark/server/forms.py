@@ -19,7 +19,10 @@ from earmark.server.refusals import RefusalError
 # Each field takes tens of microseconds to parse, so their number is limited too.
 MAX_KEYWORDS = 10_000
 MAX_TEXT_BYTES = 2_000_000
-_MAX_FIELDS = MAX_KEYWORDS + 50
+REFERENCES = "known_speaker_references"
+# Room for OpenAI's most, four of 10 s, as 24-bit stereo WAV at 48 kHz in base64: 15.4 MB.
+MAX_REFERENCE_BYTES = 20_000_000
+_MAX_FIELDS = MAX_KEYWORDS + 100
 _MAX_FILE_BYTES_IN_MEMORY = 2**20
 # Without a timeout, a stalled client would hold its place in the queue forever.
 _STALL_TIMEOUT_SECONDS = 60.0
@@ -53,7 +56,7 @@ class _FormReader:
         self.file = cast(BinaryIO, SpooledTemporaryFile(_MAX_FILE_BYTES_IN_MEMORY))  # noqa: SIM115
         self._items: list[tuple[str, str | UploadFile]] = []
         self._headers: list[tuple[bytearray, bytearray]] = []
-        self._text, self._text_bytes = bytearray(), 0
+        self._text, self._text_bytes, self._reference_bytes = bytearray(), 0, 0
         self._has_file = self._has_prompt = self._is_complete = False
 
     async def read(self, request: Request, boundary: bytes, max_bytes: int) -> FormData:
@@ -97,16 +100,28 @@ class _FormReader:
         self._headers, self._text = [], bytearray()
         self._count_text(options[b"name"])
         if self._filename is not None:
+            if self._name.startswith(REFERENCES):
+                message = f"{REFERENCES}[] takes data URLs, not uploaded files"
+                raise RefusalError(message, param=REFERENCES)
             if self._has_file:
                 raise _malformed("it has more than one file")
             self._has_file = True
 
     def _write(self, data: bytes) -> None:
-        if self._filename is None:
-            self._count_text(data)
-            self._text += data
-        else:
+        if self._filename is not None:
             self.file.write(data)
+            return
+        if self._name.startswith(REFERENCES):
+            self._count_reference(data)
+        else:
+            self._count_text(data)
+        self._text += data
+
+    def _count_reference(self, data: bytes) -> None:
+        self._reference_bytes += len(data)
+        if self._reference_bytes > MAX_REFERENCE_BYTES:
+            limit = MAX_REFERENCE_BYTES // 10**6
+            raise _over_limit(f"{REFERENCES}[] are over {limit} MB in all, which is the limit")
 
     def _count_text(self, data: bytes) -> None:
         self._text_bytes += len(data)

@@ -2,8 +2,8 @@
 
 import asyncio
 import html
+from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import asdict
 from importlib.resources import files as package_files
 from pathlib import PurePath
@@ -15,8 +15,8 @@ from starlette.exceptions import HTTPException
 
 from earmark import extraction
 from earmark.batch.notes import caught_warnings
-from earmark.errors import UsageError
-from earmark.recognition.options import Options
+from earmark.errors import EarmarkError, UsageError
+from earmark.recognition.options import MAX_SPEAKERS, Options
 from earmark.server.fields import on_top
 from earmark.server.forms import Upload
 from earmark.server.replies import json_response
@@ -40,6 +40,7 @@ def files(queue: WorkQueue, vocabulary: Vocabulary, *, asks_for_key: bool) -> AP
         system=html.escape(queue.system.name),
         standing_terms=len(vocabulary),
         asks_for_key=str(asks_for_key).lower(),
+        speaker_counts="".join(f"<option>{n}</option>" for n in range(1, MAX_SPEAKERS + 1)),
         max_recording_bytes=queue.max_upload_bytes,
         max_document_bytes=extraction.MAX_DOCUMENT_BYTES,
     )
@@ -83,7 +84,12 @@ def actions(queue: WorkQueue, vocabulary: Vocabulary) -> APIRouter:
             async with queue.admitted(request) as form:
                 with caught_warnings() as warnings:
                     terms = await run_in_threadpool(pasted, str(form.get("terms", "")))
-                options = Options(terms, progress=progress)
+                options = Options.of(
+                    terms,
+                    progress=progress,
+                    speakers=form.get("speakers") or None,
+                    style=str(form.get("style", "readable")),
+                )
                 result = await queue.transcribe(request, Upload(form), options)
         finally:
             shares_done.pop(job, None)
@@ -112,8 +118,15 @@ def _terms(upload: Upload) -> dict[str, object]:
 
 
 def _in_every_format(result: Result, warnings: list[str]) -> Response:
-    rendered = {}
+    """Each file that applies, in base64, and the reason for each that this server cannot write."""
+    written, unavailable = {}, {}
     for format in formats.FORMATS:
-        with suppress(UsageError):  # A system that gives no times has no subtitles.
-            rendered[format] = formats.render(result.transcript, format)
-    return json_response({"formats": rendered, "warnings": warnings + result.warnings})
+        try:
+            written[format] = b64encode(formats.encoded(result.transcript, format)).decode()
+        except UsageError:  # Subtitles need times, and rttm needs speakers.
+            continue
+        except EarmarkError as error:  # An extra is not installed.
+            unavailable[format] = str(error)
+    return json_response(
+        {"files": written, "unavailable": unavailable, "warnings": warnings + result.warnings}
+    )

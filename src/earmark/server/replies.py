@@ -1,7 +1,11 @@
 """A transcript in the shapes that OpenAI's clients read."""
 
 import json
+import re
 import zlib
+from dataclasses import asdict
+from itertools import count, product
+from string import ascii_uppercase
 from typing import Any
 
 from starlette.responses import Response
@@ -13,15 +17,18 @@ from earmark.transcript import Segment, Transcript, formats, segment
 
 
 def reply(result: Result, fields: Fields) -> Response:
-    transcript = result.transcript
+    transcript, warnings = result.transcript, fields.warnings + result.warnings
+    segments = _segments(transcript)
+    has_speakers = any(each.speaker for each in segments or ())
     # Text and subtitles have no room for these, and their loss should not go unnoticed.
     headers = {
         "Earmark-Skipped-Terms": str(len(transcript.skipped_terms)),
-        "Earmark-Warnings": str(len(result.warnings)),
+        "Earmark-Warnings": str(len(warnings)),
     }
     match fields.response_format:
         case "text":
-            return Response(f"{transcript.text}\n", headers=headers, media_type="text/plain")
+            text = formats.render(transcript, "txt") if has_speakers else f"{transcript.text}\n"
+            return Response(text, headers=headers, media_type="text/plain")
         case "srt" | "vtt" as format:
             _require_times(transcript, {"segment"})
             media_type = "text/vtt" if format == "vtt" else "text/plain"
@@ -33,7 +40,7 @@ def reply(result: Result, fields: Fields) -> Response:
         "corrections": stored["corrections"],
         "suggestions": stored["suggestions"],
         "skipped_terms": stored["skipped_terms"],
-        "warnings": result.warnings,
+        "warnings": warnings,
     }
     if fields.response_format == "verbose_json":
         _require_times(transcript, fields.wants_times)
@@ -42,9 +49,24 @@ def reply(result: Result, fields: Fields) -> Response:
             "language": transcript.language or "unknown",
             "duration": transcript.duration,
             "words": stored["words"] and [{"word": w.pop("text"), **w} for w in stored["words"]],
-            "segments": _segments(transcript),
+            "segments": None if segments is None else [_verbose(*s) for s in enumerate(segments)],
             "prompt_terms": fields.prompt_terms,
         }
+    elif fields.response_format == "diarized_json":
+        if transcript.text.strip() and not has_speakers:
+            raise RefusalError(
+                f"{transcript.system} gives no speakers; ask for json or text",
+                param="response_format",
+                code="unsupported",
+            )
+        known = {voice.name for voice in fields.options.voices}
+        body |= {
+            "task": "transcribe",
+            "duration": transcript.duration,
+            "segments": _diarized(segments or [], known),
+        }
+    elif has_speakers:
+        body["segments"] = [asdict(each) for each in segments or ()]
     return json_response(body, headers)
 
 
@@ -64,14 +86,37 @@ def _require_times(transcript: Transcript, kinds: set[str]) -> None:
             )
 
 
-def _segments(transcript: Transcript) -> list[dict[str, Any]] | None:
-    if transcript.segments is None and transcript.words is None:
+def _segments(transcript: Transcript) -> list[Segment] | None:
+    words, segments = transcript.words, transcript.segments
+    if segments is None and words is None:
         return None
-    segments = transcript.segments or segment(transcript.words or [])
-    return [_segment(number, each) for number, each in enumerate(segments)]
+    # A user's own system may label only its words.
+    if any(word.speaker for word in words or ()) and not any(s.speaker for s in segments or ()):
+        segments = None
+    return segments or segment(words or [])
 
 
-def _segment(number: int, segment: Segment) -> dict[str, Any]:
+def _diarized(segments: list[Segment], known: set[str]) -> list[dict[str, Any]]:
+    """OpenAI's clients expect A, B and so on for the speakers who have no name."""
+    labels = dict.fromkeys(each.speaker for each in segments)
+    names = {label for label in labels if label and not re.fullmatch(r"Speaker \d+", label)} | known
+    letters = ("".join(each) for n in count(1) for each in product(ascii_uppercase, repeat=n))
+    free = (letter for letter in letters if letter not in names)
+    shown = {label: label if label in names else next(free) for label in labels}
+    return [
+        {
+            "type": "transcript.text.segment",
+            "id": f"seg_{number}",
+            "start": each.start,
+            "end": each.end,
+            "text": each.text,
+            "speaker": shown[each.speaker],
+        }
+        for number, each in enumerate(segments)
+    ]
+
+
+def _verbose(number: int, segment: Segment) -> dict[str, Any]:
     text = segment.text.encode(errors="replace")
     return {
         "id": number,
@@ -79,6 +124,7 @@ def _segment(number: int, segment: Segment) -> dict[str, Any]:
         "end": segment.end,
         # Whisper's segments open with a space, and clients join them with nothing between.
         "text": f" {segment.text}",
+        "speaker": segment.speaker,
         "compression_ratio": round(len(text) / len(zlib.compress(text)), 3),
         # Typed clients require Whisper's internals. These values pass every filter on them.
         "seek": 0,

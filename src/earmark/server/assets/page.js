@@ -80,7 +80,7 @@ function take(files, isDocument) {
 async function transcribe(file, signal) {
   await reading;
   const body = formWith(file, server.maxRecordingBytes);
-  body.append("terms", byId("terms").value);
+  for (const name of ["terms", "speakers", "style"]) body.append(name, byId(name).value);
   const job = `jobs/${crypto.getRandomValues(new Uint32Array(4)).join("-")}`;
   const watch = setInterval(async () => {
     const share = await ask(job).catch(() => null);

@@ -1,6 +1,7 @@
 """Styles: pure functions from one transcript to another."""
 
 from earmark.errors import UsageError
+from earmark.transcript.style.readable import readable_transcript
 from earmark.transcript.value import Transcript
 
 STYLES = ("verbatim", "readable")
@@ -13,6 +14,5 @@ def checked(style: object) -> str:
 
 
 def restyled(transcript: Transcript, style: str) -> Transcript:
-    if checked(style) == "verbatim":
-        return transcript
-    raise NotImplementedError
+    """`verbatim` changes nothing: it cannot bring back what `readable` dropped."""
+    return transcript if checked(style) == "verbatim" else readable_transcript(transcript)

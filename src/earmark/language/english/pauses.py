@@ -1,0 +1,61 @@
+"""The mark that belongs where a filler stood."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from earmark.language.english import function_words as small
+from earmark.language.english.numbers import continues_number, is_number
+from earmark.language.tokens import Token
+
+HESITATION = "..."
+_CLAUSE_OPENERS = (
+    small.SUBJECTS | small.CONTRACTIONS | small.COORDINATORS | small.SUBORDINATORS
+) | {"which", "who", "so", "it", "you", "there", "this", "including", "please"}
+_INTRODUCERS = small.PREPOSITIONS | small.SUBORDINATORS | {"last", "next", "today", "yesterday"}
+_TAKE_A_CLAUSE = frozenset("think believe thought guess hope said that which who".split())
+_LONGEST_INTRODUCTION, _LONGEST_LIST_ITEM = 8, 2  # In words.
+
+
+def mark_between(before: Sequence[Token], after: Sequence[Token], comma_after: bool) -> str:
+    """Recognisers put commas round any filler. One stays if the sentence needs it."""
+    last, following = before[-1], after[0]
+    left, right = last.word.rpartition("-")[2], following.word.partition("-")[0]
+    if _is_numeric(left) and _is_numeric(right):
+        if right in ("hundred", "thousand", "million", "billion", "trillion"):
+            return ""
+        # `Twenty, uh, five` is 25, or a 20 that was taken back.
+        return HESITATION if continues_number(left, right) else ","
+    if not (last.trail and comma_after):
+        return last.trail if last.word not in small.OPEN_WORDS else ""
+    if continues_number(left, right):
+        return ""
+    return "," if _needs_comma(before, after) else ""
+
+
+def _needs_comma(before: Sequence[Token], after: Sequence[Token]) -> bool:
+    last, following = before[-1], after[0]
+    earlier = takewhile(lambda t: not t.trail, reversed(before[-_LONGEST_INTRODUCTION:-1]))
+    phrase = [*reversed(list(earlier)), last]
+    if len(phrase) == 1 and (last.word in (*small.ASIDES, "so") or last.word.endswith("ly")):
+        return True
+    if last.word in small.OPEN_WORDS or last.word in _TAKE_A_CLAUSE:
+        return False
+    if last.word in small.PREPOSITIONS | small.AUXILIARIES | small.SUBORDINATORS:
+        return False
+    if following.word in _CLAUSE_OPENERS | small.ASIDES or last.word == following.word:
+        return True
+    if following.word in small.PREPOSITIONS | small.AUXILIARIES:
+        return False
+    if last.core[:1].isupper() and following.core[:1].isupper():
+        return True
+    opens = len(phrase) == len(before) or before[-len(phrase) - 1].has_full_stop
+    if opens and phrase[0].word in _INTRODUCERS:
+        return True
+    item = after[: _LONGEST_LIST_ITEM + 1]
+    goes_on = any(t.trail == "," for t in item[: len(after) - 1][:_LONGEST_LIST_ITEM])
+    ends_list = any(t.word in ("and", "or") for t in item[1:])
+    return goes_on or ends_list or (not opens and len(phrase) == 1)
+
+
+def _is_numeric(word: str) -> bool:
+    return is_number(word) or word.lstrip("$€£")[:1].isdigit()

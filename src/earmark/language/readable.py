@@ -1,0 +1,53 @@
+"""Speech as it would be printed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from statistics import fmean
+
+from earmark.language.codes import primary_code
+from earmark.language.english.stutters import without_stutters
+from earmark.language.fillers import is_filler, without_fillers
+from earmark.language.frequencies import zipf
+from earmark.language.identification import identify, language_for
+from earmark.language.tokens import Token
+
+_FEWEST_WORDS_TO_TELL = 3
+_LEAST_ENGLISH_ZIPF = 4.0  # A mean. English sentences have about 5.5, and others under 3.5.
+
+
+def code_for(text: str, language: str | None) -> str:
+    """Some vendors name English in full, or by three letters."""
+    code = primary_code(language or "") or language_for(text).code
+    return "en" if code in ("eng", "english") else code
+
+
+def readable(tokens: Sequence[Token], code: str) -> list[Token]:
+    """Rewrite one speaker's turn. Outside English, only fillers are dropped."""
+    if code != "en":
+        return without_fillers(tokens, code)
+    guarded = [
+        replace(token, is_fixed=True) if is_foreign else token
+        for sentence in _sentences(tokens)
+        for is_foreign in [_is_foreign(sentence)]
+        for token in sentence
+    ]
+    return without_stutters(without_fillers(guarded, code))
+
+
+def _sentences(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
+    first = 0
+    for stop, token in enumerate(tokens, 1):
+        if token.has_full_stop or stop == len(tokens):
+            yield tokens[first:stop]
+            first = stop
+
+
+def _is_foreign(sentence: Sequence[Token]) -> bool:
+    """An English call may hold a sentence of German, whose `um` and `er` are words."""
+    words = [t.core for t in sentence if t.core.isalpha() and not is_filler(t.core, "en")]
+    common = [*words[:1], *(word for word in words[1:] if word.islower())]
+    if len(words) < _FEWEST_WORDS_TO_TELL:
+        return False
+    if fmean(zipf(word, "en", common_only=True) for word in common) >= _LEAST_ENGLISH_ZIPF:
+        return False
+    return identify(" ".join(words)) not in ("en", None)

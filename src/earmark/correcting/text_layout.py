@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from earmark.correcting.placing import Splice, spliced, splices
 from earmark.extraction.speech import locate_speech
 from earmark.transcript.edits import Edit
-from earmark.transcript.formats import srt_text, vtt_text
+from earmark.transcript.formats.subtitles import srt_text, vtt_text
 
 _REST_OF_LINE = re.compile(r"[ \t]*(?:\r\n?|\n)")
 

@@ -3,10 +3,10 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
-from earmark.transcript.value import Correction, Passage, Word
+from earmark.transcript.records import Correction, Passage, Word
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,10 +73,13 @@ def retimed(old: Sequence[Word], texts: Sequence[str], confidence: float | None)
     """New words over the time of the old, which is shared out by length if their number differs."""
     if len(old) == len(texts):
         return [
-            word if word.text == text else Word(text, word.start, word.end, confidence)
+            word if word.text == text else replace(word, text=text, confidence=confidence)
             for word, text in zip(old, texts, strict=True)
         ]
     start, seconds = old[0].start, old[-1].end - old[0].start
     lengths = [0, *accumulate(map(len, texts))]
     times = pairwise(start + seconds * length / lengths[-1] for length in lengths)
-    return [Word(text, *time, confidence) for text, time in zip(texts, times, strict=True)]
+    return [
+        Word(text, *time, confidence, old[0].speaker)
+        for text, time in zip(texts, times, strict=True)
+    ]

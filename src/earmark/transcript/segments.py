@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from earmark.language.english.sentences import ends_sentence, is_title
-from earmark.transcript.value import Segment, Word
+from earmark.transcript.records import Segment, Word
 
 # Speakers pause for up to a second or so inside a sentence.
 _LONGEST_PAUSE_SECONDS = 2.0

@@ -1,69 +1,69 @@
-"""What every system returns. Times are seconds from the start of the recording."""
+"""What every system returns."""
 
-from dataclasses import dataclass, field
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self, TypeVar
 
+from earmark.errors import UsageError
+from earmark.files import write_atomically
+from earmark.transcript import formats
+from earmark.transcript.formats.stored import read_fields
+from earmark.transcript.records import (
+    Correction,
+    Passage,
+    Segment,
+    SkippedTerm,
+    TranscriptRecord,
+    Word,
+)
 
-@dataclass(frozen=True, slots=True)
-class Word:
-    """A run of characters between spaces, with its punctuation."""
+__all__ = ["Correction", "Passage", "Segment", "SkippedTerm", "Transcript", "Word"]
 
-    text: str
-    start: float
-    end: float
-    confidence: float | None = None
-    speaker: str | None = None
-    """`Speaker 1` and so on, by first appearance, or a known name."""
-
-
-@dataclass(frozen=True, slots=True)
-class Segment:
-    """About a sentence, by one speaker."""
-
-    text: str
-    start: float
-    end: float
-    speaker: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Correction:
-    """A place where the list changed the output: `term` stands where `replaced` would have."""
-
-    term: str
-    replaced: str
-    start: float
-    end: float
-    confidence: float | None = None
-    """The probability that the change is right, if the system can tell."""
-
-
-@dataclass(frozen=True, slots=True)
-class SkippedTerm:
-    term: str
-    reason: str
+_SpanT = TypeVar("_SpanT", Word, Segment)
 
 
 @dataclass(frozen=True)
-class Transcript:
+class Transcript(TranscriptRecord):
     """What a system cannot give is `None`, so `Transcript(text)` is a whole transcript."""
 
-    text: str
-    words: list[Word] | None = None
-    segments: list[Segment] | None = None
-    corrections: list[Correction] | None = None
-    skipped_terms: list[SkippedTerm] = field(default_factory=list)
-    system: str | None = None
-    duration: float | None = None
-    suggestions: list[Correction] | None = None
-    """Changes that are plausible, but were too doubtful to make."""
-    language: str | None = None
-    """As given, or as found in the text."""
+    @classmethod
+    def read(cls, path: str | os.PathLike[str]) -> Self:
+        """From a JSON file, as `save` and `earmark transcribe --format json` write it."""
+        return cls(**read_fields(_path(path, "read")))
+
+    def save(self, path: str | os.PathLike[str], *, line_width: int = formats.LINE_WIDTH) -> None:
+        """Write the format that the ending of `path` names. `line_width` is for subtitles."""
+        target = _path(path, "save")
+        format = target.suffix.removeprefix(".").lower()
+        if format not in formats.FORMATS:
+            endings = ", ".join(f".{each}" for each in formats.FORMATS)
+            raise UsageError(f"{target}: the ending gives the format; choose from {endings}")
+        write_atomically(target, formats.encoded(self, format, line_width, target.stem))
+
+    def renamed(self, names: Mapping[str, str]) -> Self:
+        """With new names for some speakers, such as `{"Speaker 1": "Ana"}`."""
+        speakers = self.speakers
+        for old, new in names.items():
+            if old not in speakers:
+                known = ", ".join(speakers) or "no speakers"
+                raise UsageError(f"no speaker is named {old!r}; the transcript has {known}")
+            if not (isinstance(new, str) and new.strip()):
+                raise UsageError(f"the new name for {old} must be text, not {new!r}")
+        return replace(
+            self, words=_renamed(self.words, names), segments=_renamed(self.segments, names)
+        )
 
 
-@dataclass(frozen=True)
-class Passage:
-    """The words of part of a recording, and what the list changed in them."""
+def _renamed(spans: list[_SpanT] | None, names: Mapping[str, str]) -> list[_SpanT] | None:
+    return spans and [
+        replace(span, speaker=names[span.speaker]) if span.speaker in names else span
+        for span in spans
+    ]
 
-    words: list[Word]
-    corrections: list[Correction] = field(default_factory=list)
-    suggestions: list[Correction] = field(default_factory=list)
+
+def _path(path: object, method: str) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise UsageError(f"Transcript.{method} takes a path, not {type(path).__name__}")
+    return Path(path)

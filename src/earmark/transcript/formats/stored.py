@@ -1,0 +1,91 @@
+"""Earmark's JSON: the one format that holds a whole transcript, and so can be read back."""
+
+import json
+import re
+from dataclasses import MISSING, asdict, fields
+from pathlib import Path
+from typing import Any
+
+from earmark.errors import InputError
+from earmark.files import decode_text, parse_json, read_bytes
+from earmark.transcript.records import Correction, Segment, SkippedTerm, TranscriptRecord, Word
+
+_FORMAT = 1
+_FIELDS = (
+    *("system", "recording", "duration", "language", "style", "text", "words", "segments"),
+    *("corrections", "suggestions", "skipped_terms"),
+)
+_LISTS = {
+    "words": Word,
+    "segments": Segment,
+    "corrections": Correction,
+    "suggestions": Correction,
+    "skipped_terms": SkippedTerm,
+}
+_TIMES = ("start", "end", "duration")
+_MAX_SECONDS = 1e9
+# A day of speech, the longest recording that is read, takes about 40 MB.
+_MAX_BYTES = 200_000_000
+# In UTF-8 or UTF-16, with or without a byte-order mark.
+_OPENS_OBJECT = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*\{")
+
+
+def to_dict(transcript: TranscriptRecord) -> dict[str, Any]:
+    values = asdict(transcript)
+    return {"format": _FORMAT} | {key: values[key] for key in _FIELDS}
+
+
+def to_json(transcript: TranscriptRecord) -> str:
+    # A user's own system may time its words in numpy's floats.
+    return json.dumps(to_dict(transcript), ensure_ascii=False, indent=2, default=float) + "\n"
+
+
+def read_fields(path: Path) -> dict[str, Any]:
+    """The arguments of a `TranscriptRecord`. Fields that it does not have are passed over."""
+    data = read_bytes(path, _MAX_BYTES + 1)
+    if not _OPENS_OBJECT.match(data):
+        raise InputError(f"{path}: not a transcript in JSON, as `transcribe --format json` writes")
+    if len(data) > _MAX_BYTES:
+        raise InputError(f"{path}: larger than {_MAX_BYTES // 10**6} MB, the limit")
+    stored = parse_json(decode_text(data, str(path)), str(path))
+    version = stored.get("format", _FORMAT)
+    if isinstance(version, int) and version > _FORMAT:
+        raise InputError(f"{path}: is in format {version}, which needs a later Earmark")
+    try:
+        return _arguments(TranscriptRecord, stored, "")
+    except _MalformedError as error:
+        raise InputError(f"{path}: not a transcript: {error}") from None
+
+
+class _MalformedError(Exception):
+    pass
+
+
+def _arguments(kind: type, stored: object, place: str) -> dict[str, Any]:
+    if not isinstance(stored, dict):
+        raise _MalformedError(f"{place} is not an object")
+    found = {}
+    for field in fields(kind):
+        if (value := stored.get(field.name)) is not None:
+            found[field.name] = _checked(field.name, value, f"{place}.{field.name}".lstrip("."))
+        elif field.default is MISSING and field.default_factory is MISSING:
+            raise _MalformedError(f'{place or "it"} has no "{field.name}"')
+    return found
+
+
+def _checked(key: str, value: Any, place: str) -> object:
+    """Numbers are not converted, so that writing them again gives the same bytes."""
+    if kind := _LISTS.get(key):
+        if not isinstance(value, list):
+            raise _MalformedError(f"{place} is not a list")
+        return [kind(**_arguments(kind, each, f"{place}[{n}]")) for n, each in enumerate(value)]
+    is_number = type(value) in (int, float)
+    if key in _TIMES:
+        expected, is_valid = "a time in seconds", is_number and abs(value) < _MAX_SECONDS
+    elif key == "confidence":
+        expected, is_valid = "a number", is_number
+    else:
+        expected, is_valid = "text", isinstance(value, str)
+    if not is_valid:
+        raise _MalformedError(f"{place} is not {expected}")
+    return value

@@ -14,6 +14,7 @@ from filelock import FileLock
 from earmark.batch.sources import Source
 from earmark.errors import EarmarkError
 from earmark.files import write_atomically
+from earmark.transcript.formats import FORMATS
 
 _FORMAT = 1
 
@@ -36,23 +37,31 @@ class OutputFolder:
         done = self._receipt(target).get("job") == job and os.path.isfile(target)  # noqa: PTH113
         return target if done else None
 
+    def unedited(self, source: Source, job: str) -> Path | None:
+        """The finished transcript, if it is still as it was written."""
+        with suppress(OSError):
+            target = self.finished(source, job)
+            if target and self._receipt(target).get("sha256") == _sha256(target.read_bytes()):
+                return target
+        return None
+
     def reserve(self, source: Source) -> None:
         """Settle its name now, so that this does not depend on which recording ends first."""
         with self._writing(), FileLock(self._receipts / "lock"):
             target = self._target(source)
             if not self._receipt(target):
-                self._write_receipt(target, source, None)
+                self._write_receipt(target, source)
 
-    def save(self, source: Source, job: str, content: str) -> Path:
+    def save(self, source: Source, job: str, content: bytes) -> Path:
         with self._writing(), FileLock(self._receipts / "lock"):
             target = self._target(source)
             if target.exists():
                 # Until it is replaced, an older transcript must not pass for this job's.
-                self._write_receipt(target, source, None)
+                self._write_receipt(target, source)
                 write_atomically(target, content)
-                self._write_receipt(target, source, job)
+                self._write_receipt(target, source, job, _sha256(content))
             else:
-                self._write_receipt(target, source, job)
+                self._write_receipt(target, source, job, _sha256(content))
                 write_atomically(target, content)
         return target
 
@@ -61,14 +70,18 @@ class OutputFolder:
         identity, free = self._identity(source), None
         for number, stem in enumerate(_stems(source.path, identity), 1):
             target = self._folder / source.subfolder / f"{stem}.{self._suffix}"
-            owner = self._receipt(target).get("source")
-            if owner == identity:
+            if self._receipt(target).get("source") == identity:
                 return target
-            if free is None and owner is None and not os.path.lexists(target):
+            if free is None and self._is_free(target, identity):
                 free = target
             if free and number >= 4:
                 return free
         raise AssertionError("the stems never run out")
+
+    def _is_free(self, target: Path, identity: str) -> bool:
+        """A stem belongs to one recording in all formats: `call.srt` must go with `call.txt`."""
+        owners = (self._receipt(target.with_suffix(f".{each}")).get("source") for each in FORMATS)
+        return not os.path.lexists(target) and all(each in (None, identity) for each in owners)
 
     def _identity(self, source: Source) -> str:
         """Relative, so that recordings and transcripts can move together."""
@@ -84,8 +97,15 @@ class OutputFolder:
                 return stored
         return {}
 
-    def _write_receipt(self, target: Path, source: Source, job: str | None) -> None:
-        receipt = {"format": _FORMAT, "source": self._identity(source), "job": job}
+    def _write_receipt(
+        self, target: Path, source: Source, job: str | None = None, sha256: str | None = None
+    ) -> None:
+        receipt = {
+            "format": _FORMAT,
+            "source": self._identity(source),
+            "job": job,
+            "sha256": sha256,
+        }
         write_atomically(self._receipt_path(target), json.dumps(receipt))
 
     def _receipt_path(self, target: Path) -> Path:
@@ -110,4 +130,8 @@ def _stems(path: Path, identity: str) -> Iterator[str]:
 
 
 def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:32]
+    return _sha256(text.encode(errors="backslashreplace"))[:32]
+
+
+def _sha256(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

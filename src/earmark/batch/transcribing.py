@@ -3,7 +3,6 @@
 import hashlib
 import io
 import json
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -13,14 +12,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from earmark.audio import Audio, Recording
+from earmark.batch.exports import Exports
 from earmark.batch.mapping import Runner
-from earmark.batch.outputs import OutputFolder
 from earmark.batch.sources import Source
 from earmark.errors import EarmarkError, InputError, UsageError
 from earmark.files import read_bytes
 from earmark.recognition.options import Options, Progress
 from earmark.systems.loaded import LoadedSystem
-from earmark.transcript import Transcript, formats
+from earmark.transcript import Transcript
 
 # A recording for another machine is held whole, at both ends. This is 3 hours of CD-quality WAV.
 MAX_SENT_BYTES = 2 * 10**9
@@ -30,52 +29,60 @@ MAX_SENT_BYTES = 2 * 10**9
 class Done:
     source: Path
     transcript: Transcript | None
-    """`None` if an earlier run finished it."""
-    saved: Path | None = None
+    """`None` if an earlier run transcribed it."""
+    written: Sequence[Path] = ()
+    kept: Sequence[Path] = ()
+    """The files that an earlier run finished."""
 
 
 def transcribe_all(
     system: Runner,
     sources: Sequence[Source],
     options: Options,
-    format: str,
-    folder: OutputFolder | None,
+    exports: Exports | None,
     progress: Progress,
 ) -> Iterator[Done | EarmarkError]:
     """Each recording's outcome as soon as it is known. `progress` counts recordings."""
-    jobs = {}
+    if exports:
+        exports.reserve_shared_names(sources)
+    shared, jobs = _shared_facts(system, options), {}
     for source in sources:
-        job = _job(system, options, source.path)
-        if folder and (saved := folder.finished(source, job)):
-            yield Done(source.path, None, saved)
+        job = _job(shared, source.path)
+        if exports and exports.are_finished(source, job):
+            yield Done(source.path, None, kept=exports.finished(source, job))
+        elif exports and (stored := exports.stored_transcript(source, job)):
+            yield _outcome(source, job, stored, exports, is_new=False)
         else:
             jobs[source] = job
-    if folder:
-        _reserve_shared_names(folder, list(jobs))
     tracker = _Tracker(progress, len(jobs))
     pack = _contents if system.is_remote else tracker.start
     for source, result in system.map(partial(_transcribe, options), jobs, pack):
         tracker.end(source)
-        try:
-            if isinstance(result, EarmarkError):
-                raise result
-            content = formats.render(result, format)
-            saved = folder.save(source, jobs[source], content) if folder else None
-            yield Done(source.path, result, saved)
-        except UsageError:
-            raise
-        except EarmarkError as error:
-            names_file = str(error).startswith(str(source.path))
-            yield error if names_file else EarmarkError(f"{source.path}: {error}")
+        if isinstance(result, EarmarkError):
+            yield _naming(source, result)
+        else:
+            transcript = replace(result, recording=source.path.stem, style=options.style)
+            yield _outcome(source, jobs[source], transcript, exports, is_new=True)
 
 
-def _reserve_shared_names(folder: OutputFolder, sources: Sequence[Source]) -> None:
-    """Of recordings with one stem, the first given gets the plain name, whichever ends first."""
-    names = [(source.subfolder / source.path.stem).as_posix().casefold() for source in sources]
-    uses = Counter(names)
-    for source, name in zip(sources, names, strict=True):
-        if uses[name] > 1:
-            folder.reserve(source)
+def _outcome(
+    source: Source, job: str, transcript: Transcript, exports: Exports | None, is_new: bool
+) -> Done | EarmarkError:
+    if not exports:
+        return Done(source.path, transcript)
+    try:
+        kept = exports.finished(source, job)
+        written = exports.save(source, job, transcript)
+    except UsageError:
+        raise
+    except EarmarkError as error:
+        return _naming(source, error)
+    return Done(source.path, transcript if is_new else None, written, kept)
+
+
+def _naming(source: Source, error: EarmarkError) -> EarmarkError:
+    names_file = str(error).startswith(str(source.path))
+    return error if names_file else EarmarkError(f"{source.path}: {error}")
 
 
 class _Input(NamedTuple):
@@ -118,10 +125,19 @@ def _contents(source: Source) -> _Input:
     return _Input(file)
 
 
-def _job(system: Runner, options: Options, path: Path) -> str:
+def _shared_facts(system: Runner, options: Options) -> list[object]:
+    """All that decides a transcript, apart from its recording."""
+    voices = [(v.name, hashlib.sha256(v.samples.tobytes()).hexdigest()) for v in options.voices]
+    return [
+        *(version("earmark"), system.name, system.identity()),
+        *(options.vocabulary.digest, float(options.strength), options.language),
+        *(options.speakers, sorted(voices), options.channels, options.style),
+    ]
+
+
+def _job(shared: Sequence[object], path: Path) -> str:
     """A digest of all that decides a recording's transcript."""
-    facts: list[object] = [version("earmark"), system.name, system.identity()]
-    facts += [options.vocabulary.digest, float(options.strength), options.language]
+    facts = list(shared)
     with suppress(OSError):  # Reading it will say what is wrong.
         state = path.stat()
         facts += [state.st_size, state.st_mtime_ns]

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, TypeVar
 import ray
 from ray.exceptions import RayError, RayTaskError
 
-from earmark.batch.notes import caught_warnings
+from earmark.batch.notes import caught_log
 from earmark.errors import EarmarkError, InputError, ModelError, UsageError
 from earmark.systems import SYSTEMS, load
 from earmark.systems.loaded import LoadedSystem
@@ -42,18 +42,21 @@ class _Actor:
     """Expected errors are returned, because Ray adds a traceback to the message of a raised one."""
 
     def load(self, arguments: Mapping[str, Any]) -> _SystemInfo | EarmarkError:
+        logging.getLogger("earmark").setLevel(logging.INFO)
         try:
             system = self._system = load(**arguments)
         except EarmarkError as error:
             return error
         return _SystemInfo(version("earmark"), system.identity(), system.note, system.can_encode)
 
-    def run(self, work: Callable[..., object], payload: object) -> tuple[object, list[str]]:
-        with caught_warnings() as warnings:
+    def run(
+        self, work: Callable[..., object], payload: object
+    ) -> tuple[object, list[tuple[int, str]]]:
+        with caught_log() as logged:
             try:
-                return work(self._system, payload), warnings
+                return work(self._system, payload), logged
             except EarmarkError as error:
-                return error, warnings
+                return error, logged
 
 
 class Workers:
@@ -120,7 +123,7 @@ class Workers:
                 continue
             worker, item, payload, attempt = running.pop(future)
             try:
-                result, warnings = ray.get(future)
+                result, logged = ray.get(future)
             except RayTaskError:  # A bug in `work`. A retry would fail in the same way.
                 raise
             except RayError as error:
@@ -134,8 +137,8 @@ class Workers:
                     finished.append((item, ModelError(message)))
                 continue
             self._idle.append(worker)
-            for warning in warnings:
-                log.warning("%s", warning)
+            for level, message in logged:
+                log.log(level, "%s", message)
             if isinstance(result, UsageError):
                 raise result
             finished.append((item, result))

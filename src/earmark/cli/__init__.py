@@ -13,7 +13,7 @@ from earmark.errors import EarmarkError, UsageError
 
 # As `--help` lists them: the main job, then the benchmark, then the server.
 _ORDER = (
-    *("transcribe", "download", "correct", "terms"),
+    *("transcribe", "download", "convert", "correct", "terms"),
     *("score", "bench", "report", "tune", "build", "review"),
     "serve",
 )

@@ -110,6 +110,18 @@ def _terms_of(path: Path) -> Vocabulary:
     return found
 
 
+def assignments_of(option: str, form: str, given: Sequence[str] | None) -> dict[str, str]:
+    """The values of a repeated option such as `--voice NAME=FILE`, by what precedes the `=`."""
+    found: dict[str, str] = {}
+    for each in given or ():
+        key, _, value = (part.strip() for part in each.partition("="))
+        if not (key and value):
+            raise UsageError(f"{option} takes {form}, not {each!r}")
+        if found.setdefault(key, value) != value:
+            raise UsageError(f"{option} is given twice for {key}")
+    return found
+
+
 class LoadArguments(TypedDict):
     """For `earmark.load(**arguments)`."""
 

@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from earmark.cli import console, options
-from earmark.errors import EarmarkError
+from earmark.cli import console, exporting, options
+from earmark.errors import EarmarkError, UsageError
 from earmark.transcript import SkippedTerm, Transcript, formats
+from earmark.transcript.style import STYLES
 
 
 def transcribe(
@@ -19,13 +20,36 @@ def transcribe(
     term: options.TermOption = None,
     strength: options.StrengthOption = 1.0,
     language: options.LanguageOption = None,
-    format: Annotated[
-        str, typer.Option(metavar="|".join(formats.FORMATS), help="The transcript's format.")
-    ] = "txt",
+    speakers: Annotated[
+        str | None,
+        typer.Option(metavar="auto|N", help="Label who spoke. Give their number if you know it."),
+    ] = None,
+    voice: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=FILE",
+            help="A few seconds of a known speaker, to label by name. May be repeated.",
+        ),
+    ] = None,
+    channels: Annotated[
+        str,
+        typer.Option(
+            metavar="auto|mix|separate",
+            help="auto transcribes channels apart, as speakers, if they carry different speech.",
+        ),
+    ] = "auto",
+    style: Annotated[
+        str,
+        typer.Option(
+            metavar="|".join(STYLES), help="readable drops fillers and writes figures as figures."
+        ),
+    ] = "verbatim",
+    format: exporting.FormatOption = None,
+    line_width: exporting.LineWidthOption = None,
     out: Annotated[
         Path | None,
         typer.Option(
-            metavar="DIR", help="Write a file for each recording here, skipping those already done."
+            metavar="DIR", help="Write each recording's files here, skipping those already done."
         ),
     ] = None,
     system: options.SystemOption = "parakeet",
@@ -37,39 +61,48 @@ def transcribe(
     settings: options.SettingsOption = None,
 ) -> None:
     """Transcribe recordings, with your names and terms spelled as you list them."""
+    from earmark.batch.exports import Exports
     from earmark.batch.mapping import loader
-    from earmark.batch.outputs import OutputFolder
     from earmark.batch.sources import find_sources
     from earmark.batch.transcribing import transcribe_all
     from earmark.recognition.options import Options
 
-    format = formats.checked(format)
+    output = exporting.chosen_output(format, line_width, out)
     (arguments,) = options.load_arguments([system], model, device, threads, assignments, settings)
-    call_options = Options.of(options.read_vocabulary(vocab, term), strength, language)
+    call_options = Options.of(
+        options.read_vocabulary(vocab, term),
+        strength,
+        language,
+        speakers=speakers,
+        voices=options.assignments_of("--voice", "NAME=FILE", voice) or None,
+        channels=channels,
+        style=style,
+    )
     sources, problems = find_sources(audio)
     for problem in problems:
         console.error(problem)
     if not sources:
         raise typer.Exit(1)
-    folder = OutputFolder(out, format) if out else None
-
     failed, several = bool(problems), len(sources) + len(problems) > 1
+    if several and not out and output.formats[0] not in formats.TEXT_FORMATS:
+        raise UsageError(f"{output.formats[0]} takes a file for each recording; give --out DIR")
+    exports = Exports(out, output.formats, output.line_width) if out else None
+
     noted: set[SkippedTerm] = set()
     with ExitStack() as stack:
         recognizer = stack.enter_context(loader(ray))(**arguments)
         advance = stack.enter_context(console.progress("Transcribing"))
-        for done in transcribe_all(recognizer, sources, call_options, format, folder, advance):
+        for done in transcribe_all(recognizer, sources, call_options, exports, advance):
             if isinstance(done, EarmarkError):
                 console.error(done)
                 failed = True
                 continue
+            exporting.note_files(done.source, "already done, in", done.kept)
+            exporting.note_files(done.source, "wrote", done.written)
             if done.transcript is None:
-                console.note(f"{done.source}: already done, in {done.saved}")
                 continue
-            if done.saved:
-                console.note(f"{done.source}: wrote {done.saved}")
-            else:
-                console.output(_printed(done.transcript, format, done.source if several else None))
+            if not out:
+                _print(done.transcript, output, done.source if several else None)
             console.note_skipped(
                 each for each in done.transcript.skipped_terms if each not in noted
             )
@@ -81,11 +114,14 @@ def transcribe(
     raise typer.Exit(int(failed))
 
 
-def _printed(transcript: Transcript, format: str, label: Path | None) -> str:
-    """With several recordings on one stream, each is labelled."""
-    if label is None:
-        return formats.render(transcript, format)
-    if format == "json":
+def _print(transcript: Transcript, output: exporting.Output, label: Path | None) -> None:
+    """With several recordings on one stream, each is labelled. RTTM's lines already are."""
+    (format,), width = output
+    if label is None or format == "rttm":
+        exporting.print_file(formats.encoded(transcript, format, width), format)
+    elif format == "json":
         labelled = {"file": str(label)} | formats.to_dict(transcript)
-        return json.dumps(labelled, ensure_ascii=False, default=float)
-    return f"==> {console.one_line(str(label))} <==\n{formats.render(transcript, format)}\n"
+        console.output(json.dumps(labelled, ensure_ascii=False, default=float))
+    else:
+        text = formats.render(transcript, format, width)
+        console.output(f"==> {console.one_line(str(label))} <==\n{text}\n")

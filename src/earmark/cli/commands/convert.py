@@ -1,0 +1,68 @@
+"""`earmark convert`: write a saved transcript again, with no model."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from earmark.cli import exporting, options
+from earmark.errors import UsageError
+from earmark.files import write_atomically
+from earmark.transcript import Transcript, formats
+from earmark.transcript import style as styles
+
+
+def convert(
+    file: Annotated[
+        Path,
+        typer.Argument(metavar="TRANSCRIPT.json", help="As `transcribe --format json` writes it."),
+    ],
+    format: exporting.FormatOption = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Write a file for each format here, replacing any other."),
+    ] = None,
+    style: Annotated[
+        str | None,
+        typer.Option(
+            metavar="|".join(styles.STYLES),
+            help="readable drops fillers and writes figures as figures.",
+            show_default="as saved",
+        ),
+    ] = None,
+    line_width: exporting.LineWidthOption = None,
+    name: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="LABEL=NAME", help='Rename a speaker, as in "Speaker 1=Ana". May be repeated.'
+        ),
+    ] = None,
+) -> None:
+    """Write a saved transcript in another format or style, or with its speakers' names."""
+    wanted, width = exporting.chosen_output(format, line_width, out)
+    names = options.assignments_of("--name", "LABEL=NAME", name)
+    style = None if style is None else styles.checked(style)
+    targets = [out / f"{file.stem}.{each}" for each in wanted] if out else []
+    for target in targets:
+        with suppress(OSError):
+            if target.samefile(file):
+                raise UsageError(f"{target}: is the transcript being read; give another --out")
+
+    transcript = _in_style(Transcript.read(file), style, file).renamed(names)
+    contents = [formats.encoded(transcript, each, width, file.stem) for each in wanted]
+    if not out:
+        exporting.print_file(contents[0], wanted[0])
+        return
+    for target, content in zip(targets, contents, strict=True):
+        write_atomically(target, content)
+    exporting.note_files(file, "wrote", targets)
+
+
+def _in_style(transcript: Transcript, style: str | None, file: Path) -> Transcript:
+    if style is None or style == transcript.style:
+        return transcript
+    if style == "verbatim":
+        raise UsageError(f"{file}: was saved as {transcript.style}, so the verbatim words are gone")
+    return replace(styles.restyled(transcript, style), style=style)

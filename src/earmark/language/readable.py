@@ -5,6 +5,7 @@ from dataclasses import replace
 from statistics import fmean
 
 from earmark.language.codes import primary_code
+from earmark.language.english.figures import with_figures
 from earmark.language.english.stutters import without_stutters
 from earmark.language.fillers import is_filler, without_fillers
 from earmark.language.frequencies import zipf
@@ -31,7 +32,7 @@ def readable(tokens: Sequence[Token], code: str) -> list[Token]:
         for is_foreign in [_is_foreign(sentence)]
         for token in sentence
     ]
-    return without_stutters(without_fillers(guarded, code))
+    return with_figures(without_stutters(without_fillers(guarded, code)))
 
 
 def _sentences(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:

@@ -3,11 +3,11 @@
 import re
 from functools import cache
 
-_UNITS = (
+UNITS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
     "fifteen sixteen seventeen eighteen nineteen"
 ).split()
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 _ODD_ORDINALS = {
     "one": "first",
     "two": "second",
@@ -18,7 +18,7 @@ _ODD_ORDINALS = {
     "twelve": "twelfth",
 }
 _SCALES = ("hundred", "thousand", "million", "billion", "trillion")
-_CARDINALS = frozenset([*_UNITS, *_TENS, *_SCALES])
+_CARDINALS = frozenset([*UNITS, *TENS, *_SCALES])
 # Before a number and after it, these make it another figure.
 _SIGNS = ("minus", "negative", "point")
 _UNITS_OF_MEASURE = ("percent", "dollars", "cents", "euros", "pounds", "basis", "%")
@@ -34,14 +34,14 @@ def continues_number(word: str, following: str) -> bool:
     first, second = (each in _CARDINALS or each[:1].isdigit() for each in (word, following))
     if first and following in (*_SCALES, *_UNITS_OF_MEASURE, "point"):
         return True
-    if word in _TENS:
-        return following in _UNITS[1:10]
+    if word in TENS:
+        return following in UNITS[1:10]
     return second and (word in _SIGNS or (word in _SCALES and following in _CARDINALS))
 
 
 def number_readings(digits: str) -> list[str]:
     """`365` is `three hundred sixty five`, `three sixty five` or `three six five`."""
-    one_by_one = " ".join(_UNITS[int(digit)] for digit in digits)
+    one_by_one = " ".join(UNITS[int(digit)] for digit in digits)
     if len(digits) > 6 or (len(digits) > 1 and int(digits[0]) == 0):
         return [one_by_one]
     readings = [_cardinal(int(digits))]
@@ -70,9 +70,9 @@ def _ordinals() -> frozenset[str]:
 
 def _cardinal(number: int) -> str:
     if number < 20:
-        return _UNITS[number]
+        return UNITS[number]
     if number < 100:
-        head, rest = _TENS[number // 10 - 2], number % 10
+        head, rest = TENS[number // 10 - 2], number % 10
     else:
         size, name = (100, "hundred") if number < 1000 else (1000, "thousand")
         head, rest = f"{_cardinal(number // size)} {name}", number % size

@@ -16,11 +16,11 @@ _LONGEST_CLEFT = 6  # Words from `what` to `is` in `what the problem really is i
 _MEANT_TWICE = frozenset("that had very do so there".split())
 _BREAKS = ("", ",", "...", "…", "—", "–")
 # The first `in` of `log in in the morning` belongs to the verb.
-_VERB_STEMS = tuple(
+_VERB_STEMS = (
     "log sign check com came go went get got mov tak took bring brought put turn kick join fill "
     "set step walk call dial tun plug lock cash hand giv gave carr hold held keep kept stop drop "
-    "pass work look talk listen refer ask pay paid deal think thought it them him her me us you".split()
-)
+    "pass work look talk listen refer ask pay paid deal think thought it them him her me us you"
+).split()
 
 
 def without_stutters(tokens: Sequence[Token]) -> list[Token]:
@@ -97,7 +97,7 @@ def _is_accident(tokens: Sequence[Token], start: int, words: list[str]) -> bool:
     if opens or tokens[start - 1].trail or previous in (*small.COORDINATORS, "so"):
         return True
     if len(words) == 1 and first in small.PREPOSITIONS:
-        return first == "of" or not (has_comma or previous.startswith(_VERB_STEMS))
+        return first == "of" or not (has_comma or previous.startswith(tuple(_VERB_STEMS)))
     if len(words) == 1 and first in small.PRONOUNS:  # `I told you you could`
         return previous in small.SUBORDINATORS | {"that", "think"}
     if len(words) == 1 and previous in small.SUBJECTS and not has_comma and first != "is":

@@ -1,0 +1,134 @@
+"""Phrases that are a number by their words, but may mean another, or none."""
+
+from earmark.language.english.figures import values
+from earmark.language.english.figures.phrases import Phrase
+from earmark.language.english.figures.units import Unit, counts_something
+from earmark.language.english.figures.values import NAMED_SCALES, ORDINALS, SCALES, SMALL
+from earmark.language.english.function_words import COORDINATORS, DETERMINERS
+from earmark.language.english.numbers import TENS, continues_number
+
+_FRACTIONS = frozenset(["half", "quarter", "quarters", "thirds", *ORDINALS])
+_BEFORE_DECIMAL = frozenset(
+    "of by to from at was is were are be about around up down only just plus minus and or than "
+    "take takes took give gave grew rose fell increased decreased declined".split()
+)
+_BEFORE_RANK = (DETERMINERS - {"a", "an"}) | {"his", "her", "ranked", "finished", "came"}
+_AFTER_RANK = frozenset(
+    "of century anniversary birthday annual consecutive straight floor edition street".split()
+)
+_IDIOMS = {("eleventh", "hour"), ("forty", "winks"), ("hang", "ten"), ("take", "ten")}
+_REACH_OF_BETWEEN = 3  # Words from a number to its `and`, as in `between 150 basis points and`.
+
+
+def is_doubtful(phrase: Phrase, unit: Unit) -> bool:
+    words = phrase.words
+    if phrase.is_name and not unit.sign:
+        return True
+    affixes = f"{phrase.prefix} {phrase.suffix}".lower().replace("/", "-").replace(" ", "-")
+    if any(part in SMALL or part in _FRACTIONS or part.isdigit() for part in affixes.split("-")):
+        return True  # `fifty/fifty`, `ten-to-one`, `twelve-and-a-half`
+    if phrase.suffix.startswith("-") and phrase.stop - phrase.first > 1 and _may_count(phrase):
+        return True
+    if (words[0], phrase.after()) in _IDIOMS or (phrase.before(), words[0]) == ("hang", "ten"):
+        return True
+    if phrase.before() in ("dollar", "euro", "pound") and phrase.before(2) == "a":
+        return not unit.wants_figure  # `a dollar fifty`
+    if unit.sign and phrase.after(2) == "and" and phrase.after(4) in _FRACTIONS:
+        return phrase.after(3) == "a" and not phrase.after(5)  # `two dollars and a half`
+    return _is_vague(phrase, unit) or _has_idle_point(phrase, unit) or _may_be_two(phrase, unit)
+
+
+def _may_count(phrase: Phrase) -> bool:
+    """`twenty five-year plans` may be twenty plans."""
+    is_split = phrase.words[-1] in SMALL and "point" not in phrase.words
+    return is_split and phrase.before() not in ("a", "an")
+
+
+def _is_vague(phrase: Phrase, unit: Unit) -> bool:
+    """`thanks a million`, `half a billion dollars`, `a million five`."""
+    words = phrase.words
+    if words[0] == "a":
+        if phrase.before() in _FRACTIONS or (
+            phrase.before() == "of" and phrase.before(2) in _FRACTIONS
+        ):
+            return True
+        if len(words) == 2 and not unit.wants_figure:
+            return (
+                words[1] != "hundred" or not counts_something(phrase) or phrase.after() == "times"
+            )
+    if len(words) > 2 and words[-2] in NAMED_SCALES:
+        return SMALL.get(words[-1], 10) < 10
+    return False
+
+
+def _has_idle_point(phrase: Phrase, unit: Unit) -> bool:
+    """`At one point five people left`, `the main point two of us made`."""
+    words = phrase.words
+    has_unit = unit.wants_figure or words[-1] in SCALES
+    if words[0] == "point":
+        return not (has_unit and phrase.before() in _BEFORE_DECIMAL | {""})
+    if words[:2] == ["one", "point"] and phrase.before() == "at":
+        opens = phrase.before(2) in COORDINATORS | {"", "so", "that", "because"}
+        return opens or not (has_unit or phrase.after() in ("", "times"))
+    return False
+
+
+def _may_be_two(phrase: Phrase, unit: Unit) -> bool:
+    """`between one hundred and fifty thousand`, `five billion and twenty percent`."""
+    words = phrase.words
+    joints = [words[i - 1] for i, word in enumerate(words) if word == "and" and words[i + 1] != "a"]
+    if joints and phrase.before() == "between":
+        return all(phrase.after(i + 1) != "and" for i in range(_REACH_OF_BETWEEN))
+    if any(joint in NAMED_SCALES for joint in joints):
+        return words[-1] in SCALES or (bool(phrase.after()) and unit.sign in ("", "%"))
+    return unit.sign == "%" and any(word in SCALES.keys() - {"hundred"} for word in words[:-1])
+
+
+def may_be_one_number(first: Phrase, second: Phrase) -> bool:
+    """Two phrases with only a mark between: `twenty... five`, `two thousand, three hundred`."""
+    is_pause = first.tokens[first.stop].follows_pause
+    mark = first.tokens[first.stop - 1].trail or "…" * is_pause
+    last, following = first.words[-1], second.words[0]
+    if first.suffix or second.prefix or mark not in (",", "...", "…", "—", "–"):
+        return False
+    if following in SCALES or following == "point":
+        return True
+    if last in SCALES:
+        rest = values.amount(second.words)
+        is_rate = second.after() in ("percent", "per") and last != "hundred"
+        return bool(rest and rest.value < SCALES[last]) and not is_rate
+    if mark == ",":
+        return last in TENS and SMALL.get(following, 10) < 10
+    return continues_number(last, following) or bool(values.pair(first.words + second.words))
+
+
+def lacks_scale(first: Phrase, second: Phrase) -> bool:
+    """Whether the first may share the second's scale, as in `twenty to thirty thousand`."""
+    low = values.amount(first.words)
+    scales = [index for index, word in enumerate(second.words) if word in SCALES]
+    if not (low and scales):
+        return False
+    times = values.amount(second.words[: max(scales, key=lambda i: SCALES[second.words[i]])])
+    return bool(times and 0 < low.value < times.value)
+
+
+def is_clock_time(first: Phrase, link: str, second: Phrase, unit: Unit) -> bool:
+    """`ten to five` is a time, odds or a fall."""
+    minutes, hour = values.cardinal(first.words), values.cardinal(second.words)
+    if link not in ("to", "past") or first.before() == "from" or unit.wants_figure:
+        return False
+    return minutes in (10, 20, 25) and bool(hour and hour <= min(12, minutes or 0))
+
+
+def is_rank(phrase: Phrase) -> bool:
+    """`A tenth` is a fraction, and `a thirty second delay` is a length of time."""
+    words, before, after = phrase.words, phrase.before(), phrase.after()
+    if phrase.is_name or phrase.prefix or (words[0], after or phrase.suffix[1:]) in _IDIOMS:
+        return False
+    if len(words) > 1 and phrase.suffix:  # `twenty first-time buyers`
+        return phrase.suffix == "-century"
+    if after in _AFTER_RANK - {"of"}:
+        return True
+    if words[-1] == "second" and after:
+        return after == "of" and before == "the"
+    return before in _BEFORE_RANK or before.endswith("'s")

@@ -1,0 +1,158 @@
+"""Counts, money, percentages, doses and ordinals, alone or in ranges."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from earmark.language.english.figures import doubts, values
+from earmark.language.english.figures.calendar import ordinal_figure
+from earmark.language.english.figures.phrases import Figure, Phrase
+from earmark.language.english.figures.units import Unit, unit_after
+from earmark.language.english.figures.values import SCALES, Amount
+
+_SMALLEST_FIGURE = 10
+_LABELS = frozenset("slide page chapter exhibit".split())
+_LINKS = frozenset("to or and through over past by".split())
+_BEFORE_PRONOUN = frozenset("no any every each this that the which some last next new".split())
+
+
+@dataclass
+class _Quantity:
+    phrase: Phrase
+    amount: Amount | None
+    """None if the words must stay."""
+    unit: Unit
+    wants_figure: bool = False
+
+
+def quantity_figures(phrases: Sequence[Phrase]) -> Iterator[Figure]:
+    quantities = [_quantity(phrase) for phrase in phrases]
+    # Backwards, since a list's unit and scale are said at its end.
+    for high, low in pairwise(reversed(quantities)):
+        _relate(low, high)
+    done = 0
+    for quantity in quantities:
+        figure = _figure(quantity) or _ordinal(quantity.phrase)
+        if figure and figure.first >= done:
+            yield figure
+            done = figure.stop
+
+
+def _quantity(phrase: Phrase) -> _Quantity:
+    amount, unit = values.amount(phrase.words), unit_after(phrase)
+    if not amount or doubts.is_doubtful(phrase, unit):
+        return _Quantity(phrase, None, unit)
+    is_label = phrase.before() in _LABELS and phrase.before(2) not in ("a", "per", "each", "this")
+    is_large = amount.value >= _SMALLEST_FIGURE or "." in amount.digits
+    is_pronoun = phrase.words == ["one"] and phrase.before() in ("no", "any", "every")
+    wants_figure = is_large or is_label or (unit.wants_figure and not is_pronoun)
+    return _Quantity(phrase, amount, unit, wants_figure)
+
+
+def _relate(low: _Quantity, high: _Quantity) -> None:
+    """Write two neighbouring numbers alike, or leave both."""
+    first, second = low.phrase, high.phrase
+    mark = first.tokens[first.stop - 1].trail
+    link = first.after() if second.first == first.stop + 1 and second.before() else ""
+    if second.first == first.stop and doubts.may_be_one_number(first, second):
+        low.amount = high.amount = None
+    elif _splits_at_unit(low, high):
+        low.amount = high.amount = None
+    elif link in _LINKS or (second.first == first.stop and mark == ","):
+        _relate_range(low, high, link)
+
+
+def _splits_at_unit(low: _Quantity, high: _Quantity) -> bool:
+    """`five dollars fifty`, `five foot ten`."""
+    first, second = low.phrase, high.phrase
+    if second.first != first.stop + 1 or not second.before() or high.unit.wants_figure:
+        return False
+    return first.after().removesuffix("s") in ("dollar", "euro", "pound", "foot", "feet")
+
+
+def _relate_range(low: _Quantity, high: _Quantity, link: str) -> None:
+    first, second = low.phrase, high.phrase
+    if first.suffix or second.prefix or first.words[-1] in values.ORDINALS:
+        return
+    is_range = link in ("to", "or", "through") or (link, first.before()) == ("and", "between")
+    if not (low.amount and high.amount):
+        # Half of `eleven seventy five to twelve dollars` in figures would mislead.
+        unread = second if low.amount else first
+        is_open = is_range and doubts.lacks_scale(first, second)
+        if is_open or ((is_range or link == "over") and values.pair(unread.words)):
+            low.amount = high.amount = None
+        return
+    if doubts.is_clock_time(first, link, second, high.unit):
+        low.amount = high.amount = None
+    elif (is_range or not link) and doubts.lacks_scale(first, second) and not high.amount.scale:
+        low.amount = high.amount = None
+    elif is_range and high.wants_figure and not _is_apart(first):
+        _share_unit(low, high)
+
+
+def _is_apart(phrase: Phrase) -> bool:
+    """Whether it starts no range, as in `up by two to ten percent` or `add this one to ten`."""
+    is_pronoun = phrase.words == ["one"] and phrase.before() in _BEFORE_PRONOUN
+    return (
+        is_pronoun
+        or phrase.before() in _LABELS
+        or phrase.tokens[phrase.first].core.istitle()
+        and phrase.is_name
+    )
+
+
+def _share_unit(low: _Quantity, high: _Quantity) -> None:
+    """`10% to 15%`. A scale is not copied: `$2 to $3 million` says only what was said."""
+    assert low.amount
+    assert high.amount
+    rises = float(low.amount.digits.replace(",", "")) < float(high.amount.digits.replace(",", ""))
+    rises = rises or bool(low.amount.scale)
+    is_year = low.amount.digits.isdecimal() and len(low.amount.digits) == 4
+    if is_year or not (rises or (low.phrase.before() == "from" and high.unit.wants_figure)):
+        return
+    low.wants_figure = True
+    if high.unit.sign != "%" or not low.amount.scale:
+        low.unit = Unit(high.unit.sign, 0, high.unit.wants_figure)
+
+
+def _figure(quantity: _Quantity) -> Figure | None:
+    phrase, amount, unit = quantity.phrase, quantity.amount, quantity.unit
+    if not (amount and quantity.wants_figure):
+        return None
+    if phrase.before() == "covid" and phrase.words == ["nineteen"]:
+        name = phrase.tokens[phrase.first - 1].core
+        return Figure(phrase.first - 1, phrase.stop, f"{name}-19{phrase.suffix}")
+    text = f"{amount.digits} {amount.scale}".rstrip()
+    if unit.sign == "%":
+        return phrase.figure(text) if amount.scale else phrase.figure(f"{text}%", unit.length)
+    if unit.sign and (cents := _cents(quantity)):
+        return phrase.figure(f"{unit.sign}{text}.{cents[0]:02}", cents[1] - phrase.stop)
+    figure = phrase.figure(unit.sign + text, unit.length)
+    if phrase.words[0] == "a" and unit.sign and not phrase.after().endswith("s"):
+        return figure._replace(first=figure.first + 1)  # `a $1 billion company`
+    return figure
+
+
+def _cents(quantity: _Quantity) -> tuple[int, int] | None:
+    """The cents after whole dollars, and the index of the token after them."""
+    phrase = quantity.phrase
+    if not quantity.unit.length or phrase.words[-1] in values.NAMED_SCALES:
+        return None
+    if not quantity.amount or "." in quantity.amount.digits:
+        return None
+    first = 3 if phrase.after(2) == "and" else 2
+    words = [phrase.after(distance) for distance in range(first, first + 3)]
+    count = next((i for i, word in enumerate(words) if word in ("cent", "cents")), 0)
+    cents = values.amount([part for word in words[:count] for part in word.split("-")])
+    if not (cents and cents.digits.isdecimal() and cents.value < 100):
+        return None
+    if phrase.before() == "between" and first == 3 and phrase.after(first + count + 1) != "and":
+        return None
+    return int(cents.digits), phrase.stop + first + count
+
+
+def _ordinal(phrase: Phrase) -> Figure | None:
+    number = values.ordinal_value(phrase.words)
+    if not number or number < _SMALLEST_FIGURE or values.ORDINALS[phrase.words[-1]] in SCALES:
+        return None
+    return phrase.figure(ordinal_figure(number)) if doubts.is_rank(phrase) else None

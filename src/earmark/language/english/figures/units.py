@@ -1,0 +1,54 @@
+"""What numbers are counted in."""
+
+from typing import NamedTuple
+
+from earmark.language.english.figures.phrases import Phrase
+
+# Pounds may be a weight, and many countries have a peso or a franc, so those stay words.
+_SIGNS = {"dollar": "$", "euro": "€"}
+# With these, numbers under ten are figures too.
+_MEASURES = frozenset(
+    "cent pence pound yen yuan rupee peso franc bp bps percentage basis degree "
+    "milligram microgram gram kilogram kilo mg mcg g kg milliliter millilitre liter litre ml cc iu "
+    "millimole mmol milliequivalent millimeter millimetre centimeter centimetre mm cm km".split()
+)
+_COUNTED = frozenset(
+    "second minute hour day week month year time people employee patient customer store share "
+    "mile meter metre kilometer kilometre feet foot inch inche yard ton tonne buck unit".split()
+)
+
+
+class Unit(NamedTuple):
+    sign: str = ""
+    """`%`, or a currency's."""
+    length: int = 0
+    """How many words the sign replaces."""
+    wants_figure: bool = False
+
+
+def unit_after(phrase: Phrase) -> Unit:
+    word, second = phrase.after(), phrase.after(2)
+    if phrase.suffix:
+        first = phrase.suffix[1:].partition("-")[0]
+        return Unit(wants_figure=phrase.suffix == "%" or first in (*_MEASURES, "percent"))
+    if word == "percent" or (word, second) == ("per", "cent"):
+        return Unit("%", 1 + (word == "per"), True)
+    # In `the two dollar stores` and `the two euro countries`, the word may be no unit.
+    if word.removesuffix("s") in _SIGNS:
+        is_sure = word.endswith("s") or not second or phrase.words == ["one"]
+        is_sure = is_sure or phrase.before() in ("a", "an") or phrase.words[-1].endswith("illion")
+        return Unit(_SIGNS[word.removesuffix("s")], 1, True) if is_sure else Unit()
+    if word in ("percentage", "basis"):
+        return Unit(wants_figure=second in ("point", "points"))
+    if word in ("cents", "cent"):  # `my two cents`
+        return Unit(wants_figure=phrase.before() not in ("my", "your", "his", "her", "our"))
+    if word.removesuffix("s") == "degree":  # `two degrees in law`
+        return Unit(wants_figure=second in ("celsius", "fahrenheit", "centigrade"))
+    return Unit(wants_figure=word in _MEASURES or word.removesuffix("s") in _MEASURES)
+
+
+def counts_something(phrase: Phrase) -> bool:
+    """Whether a unit follows, or a thing that is often counted."""
+    word = phrase.after() or phrase.suffix[1:].partition("-")[0]
+    is_plural = word in ("people", "feet") or (word.endswith("s") and word[:-1] in _COUNTED)
+    return is_plural or unit_after(phrase).wants_figure or word in _SIGNS

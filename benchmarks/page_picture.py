@@ -1,4 +1,4 @@
-"""Retake docs/images/page.png: the sample and its terms, through the default system.
+"""Retake docs/images/page.png: the sample of two voices and its terms, through the default system.
 
 python -m benchmarks.page_picture
 """
@@ -18,10 +18,11 @@ def main() -> None:
     app = create_app(WorkQueue(earmark.load(), 1, 10**9), earmark.Vocabulary())
     terms = earmark.Vocabulary.read(ROOT / "examples" / "sample.terms.txt")
     with serving(app) as url, chromium() as browser:
-        page = browser.new_page(viewport={"width": 1080, "height": 616}, device_scale_factor=1.25)
+        page = browser.new_page(viewport={"width": 1080, "height": 660}, device_scale_factor=1.25)
         page.goto(url)
-        page.set_input_files("#recording", ROOT / "examples" / "sample.opus")
+        page.set_input_files("#recording", ROOT / "examples" / "dialogue.opus")
         page.fill("#terms", "\n".join(map(str, terms)))
+        page.select_option("#speakers", "auto")
         page.click("#start")
         page.wait_for_selector("#result", timeout=120_000)
         page.mouse.move(0, 0)

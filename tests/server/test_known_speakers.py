@@ -1,16 +1,19 @@
 """Speakers through OpenAI's own client: `diarized_json`, known voices and the other formats."""
 
 import base64
+import io
 import socket
 
 import httpx
+import numpy as np
 import pytest
 from openai.types.audio import TranscriptionDiarized
 
+from earmark.audio import Recording
 from earmark.transcript import Transcript, Word
 from tests.media import media, tone
 from tests.server.fakes import PLAIN, Dialogue, Fixed, running
-from tests.server.test_app import CALL, ROUTE, client_of, refusal, transcribe
+from tests.server.test_app import CALL, EXAMPLES, ROUTE, client_of, refusal, transcribe
 
 NAMES, REFERENCES = "known_speaker_names", "known_speaker_references"
 TURNS = ["Welcome to the Kesserin call.", "We bought Dravonix labs today."]
@@ -20,7 +23,8 @@ def data_url(content, kind="audio/wav", encode=base64.b64encode):
     return f"data:{kind};base64,{encode(content).decode()}"
 
 
-VOICE = data_url(CALL[1])
+SPEECH = (EXAMPLES / "sample.opus").read_bytes()
+VOICE = data_url(SPEECH, "audio/ogg; codecs=opus")
 
 
 def diarize(client, **fields):
@@ -70,7 +74,9 @@ def test_a_known_speaker_is_named_and_a_stranger_gets_a_free_letter(client, name
 
 
 def test_references_pair_with_names_and_may_be_larger_than_other_text(client, system):
-    long, short = media("wav", "pcm_f64le", tone(30)), media("flac", "flac", tone(4))
+    speech = np.tile(Recording(io.BytesIO(SPEECH)).read(), 3)
+    long = media("wav", "pcm_f64le", speech[: 30 * 16_000])
+    short = media("flac", "flac", speech[: 4 * 16_000])
     urls = [data_url(long), data_url(short, "audio/flac;rate=16000", base64.encodebytes)]
     assert len(urls[0]) > 2_000_000
     transcribe(client, **{NAMES: ["Ana", "Bo"], REFERENCES: urls})
@@ -90,8 +96,8 @@ def test_references_pair_with_names_and_may_be_larger_than_other_text(client, sy
         (["Ana"], [data_url(b"")], REFERENCES, "'Ana': the file is empty"),
         (["Ana"], [data_url(b"minutes")], REFERENCES, "'Ana': not a recording"),
         (["Ana"], [data_url(media("flac", "flac", tone(31)))], REFERENCES, "longer than 30 s"),
-        (["Ana"], [data_url(media("flac", "flac", tone(0.2)))], REFERENCES, "Ana"),
-        (["Ana"], [data_url(media("flac", "flac", tone(5) * 0))], REFERENCES, "Ana"),
+        (["Ana"], [data_url(media("flac", "flac", tone(0.2)))], REFERENCES, "is too short"),
+        (["Ana"], [data_url(media("flac", "flac", tone(5) * 0))], REFERENCES, "is silent"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

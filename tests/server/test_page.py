@@ -99,7 +99,10 @@ def test_speakers_are_offered_shown_as_turns_and_downloaded(page):
         page.click("#start")
         until(lambda: len(system.requests) == 3)
     assert [request.speakers for request in system.requests] == [None, "auto", 3]
-    assert [line.split()[0] for line in saved["call.rttm"].splitlines()] == [b"SPEAKER"] * 2
+    assert [line.split()[1::6] for line in saved["call.rttm"].decode().splitlines()] == [
+        ["call", "Speaker_1"],
+        ["call", "Speaker_2"],
+    ]
     assert b"<v Speaker 2>We bought" in saved["call.vtt"]
 
 

@@ -90,10 +90,11 @@ def actions(queue: WorkQueue, vocabulary: Vocabulary) -> APIRouter:
                     speakers=form.get("speakers") or None,
                     style=str(form.get("style", "readable")),
                 )
-                result = await queue.transcribe(request, Upload(form), options)
+                upload = Upload(form)
+                result = await queue.transcribe(request, upload, options)
         finally:
             shares_done.pop(job, None)
-        return await run_in_threadpool(_in_every_format, result, warnings)
+        return await run_in_threadpool(_in_every_format, result, upload.name, warnings)
 
     @routes.get("/jobs/{job}")
     async def share_done(job: str) -> float | None:
@@ -117,12 +118,13 @@ def _terms(upload: Upload) -> dict[str, object]:
     }
 
 
-def _in_every_format(result: Result, warnings: list[str]) -> Response:
+def _in_every_format(result: Result, name: str, warnings: list[str]) -> Response:
     """Each file that applies, in base64, and the reason for each that this server cannot write."""
     written, unavailable = {}, {}
     for format in formats.FORMATS:
         try:
-            written[format] = b64encode(formats.encoded(result.transcript, format)).decode()
+            content = formats.encoded(result.transcript, format, stem=PurePath(name).stem)
+            written[format] = b64encode(content).decode()
         except UsageError:  # Subtitles need times, and rttm needs speakers.
             continue
         except EarmarkError as error:  # An extra is not installed.

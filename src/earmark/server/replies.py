@@ -13,13 +13,12 @@ from starlette.responses import Response
 from earmark.server.fields import Fields
 from earmark.server.refusals import RefusalError
 from earmark.server.work import Result
-from earmark.transcript import Segment, Transcript, formats, segment
+from earmark.transcript import Segment, Transcript, formats
+from earmark.transcript.formats.spans import timed_segments
 
 
 def reply(result: Result, fields: Fields) -> Response:
     transcript, warnings = result.transcript, fields.warnings + result.warnings
-    segments = _segments(transcript)
-    has_speakers = any(each.speaker for each in segments or ())
     # Text and subtitles have no room for these, and their loss should not go unnoticed.
     headers = {
         "Earmark-Skipped-Terms": str(len(transcript.skipped_terms)),
@@ -27,13 +26,14 @@ def reply(result: Result, fields: Fields) -> Response:
     }
     match fields.response_format:
         case "text":
-            text = formats.render(transcript, "txt") if has_speakers else f"{transcript.text}\n"
+            in_paragraphs = transcript.speakers or transcript.style == "readable"
+            text = formats.render(transcript, "txt") if in_paragraphs else f"{transcript.text}\n"
             return Response(text, headers=headers, media_type="text/plain")
         case "srt" | "vtt" as format:
             _require_times(transcript, {"segment"})
             media_type = "text/vtt" if format == "vtt" else "text/plain"
             return Response(formats.render(transcript, format), 200, headers, media_type)
-    stored = formats.to_dict(transcript)
+    stored, segments = formats.to_dict(transcript), _segments(transcript)
     body = {
         "text": transcript.text,
         "usage": {"type": "duration", "seconds": transcript.duration},
@@ -53,7 +53,7 @@ def reply(result: Result, fields: Fields) -> Response:
             "prompt_terms": fields.prompt_terms,
         }
     elif fields.response_format == "diarized_json":
-        if transcript.text.strip() and not has_speakers:
+        if transcript.text.strip() and not transcript.speakers:
             raise RefusalError(
                 f"{transcript.system} gives no speakers; ask for json or text",
                 param="response_format",
@@ -65,7 +65,7 @@ def reply(result: Result, fields: Fields) -> Response:
             "duration": transcript.duration,
             "segments": _diarized(segments or [], known),
         }
-    elif has_speakers:
+    elif transcript.speakers:
         body["segments"] = [asdict(each) for each in segments or ()]
     return json_response(body, headers)
 
@@ -87,13 +87,9 @@ def _require_times(transcript: Transcript, kinds: set[str]) -> None:
 
 
 def _segments(transcript: Transcript) -> list[Segment] | None:
-    words, segments = transcript.words, transcript.segments
-    if segments is None and words is None:
+    if transcript.segments is None and transcript.words is None:
         return None
-    # A user's own system may label only its words.
-    if any(word.speaker for word in words or ()) and not any(s.speaker for s in segments or ()):
-        segments = None
-    return segments or segment(words or [])
+    return timed_segments(transcript, "json") if transcript.segments or transcript.words else []
 
 
 def _diarized(segments: list[Segment], known: set[str]) -> list[dict[str, Any]]:

@@ -12,8 +12,9 @@ export function show(file, { files, unavailable, warnings }) {
   const transcript = JSON.parse(new TextDecoder().decode(bytes(files.json)));
   const { text, words, segments } = transcript;
   const [corrections, suggestions] = [transcript.corrections ?? [], transcript.suggestions ?? []];
-  // A system that times only its sentences has them played whole.
-  const pieces = (words?.length ? words : (segments ?? [])).map(playable);
+  // A system that times or labels only its sentences has them played whole.
+  const byWord = words?.length && (isLabelled(words) || !isLabelled(segments ?? []));
+  const pieces = (byWord ? words : (segments ?? [])).map(playable);
   timed = pieces.toSorted((a, b) => middle(a) - middle(b));
   for (const correction of corrections) {
     for (const piece of piecesOf(correction, correction.term)) piece.correction = correction;
@@ -70,6 +71,10 @@ function excuses(unavailable) {
 function bytes(base64) {
   const text = atob(base64);
   return new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
+}
+
+function isLabelled(pieces) {
+  return pieces.some((piece) => piece.speaker);
 }
 
 function playable(piece) {

@@ -1,6 +1,7 @@
 """A fake system that logs its calls and kills its own process when a test asks it to."""
 
 import json
+import logging
 import os
 import signal
 import time
@@ -37,6 +38,7 @@ class Mortal:
     def transcribe(self, audio, vocabulary, *, sample_rate):
         number = round(len(audio) / TENTH) - 1
         self._log("transcribe", number)
+        logging.getLogger("earmark.mortal").info("note on clip %d", number)
         if (cue := self._cues / f"die-once-{number}").exists():
             cue.unlink()
             die()

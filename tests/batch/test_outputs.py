@@ -61,3 +61,11 @@ def test_a_users_own_file_is_not_overwritten(tmp_path):
     saved = OutputFolder(tmp_path, "txt").save(Source(tmp_path / "call.mp3"), "a", b"heard")
     assert saved.name == "call.mp3.txt"
     assert (tmp_path / "call.txt").read_text() == "typed by hand"
+
+
+def test_a_stem_belongs_to_one_recording_in_every_format(tmp_path):
+    first, second = Source(tmp_path / "call.mp3"), Source(tmp_path / "call.wav")
+    OutputFolder(tmp_path, "txt").save(first, "a", b"")
+    subtitles = OutputFolder(tmp_path, "srt")
+    assert subtitles.save(second, "a", b"").name == "call.wav.srt"
+    assert subtitles.save(first, "a", b"").name == "call.srt"

@@ -81,6 +81,7 @@ def test_transcribe_gives_what_one_process_gives(run, address, tmp_path):
     (tmp_path / "more" / "1.wav").write_bytes(tone(9))
     (tmp_path / "more" / "2.wav").write_bytes(tone(8))
     command = ["transcribe", "calls", "more", "--term", "Exane", *mortal(tmp_path)]
+    command += ["--format", "txt", "--format", "json", "--style", "readable"]
     alone = run(*command, "--out", "alone")
     (tmp_path / "events").unlink()
     (tmp_path / "hang-1").touch()  # So that calls/1.wav ends after more/1.wav.
@@ -90,6 +91,8 @@ def test_transcribe_gives_what_one_process_gives(run, address, tmp_path):
     assert transcripts(tmp_path / "spread")["1.wav.txt"] == "clip 9 Exane\n"
     assert (spread.returncode, problems(spread)) == (1, problems(alone))
     assert len(problems(spread)) == 2
+    assert transcripts(tmp_path / "spread", "json") == transcripts(tmp_path / "alone", "json")
+    assert "note on clip 9" in spread.stderr.splitlines()
     loads = events(tmp_path, "load")
     assert len(loads) == len({each["pid"] for each in loads}) >= 2
     assert str(tmp_path) not in {each["folder"] for each in loads}

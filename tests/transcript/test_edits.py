@@ -68,3 +68,9 @@ def test_editing_words_and_editing_their_text_agree(texts, data):
     assert [fix.replaced for fix in passage.corrections] == [text[e.start : e.stop] for e in edits]
     assert all(a.end == pytest.approx(b.start) for a, b in pairwise(passage.words))
     assert (passage.words[0].start, passage.words[-1].end) == pytest.approx((0, len(texts)))
+
+
+@pytest.mark.parametrize("written", ["Dravonyx", "Dravo Nyx"])
+def test_edited_words_keep_their_speaker(written):
+    passage = edited_words([Word("Dravernix", 0, 1, None, "Ana")], [Edit(0, 9, written, written)])
+    assert {word.speaker for word in passage.words} == {"Ana"}

@@ -101,7 +101,9 @@ def test_json_has_the_documented_fields():
         "system": "parakeet",
         "duration": 2.0,
         "text": "Nestlé.",
-        "words": [{"text": "Nestlé.", "start": 0.0, "end": 1.5, "confidence": 0.9, "speaker": None}],
+        "words": [
+            {"text": "Nestlé.", "start": 0.0, "end": 1.5, "confidence": 0.9, "speaker": None}
+        ],
         "segments": [{"text": "Nestlé.", "start": 0.0, "end": 1.5, "speaker": None}],
         "corrections": [
             {"term": "Nestlé", "replaced": "nestle", "start": 0.0, "end": 1.5, "confidence": None}

@@ -1,14 +1,16 @@
 import json
-import logging
+import shutil
 import sys
 import types
 from pathlib import Path
 
 import pytest
 
-from earmark import Transcript, cli
+from earmark import Transcript
+from earmark.systems.loaded import LoadedSystem
 from earmark.transcript import Correction, Word
 from tests.media import media, tone
+from tests.release.using import STORED
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 
@@ -22,30 +24,25 @@ class Clock:
         Clock.calls += 1
         texts = [f"{len(audio) // sample_rate}s", *vocabulary]
         corrections = [Correction(term, "misheard", 0, 1) for term in vocabulary]
-        words = [Word(text, 0, 1) for text in texts]
+        words = [
+            Word(text, 0, 1, None, "Speaker 1" if options.get("speakers") else None)
+            for text in texts
+        ]
         return Transcript(" ".join(texts), words, corrections=corrections)
 
 
 @pytest.fixture
-def earmark(tmp_path, monkeypatch, capsys):
+def earmark(in_process, monkeypatch):
     """Runs `earmark transcribe` in this process, in a folder that holds one.wav and two.wav."""
-    monkeypatch.chdir(tmp_path)
     monkeypatch.setitem(sys.modules, "clock", types.SimpleNamespace(load=Clock))
-    monkeypatch.setattr(sys, "path", [*sys.path])
-    monkeypatch.setattr(logging.getLogger("earmark"), "handlers", [])
     record("one.wav", 1)
     record("two.wav", 2)
 
     def run(line):
         Clock.calls = 0
-        arguments = ["earmark", "transcribe", "--system", "clock:load", *line.split()]
-        monkeypatch.setattr(sys, "argv", arguments)
-        with pytest.raises(SystemExit) as stop:
-            cli.main()
-        return stop.value.code, *capsys.readouterr()
+        return in_process("transcribe", "--system", "clock:load", *line.split())
 
-    yield run
-    logging.getLogger("earmark").setLevel(logging.NOTSET)
+    return run
 
 
 def record(name, seconds):
@@ -112,17 +109,87 @@ def test_a_second_run_does_only_what_is_missing_or_changed(earmark):
     assert (Clock.calls, saved()["out/one.txt"]) == (1, "1s\n")
 
 
-@pytest.mark.parametrize("change", ["--term Sify", "--strength 2", "--language de"])
+@pytest.mark.parametrize(
+    "change",
+    [
+        "--term Sify",
+        "--strength 2",
+        "--language de",
+        "--speakers auto",
+        "--channels mix",
+        "--style readable",
+    ],
+)
 def test_another_list_or_option_does_the_work_again(earmark, change):
     earmark(". --out out")
     earmark(f". --out out {change}")
     assert (Clock.calls, len(saved())) == (2, 2)
 
 
+def test_the_flags_reach_the_system_and_a_voice_counts_by_its_sound(earmark, monkeypatch):
+    seen = []
+
+    def recognize(self, recording, options):
+        seen.append((options.speakers, options.voices[0].name, options.channels, options.style))
+        return Transcript("Hello.")
+
+    monkeypatch.setattr(LoadedSystem, "recognize", recognize)
+    flags = "one.wav --out out --speakers 2 --channels separate --style readable --voice"
+    for name in ("ana.opus", "copy.opus"):
+        shutil.copy(EXAMPLES / "sample.opus", name)
+        earmark(f"{flags} Ana={name}")
+    assert seen == [(2, "Ana", "separate", "readable")]
+    shutil.copy(STORED / "recordings/calls/launch.opus", "ana.opus")
+    earmark(f"{flags} Ana=ana.opus")
+    earmark(f"{flags} Bo=ana.opus")
+    assert [name for _, name, *_ in seen] == ["Ana", "Ana", "Bo"]
+
+
+def test_without_out_the_last_format_wins(earmark):
+    status, out, notes = earmark("one.wav --format srt --format json --format srt --format txt")
+    assert (status, out) == (0, "1s\n")
+    assert "only the last --format, txt" in notes
+
+
+def test_one_transcription_gives_every_format_and_another_leaves_them_alone(earmark):
+    earmark("one.wav --out out --format txt --format vtt")
+    assert (Clock.calls, Path("out/one.vtt").exists()) == (1, True)
+    Path("out/one.txt").write_text("edited")
+    notes = earmark("one.wav --out out --format txt --format srt")[2]
+    assert notes == "one.wav: already done, in out/one.txt\none.wav: wrote out/one.srt\n"
+    assert (Clock.calls, saved()) == (1, {"out/one.txt": "edited"})
+
+
+def test_another_format_or_width_comes_from_the_json_unless_that_was_edited(earmark):
+    run = "one.wav --term Exane --out out --format srt"
+    earmark("one.wav --term Exane --out out --format json --format txt")
+    earmark(run)
+    assert (Clock.calls, "1s Exane" in Path("out/one.srt").read_text()) == (0, True)
+    assert "already done, in out/one.txt" in earmark(f"{run} --format txt --line-width 5")[2]
+    assert (Clock.calls, "1s\nExane" in Path("out/one.srt").read_text()) == (0, True)
+    Path("out/one.json").write_text('{"text": "edited"}')
+    earmark(run)
+    assert (Clock.calls, "1s Exane" in Path("out/one.srt").read_text()) == (1, True)
+    assert Transcript.read("out/one.json").text == "edited"
+
+
+def test_a_format_that_cannot_be_filled_costs_no_other(earmark):
+    status, _, notes = earmark("one.wav --out out --format rttm --format txt")
+    assert (status, saved()) == (2, {"out/one.txt": "1s\n"})
+    assert "one.wav: the transcript has no speakers" in notes
+
+
 @pytest.mark.parametrize(
     ("line", "status", "message"),
     [
         ("--format doc", 2, "choose from txt"),
+        ("--format srt --line-width 0", 2, "line width"),
+        ("two.wav --format docx", 2, "give --out"),
+        ("--speakers many", 2, "speakers is"),
+        ("--voice two.wav", 2, "--voice takes NAME=FILE"),
+        ("--voice Ana=gone.wav", 1, "gone.wav: No such file"),
+        ("--channels left", 2, "channels is"),
+        ("--style neat", 2, "style is"),
         ("--strength -1", 2, "strength"),
         ("--vocab gone.txt", 1, "gone.txt: No such file"),
         ("--out two.wav", 1, "two.wav: cannot write"),

@@ -1,4 +1,5 @@
 import json
+import os
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
@@ -69,12 +70,14 @@ def transcribe(
 
     output = exporting.chosen_output(format, line_width, out)
     (arguments,) = options.load_arguments([system], model, device, threads, assignments, settings)
+    samples = options.assignments_of("--voice", "NAME=FILE", voice)
     call_options = Options.of(
         options.read_vocabulary(vocab, term),
         strength,
         language,
         speakers=speakers,
-        voices=options.assignments_of("--voice", "NAME=FILE", voice) or None,
+        # Not every shell expands the ~ in Ana=~/ana.wav.
+        voices={name: os.path.expanduser(file) for name, file in samples.items()},  # noqa: PTH111
         channels=channels,
         style=style,
     )

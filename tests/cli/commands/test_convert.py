@@ -1,0 +1,96 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from earmark.transcript.formats import FORMATS
+from tests.media import media, tone
+from tests.transcript.talks import interview, talk
+
+EVERY_FORMAT = [f"--format={each}" for each in FORMATS]
+
+
+class Talkers:
+    def transcribe(self, audio, vocabulary, *, sample_rate):
+        return talk(
+            ("Speaker 1", 0, "Um, we sold twenty two of the the new ones in the last year."),
+            ("Speaker 1", 12, "That is, uh, all that I have to say about it."),
+            ("Speaker 2", 18, "Thank you."),
+        )
+
+
+def files(folder):
+    return {path.suffix: path.read_bytes() for path in Path(folder).glob("[!.]*")}
+
+
+@pytest.mark.parametrize(
+    ("saved", "asked"), [("verbatim", None), ("verbatim", "readable"), ("readable", None)]
+)
+def test_it_gives_the_bytes_that_transcribe_gives(in_process, saved, asked):
+    Path("call.wav").write_bytes(media("wav", "pcm_s16le", tone(1)))
+    transcribe = "transcribe", "call.wav", "--system=tests.cli.commands.test_convert:Talkers"
+    Path("saved.json").write_text(in_process(*transcribe, "--format=json", f"--style={saved}")[1])
+    shared = *EVERY_FORMAT, "--line-width=30"
+    in_process(*transcribe, *shared, "--out=direct", f"--style={asked or saved}")
+    in_process("convert", "saved.json", *shared, "--out=again", *[f"--style={asked}"] * bool(asked))
+    assert len(files("direct")) == len(FORMATS)
+    assert files("again") == files("direct")
+    assert files("again")[".txt"].count(b"Speaker 1:") == 1 + ("readable" in (saved, asked))
+
+
+def test_speakers_are_named_and_the_last_format_is_printed(in_process):
+    interview().save("call.json")
+    status, out, notes = in_process(
+        "convert", "call.json", "--format=srt", "--format=txt", "--name=Speaker 1=Ana"
+    )
+    assert (status, out) == (
+        0,
+        "Ana: Hello there. Sales grew?\n\nSpeaker 2: They did.\n\nAna: Good.\n",
+    )
+    assert "only the last --format, txt" in notes
+
+
+def test_a_width_that_changes_nothing_is_noted(in_process):
+    Path("call.json").write_text('{"text": "Hello."}')
+    status, out, notes = in_process("convert", "call.json", "--line-width=20")
+    assert (status, out) == (0, "Hello.\n")
+    assert "--line-width changes only srt and vtt" in notes
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "message"),
+    [
+        ("call.json --format txt --format json --out .", 2, "is the transcript being read"),
+        ("call.json --format json --out link", 2, "is the transcript being read"),
+        ("call.json --name Ana", 2, "--name takes LABEL=NAME"),
+        ("call.json --name A=B --name A=C", 2, "given twice"),
+        ("call.json --name Ana=Bo", 2, "has Speaker 1, Speaker 2"),
+        ("call.json --style verbatim", 2, "was saved as readable"),
+        ("call.json --style neat", 2, "verbatim or readable"),
+        ("call.json --format srt --line-width 0", 2, "line width"),
+        ("plain.json --format txt --format srt --out .", 2, "gives no times"),
+        ("notes.txt", 1, "notes.txt: not a transcript"),
+        ("gone.json", 1, "gone.json: No such file"),
+    ],
+)
+def test_a_mistake_is_one_line_and_changes_no_file(in_process, line, status, message):
+    interview(style="readable").save("call.json")
+    Path("plain.json").write_text('{"text": "Hello."}')
+    Path("notes.txt").write_text("Hello.")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    Path("link").symlink_to(".")
+    found, out, notes = in_process("convert", *line.split())
+    assert (found, out, notes.count("\n")) == (status, "", 1)
+    assert message in notes
+    assert {path: path.read_bytes() for path in Path().glob("*.*")} == before
+
+
+def test_it_imports_no_model_runtime(tmp_path):
+    interview().save(tmp_path / "call.json")
+    command = ["convert", tmp_path / "call.json", "--style=readable", "--out", tmp_path / "out"]
+    python = [sys.executable, "-X", "importtime", "-m", "earmark"]
+    done = subprocess.run([*python, *command, *EVERY_FORMAT], capture_output=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
+    assert "docx" in imported
+    assert imported.isdisjoint({"onnxruntime", "onnx", "ctranslate2", "torch", "earmark.models"})

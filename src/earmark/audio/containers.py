@@ -3,6 +3,7 @@
 import io
 import logging
 import os
+from collections.abc import Iterable
 from typing import IO, Any
 
 import av
@@ -137,12 +138,20 @@ def _language(track: av.AudioStream) -> str:
 
 def encode(samples: Samples, container: str, codec: str, bit_rate: int | None = None) -> bytes:
     """16 kHz mono samples as a file's bytes, e.g. `encode(samples, "ogg", "libopus", 24_000)`."""
+    return encode_blocks([samples], container, codec, bit_rate)
+
+
+def encode_blocks(
+    blocks: Iterable[Samples], container: str, codec: str, bit_rate: int | None = None
+) -> bytes:
+    """`encode`, without holding all the samples."""
     buffer = io.BytesIO()
     with av.open(buffer, "w", container, options={"fflags": "+bitexact"}) as output:
         stream = output.add_stream(codec, SAMPLE_RATE, layout="mono")
         assert isinstance(stream, av.AudioStream)
         if bit_rate:
             stream.codec_context.bit_rate = bit_rate
-        output.mux(stream.encode(mono_frame(samples, SAMPLE_RATE)))
+        for samples in blocks:
+            output.mux(stream.encode(mono_frame(samples, SAMPLE_RATE)))
         output.mux(stream.encode(None))
     return buffer.getvalue()

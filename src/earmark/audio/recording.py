@@ -5,8 +5,9 @@ import logging
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import ExitStack
+import weakref
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from datetime import timedelta
 from pathlib import Path
 from typing import IO, Any, BinaryIO, TypeAlias
@@ -16,7 +17,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from earmark.audio.containers import chosen_tracks, ends_early, open_container
-from earmark.audio.samples import SAMPLE_RATE, Samples, array_chunks, overlaid, to_mono
+from earmark.audio.samples import (
+    SAMPLE_RATE,
+    Chunk,
+    Samples,
+    array_reader,
+    overlaid,
+    side_by_side,
+    to_channels,
+    to_mono,
+)
 from earmark.audio.track import Track
 from earmark.errors import InputError, UsageError
 
@@ -28,18 +38,21 @@ log = logging.getLogger("earmark.audio")
 
 
 class Recording:
-    """Read once. What is damaged or left out is logged as a warning, and the rest is read."""
+    """What is damaged or left out is logged as a warning, once, and the rest is read."""
 
     def __init__(
         self, audio: Audio, sample_rate: int | None = None, name: str | None = None
     ) -> None:
-        self._audio = audio
+        self._audio: Audio | IO[bytes] = audio
         self.name = name or _name(audio)
         self.seconds_expected: float | None = None
         """The length that the file declares, known once reading has begun."""
         self.seconds_read = 0.0
+        self._chosen: list[int] = []
+        self._channel_counts: list[int] = []
+        self._is_reported = False
         if isinstance(audio, np.ndarray):
-            self._blocks = to_mono(array_chunks(audio, sample_rate))
+            self._array_chunks = array_reader(audio, sample_rate)
             self._expect(max(audio.shape) / (sample_rate or SAMPLE_RATE))
             return
         is_binary = hasattr(audio, "read") and not isinstance(audio, io.TextIOBase)
@@ -50,43 +63,76 @@ class Recording:
             )
         if sample_rate is not None:
             raise UsageError("sample_rate is for arrays; a file states its own")
-        self._blocks = self._decoded(audio)
+
+    @property
+    def channel_counts(self) -> list[int]:
+        """Of each track that is read. Only the file's header is read for this."""
+        if isinstance(self._audio, np.ndarray):
+            return [min(self._audio.shape) if self._audio.ndim == 2 else 1]
+        if not self._channel_counts:
+            with self._tracks() as (tracks, _):
+                self._channel_counts = [track.channel_count for track in tracks]
+        return self._channel_counts
 
     def blocks(self) -> Iterator[Samples]:
-        count = 0
-        for block in self._blocks:
-            count += len(block)
-            self.seconds_read = count / SAMPLE_RATE
-            self._check_length(self.seconds_read)
-            yield block
-        if not count:
-            raise InputError(f"{self.name}: holds no audio")
+        """The mix of all channels, from the start."""
+        with self._chunks() as tracks:
+            yield from self._counted(overlaid([to_mono(track) for track in tracks]))
+        self._check_not_empty()
+
+    def channel_blocks(self) -> Iterator[Samples]:
+        """The channels of all tracks, as time by channel, from the start."""
+        counts = self.channel_counts
+        with self._chunks() as tracks:
+            yield from self._counted(side_by_side(map(to_channels, tracks, counts), counts))
+        self._check_not_empty()
 
     def read(self) -> Samples:
         """The whole recording at once, for clips."""
         return np.concatenate(list(self.blocks()))
 
-    def _decoded(self, source: str | os.PathLike[str] | BinaryIO) -> Iterator[Samples]:
+    def _counted(self, blocks: Iterable[Samples]) -> Iterator[Samples]:
+        count = 0
+        for block in blocks:
+            count += len(block)
+            self.seconds_read = count / SAMPLE_RATE
+            self._check_length(self.seconds_read)
+            yield block
+
+    @contextmanager
+    def _chunks(self) -> Iterator[list[Iterator[Chunk]]]:
+        if isinstance(self._audio, np.ndarray):
+            yield [self._array_chunks()]
+            return
+        with self._tracks() as (tracks, file):
+            yield [track.chunks() for track in tracks]
+            if not self._is_reported:
+                self._report(tracks, file)
+                self._is_reported = True
+
+    @contextmanager
+    def _tracks(self) -> Iterator[tuple[list[Track], IO[bytes]]]:
         try:
             with ExitStack() as stack:
-                file = self._opened(source, stack)
+                file = self._opened(stack)
                 container = stack.enter_context(open_container(file, self.name))
-                main, *others = chosen_tracks(container, self.name)
+                main, *others = self._chosen = self._chosen or chosen_tracks(container, self.name)
                 tracks = [Track(container, main)]
                 for index in others:
                     tracks.append(
                         Track(stack.enter_context(open_container(file, self.name)), index)
                     )
                 self._expect(max(track.seconds_declared or 0 for track in tracks))
-                yield from overlaid(to_mono(track.chunks()) for track in tracks)
-                self._report(tracks, file)
+                yield tracks, file
         except av.FFmpegError as error:
             raise InputError(f"{self.name}: cannot be decoded: {error.strerror}") from error
         except OSError as error:
             raise InputError(f"{self.name}: {error.strerror or f'cannot {error}'}") from error
 
-    def _opened(self, source: str | os.PathLike[str] | BinaryIO, stack: ExitStack) -> IO[bytes]:
+    def _opened(self, stack: ExitStack) -> IO[bytes]:
         file: IO[bytes]
+        source = self._audio
+        assert not isinstance(source, np.ndarray)
         if isinstance(source, str | os.PathLike):
             if "\0" in str(source) or ("://" in str(source) and not Path(source).exists()):
                 raise InputError(f"{self.name}: not a file; Earmark does not fetch URLs")
@@ -96,9 +142,11 @@ class Recording:
         else:
             file = source
         if not (hasattr(file, "seekable") and file.seekable()):
-            # MP4 usually keeps its index at the end, so a pipe has to be stored first.
-            pipe, file = file, stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+            # MP4 usually keeps its index at the end, and channels are read one after another.
+            pipe, file = file, tempfile.TemporaryFile()  # noqa: SIM115
+            weakref.finalize(self, file.close)
             shutil.copyfileobj(pipe, file)
+            self._audio = file
         file.seek(0)
         if not file.read(1):
             raise InputError(f"{self.name}: the file is empty")
@@ -107,6 +155,10 @@ class Recording:
     def _expect(self, seconds: float) -> None:
         self._check_length(seconds)
         self.seconds_expected = seconds or None
+
+    def _check_not_empty(self) -> None:
+        if not self.seconds_read:
+            raise InputError(f"{self.name}: holds no audio")
 
     def _check_length(self, seconds: float) -> None:
         if seconds > MAX_HOURS * 3600:

@@ -1,7 +1,7 @@
-"""From channels at any rate and scale to 16 kHz mono."""
+"""From channels at any rate and scale to 16 kHz, mixed or apart."""
 
-from collections.abc import Iterable, Iterator
-from itertools import groupby, zip_longest
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate, chain, groupby, pairwise, zip_longest
 from numbers import Real
 from typing import Any, NamedTuple, TypeAlias
 
@@ -26,8 +26,8 @@ class Chunk(NamedTuple):
     """Time by channel."""
 
 
-def array_chunks(array: NDArray[Any], sample_rate: object) -> Iterator[Chunk]:
-    """Checks the array at once, and converts it as it is read."""
+def array_reader(array: NDArray[Any], sample_rate: object) -> Callable[[], Iterator[Chunk]]:
+    """Checks the array at once, and converts it each time that it is read."""
     if sample_rate is None:
         raise UsageError("an array needs its rate, such as sample_rate=16000")
     if not (isinstance(sample_rate, Real) and LOWEST_RATE <= float(sample_rate) <= HIGHEST_RATE):
@@ -45,7 +45,7 @@ def array_chunks(array: NDArray[Any], sample_rate: object) -> Iterator[Chunk]:
     if columns.shape[0] < columns.shape[1]:
         columns = columns.T
     rate, (zero, full_scale) = round(float(sample_rate)), _scale(array)
-    return (
+    return lambda: (
         Chunk(rate, (columns[start : start + rate].astype(np.float32) - zero) / full_scale)
         for start in range(0, len(columns), rate)
     )
@@ -54,20 +54,36 @@ def array_chunks(array: NDArray[Any], sample_rate: object) -> Iterator[Chunk]:
 def to_mono(chunks: Iterable[Chunk]) -> Iterator[Samples]:
     """The rate and the channels may change on the way, as in a broadcast or in joined files."""
     for (rate, _), alike in groupby(chunks, lambda chunk: (chunk.rate, chunk.samples.shape[1])):
-        seconds = _regrouped((chunk.samples for chunk in alike), rate)
-        yield from _resampled(_mixed(seconds), rate)
+        seconds = regrouped((chunk.samples for chunk in alike), rate)
+        yield from filter(len, map(_Resampler(rate), chain(_mixed(seconds), [None])))
 
 
-def overlaid(tracks: Iterable[Iterable[Samples]]) -> Iterator[Samples]:
-    """Mono tracks played together, to the end of the longest."""
+def to_channels(chunks: Iterable[Chunk], count: int) -> Iterator[Samples]:
+    """Time by channel. Where the number of channels changes, they are spread over `count`."""
+    for (rate, given), alike in groupby(chunks, lambda chunk: (chunk.rate, chunk.samples.shape[1])):
+        resamplers = [_Resampler(rate) for _ in range(given)]
+        for block in chain(regrouped((chunk.samples for chunk in alike), rate), [None]):
+            columns = [
+                resample(None if block is None else block[:, at])
+                for at, resample in enumerate(resamplers)
+            ]
+            yield np.stack([np.mean(columns[at % given :: count], 0) for at in range(count)], 1)
 
-    def seconds() -> Iterator[Samples]:
-        regrouped = (_regrouped(track, SAMPLE_RATE) for track in tracks)
-        for blocks in zip_longest(*regrouped, fillvalue=np.zeros(0, np.float32)):
-            longest = max(map(len, blocks))
-            yield np.stack([np.pad(block, (0, longest - len(block))) for block in blocks], axis=1)
 
-    return _mixed(seconds())
+def overlaid(tracks: Sequence[Iterable[Samples]]) -> Iterator[Samples]:
+    """Mono tracks played together."""
+    return _mixed(side_by_side(tracks, [1] * len(tracks)))
+
+
+def side_by_side(tracks: Iterable[Iterable[Samples]], counts: Sequence[int]) -> Iterator[Samples]:
+    """Tracks of `counts` channels as one of time by channel, to the end of the longest."""
+    edges = list(pairwise([0, *accumulate(counts)]))
+    seconds = (regrouped(track, SAMPLE_RATE) for track in tracks)
+    for blocks in zip_longest(*seconds, fillvalue=np.zeros(0, np.float32)):
+        joined = np.zeros((max(map(len, blocks)), sum(counts)), np.float32)
+        for block, (first, stop) in zip(blocks, edges, strict=True):
+            joined[: len(block), first:stop] = block.reshape(len(block), stop - first)
+        yield joined
 
 
 def _scale(array: NDArray[Any]) -> tuple[float, float]:
@@ -86,7 +102,7 @@ def _scale(array: NDArray[Any]) -> tuple[float, float]:
     return 0.0, next((scale for scale in (2.0**15, 2.0**23, 2.0**31) if peak <= scale), peak)
 
 
-def _regrouped(blocks: Iterable[Samples], size: int) -> Iterator[Samples]:
+def regrouped(blocks: Iterable[Samples], size: int) -> Iterator[Samples]:
     """Blocks of exactly `size`, but for the last."""
     pending: list[Samples] = []
     held = 0
@@ -118,14 +134,18 @@ def _mixed(seconds: Iterable[Samples]) -> Iterator[Samples]:
         yield block @ (signs / len(signs)).astype(np.float32)
 
 
-def _resampled(blocks: Iterable[Samples], rate: int) -> Iterator[Samples]:
-    if rate == SAMPLE_RATE:
-        yield from blocks
-        return
-    resampler = av.AudioResampler("flt", "mono", SAMPLE_RATE)
-    for block in blocks:
-        yield from map(_samples, resampler.resample(mono_frame(block, rate)))
-    yield from map(_samples, resampler.resample(None))
+class _Resampler:
+    """Of one channel. `None` asks for the samples that it still holds."""
+
+    def __init__(self, rate: int) -> None:
+        self._rate, self._resampler = rate, av.AudioResampler("flt", "mono", SAMPLE_RATE)
+
+    def __call__(self, block: Samples | None) -> Samples:
+        nothing = np.zeros(0, np.float32)
+        if self._rate == SAMPLE_RATE:
+            return nothing if block is None else block
+        frames = self._resampler.resample(None if block is None else mono_frame(block, self._rate))
+        return np.concatenate([nothing, *map(_samples, frames)])
 
 
 def mono_frame(samples: Samples, rate: int) -> av.AudioFrame:

@@ -35,6 +35,11 @@ class Track:
         """The times at which audio was missing or unreadable."""
 
     @property
+    def channel_count(self) -> int:
+        """At the track's start."""
+        return max(self._stream.codec_context.layout.nb_channels, 1)
+
+    @property
     def seconds_declared(self) -> float | None:
         if self._stream.duration and self._stream.time_base:
             return float(self._stream.duration * self._stream.time_base)

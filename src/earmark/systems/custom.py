@@ -1,6 +1,7 @@
 """A user's own system, named as `module:factory`."""
 
 import inspect
+import logging
 import pkgutil
 import sys
 from collections.abc import Iterator
@@ -19,6 +20,8 @@ from earmark.recognition.settings import Settings
 from earmark.systems.backend import Setup
 from earmark.systems.loaded import LoadedSystem
 from earmark.transcript import Transcript
+
+log = logging.getLogger(__name__)
 
 
 class CustomSettings(Settings):
@@ -75,17 +78,27 @@ class Custom:
             keywords["strength"] = options.strength
         if options.language is not None:
             keywords["language"] = options.language
+        if options.voices:
+            keywords["voices"] = {voice.name: voice.samples.copy() for voice in options.voices}
+        # Voices imply "auto", so a system that takes only them need not be told.
+        if options.speakers and not (options.voices and options.speakers == "auto"):
+            keywords["speakers"] = options.speakers
         self._check_call(transcribe, "transcribe", None, terms, **keywords)
         samples = recording.read()
         with self._users_code():
             result = transcribe(samples, terms, **keywords)
         if isinstance(result, str):
-            return Transcript(result)
+            result = Transcript(result)
         if not (isinstance(result, Transcript) and isinstance(result.text, str)):
             raise ModelError(
                 f"{self.name}: transcribe must return an earmark.Transcript of text, "
                 f"not {result!r:.60}"
             )
+        is_labelled = any(w.speaker for w in result.words or ()) or any(
+            each.speaker for each in result.segments or ()
+        )
+        if options.speakers and result.text.strip() and not is_labelled:
+            log.warning("%s: speakers were asked for, but its transcript has none", self.name)
         return replace(result, skipped_terms=list(result.skipped_terms or ()))
 
     def _factory(self) -> Any:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
-from earmark.audio import Audio, Recording
+from earmark.audio import Audio, Recording, Samples
 from earmark.errors import UsageError
 from earmark.language.identification import identify
+from earmark.recognition.channel_turns import SideTranscript
+from earmark.recognition.channels import conversation, sides_of, transcribe_sides, warn_of_mixing
 from earmark.recognition.options import Options, Progress, Speakers, Terms
 from earmark.recognition.settings import Settings
 from earmark.systems.backend import Row, Setup
@@ -19,6 +21,17 @@ from earmark.transcript.style import restyled
 
 if TYPE_CHECKING:
     from earmark.recognition.pipeline import Encoded, Pipeline
+
+
+@dataclass(frozen=True)
+class EncodedSides:
+    """`Encoded`, for a recording whose channels are transcribed apart."""
+
+    name: str
+    channels: str
+    sides: list[tuple[Encoded[Any], Samples]]
+    """Each with its `Side.power`."""
+    seconds: float
 
 
 class LoadedSystem:
@@ -75,7 +88,16 @@ class LoadedSystem:
 
     def recognize(self, recording: Recording, options: Options) -> Transcript:
         """`transcribe`, for a caller that has built the options already."""
-        transcript = self._backend.transcribe(recording, options)
+        channels = options.channels
+        if channels == "auto" and not self.can_encode:
+            # A second side would double a vendor's bill, so that is left to the user.
+            channels = "mix"
+            warn_of_mixing(recording, "set channels to separate to transcribe each")
+        if sides := sides_of(recording, channels):
+            found = transcribe_sides(self._backend.transcribe, sides, options)
+            transcript = conversation(recording.name, found, options)
+        else:
+            transcript = self._backend.transcribe(recording, options)
         return restyled(self._labelled(transcript, options, recording.seconds_read), options.style)
 
     def correct(
@@ -88,9 +110,10 @@ class LoadedSystem:
         language: str | None = None,
         sample_rate: int | None = None,
         progress: Progress | None = None,
+        channels: str = "auto",
     ) -> Transcript:
         """Write the terms that `audio` supports into `draft`, another tool's text of it."""
-        options = Options.of(vocabulary, strength, language, progress)
+        options = Options.of(vocabulary, strength, language, progress, channels=channels)
         return self.repairs(Recording(audio, sample_rate), draft, options)[1]
 
     def repairs(
@@ -101,23 +124,45 @@ class LoadedSystem:
             raise UsageError(f"correct works with parakeet or parakeet-dual, not {self.name}")
         if not isinstance(draft, str):
             raise UsageError(f"the draft must be the transcript's text, not {type(draft).__name__}")
-        edits, transcript = self.pipeline.correct(recording, draft, options)
+        if sides := sides_of(recording, options.channels):
+            # Imported here, since it brings in the search, which a hosted system never needs.
+            from earmark.recognition.channel_drafts import correct_sides
+
+            edits, transcript = correct_sides(self.pipeline, sides, draft, options)
+        else:
+            edits, transcript = self.pipeline.correct(recording, draft, options)
         return edits, self._labelled(transcript, options, recording.seconds_read)
 
-    def encode(self, audio: Audio, *, sample_rate: int | None = None) -> Encoded[Any]:
+    def encode(
+        self, audio: Audio, *, sample_rate: int | None = None, channels: str = "auto"
+    ) -> Encoded[Any] | EncodedSides:
         """`decode(encode(audio), terms)` gives what `transcribe(audio, terms)` gives."""
-        return self.pipeline.encode(Recording(audio, sample_rate))
+        pipeline, recording = self.pipeline, Recording(audio, sample_rate)
+        channels = Options.of(None, channels=channels).channels
+        if not (sides := sides_of(recording, channels)):
+            return pipeline.encode(recording)
+        encoded = [(pipeline.encode(side), side.power) for side in sides]
+        return EncodedSides(recording.name, channels, encoded, recording.seconds_read)
 
     def decode(
         self,
-        encoded: Encoded[Any],
+        encoded: Encoded[Any] | EncodedSides,
         vocabulary: Terms | None = None,
         *,
         strength: float = 1.0,
         language: str | None = None,
     ) -> Transcript:
         options = Options.of(vocabulary, strength, language)
-        return self._labelled(self.pipeline.decode(encoded, options), options, encoded.seconds)
+        if isinstance(encoded, EncodedSides):
+            options = replace(options, channels=encoded.channels)
+            found = [
+                SideTranscript(self.pipeline.decode(side, options), power)
+                for side, power in encoded.sides
+            ]
+            transcript = conversation(encoded.name, found, options)
+        else:
+            transcript = self.pipeline.decode(encoded, options)
+        return self._labelled(transcript, options, encoded.seconds)
 
     def identity(self) -> dict[str, object]:
         """All that decides this system's output, to store beside its results."""

@@ -16,7 +16,9 @@ class Recognizer(Protocol):
     """Audio and terms in, a transcript out.
 
     The commands give a user's own system a mono float32 array, its sample rate and a list of
-    strings, and pass the other keywords only when the user sets them.
+    strings, and pass the other keywords only when the user sets them. A system that labels
+    speakers may also take `speakers` and `voices`, the latter as names with arrays at that same
+    rate. Channels and styles are dealt with around it.
     """
 
     def transcribe(

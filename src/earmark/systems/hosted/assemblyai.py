@@ -5,7 +5,8 @@ from typing import Any
 
 from earmark.biasing.prompt.budget import Budget
 from earmark.errors import needs_extra
-from earmark.systems.hosted.base import HostedSystem, Reply, Upload
+from earmark.systems.hosted.base import HostedSystem
+from earmark.systems.hosted.replies import Reply, Upload
 from earmark.systems.hosted.retry import Attempts, ServiceError
 from earmark.vocabulary import Term
 
@@ -22,6 +23,7 @@ class AssemblyAI(HostedSystem):
     default_url = "https://api.assemblyai.com"
     default_model = "universal-2"
     note = "Names its model in speech_models; the paper's speech_model=universal is retired."
+    most_speakers = 10
 
     def _connect(self) -> None:
         self._client_settings = types.Settings(api_key=self._key, base_url=self._url)
@@ -57,6 +59,8 @@ class AssemblyAI(HostedSystem):
                 keyterms_prompt=upload.terms or None,
                 language_code=upload.language,
                 language_detection=None if upload.language else True,
+                speaker_labels=True if upload.speakers else None,
+                speakers_expected=upload.speaker_count,
             )
             job, pause = call(create_transcript, order), 0.25
             while job.status in ("queued", "processing"):
@@ -64,5 +68,7 @@ class AssemblyAI(HostedSystem):
                 job, pause = call(get_transcript, job.id), min(2 * pause, _LONGEST_POLL_SECONDS)
         if job.status != "completed":
             raise ServiceError(f"job {job.id} failed: {job.error}")
-        words = [(w.text, w.start / 1000, w.end / 1000, w.confidence) for w in job.words or ()]
+        words = [
+            (w.text, w.start / 1000, w.end / 1000, w.confidence, w.speaker) for w in job.words or ()
+        ]
         return Reply(text=job.text or "", words=words)

@@ -5,24 +5,31 @@ import re
 import textwrap
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, Field
+import numpy as np
+from pydantic import Field
 
-from earmark.audio import Recording, encode
+from earmark.audio import Recording, Samples, encode
+from earmark.audio.containers import encode_blocks
 from earmark.biasing.prompt.budget import Budget, select
-from earmark.errors import ModelError, UsageError
+from earmark.errors import InputError, ModelError, UsageError
 from earmark.recognition.options import Options
 from earmark.recognition.settings import Settings
-from earmark.recognition.windows import split
+from earmark.recognition.windows import Window, split
 from earmark.systems.backend import Setup
+from earmark.systems.hosted.carrying import CarriedVoices
+from earmark.systems.hosted.replies import Reply, Upload, joined, placed
 from earmark.systems.hosted.retry import Attempts, ServiceError
-from earmark.transcript import Transcript, Word, segment
+from earmark.transcript import Transcript
 from earmark.vocabulary import Term
+
+# AssemblyAI's and ElevenLabs' limit. As FLAC it is under 1.2 GB, of the 2 GB that Deepgram takes.
+_MOST_HOURS_WHOLE = 10
 
 
 class HostedSettings(Settings):
@@ -32,26 +39,6 @@ class HostedSettings(Settings):
     retries: int = Field(4, ge=0, le=100)
     deadline: float = Field(600, gt=0, le=86_400)
     """Seconds for one upload's transcript, with all its retries and polls."""
-
-
-@dataclass(frozen=True)
-class Upload:
-    flac: bytes
-    terms: list[str]
-    language_tag: str | None
-    """As in `pt-BR`."""
-
-    @property
-    def language(self) -> str | None:
-        return self.language_tag and self.language_tag.partition("-")[0]
-
-
-class Reply(BaseModel):
-    """Checked here, since most of the SDKs pass on whatever the server sent."""
-
-    text: str
-    words: Sequence[tuple[str, float, float, float | None]] | None
-    """The fields of `Word`, timed from the upload's start."""
 
 
 class TooManyTermsError(Exception):
@@ -70,6 +57,9 @@ class HostedSystem(ABC):
     default_model: str
     upload_seconds = 30 * 60.0
     """At most 58 MB: far below the vendors' gigabytes, to bound memory and a retry's cost."""
+    most_speakers = 0
+    """The largest count of speakers that the vendor can be told."""
+    takes_voices = False
 
     def __init__(self, setup: Setup, settings: HostedSettings) -> None:
         self.name, self.settings = setup.name, settings
@@ -129,23 +119,56 @@ class HostedSystem(ABC):
         return url
 
     def transcribe(self, recording: Recording, options: Options) -> Transcript:
+        self._check_speakers(options)
         budget = self._budget(options.terms)
         terms, skipped = select(options.terms, budget, self._objection)
         language = _language_tag(options.language)
-        replies = []
-        for window in split(recording.blocks(), self.upload_seconds, 0):
-            flac = encode(window.samples, "flac", "flac")
+        carried = CarriedVoices(recording.name, options.voices)
+        parts = []
+        for window, flac in self._uploads(recording, options):
             while True:
+                upload = Upload(flac, terms, language, options.speakers, tuple(carried.voices))
                 try:
-                    replies.append((window.offset, self._reply(Upload(flac, terms, language))))
+                    part = placed(self._reply(upload), window.offset)
                     break
                 except TooManyTermsError:
                     budget = replace(budget, size=0.75 * sum(map(budget.cost, terms)))
                     terms, skipped = select(options.terms, budget, self._objection)
+            parts.append(carried.learn(part, window) if part.segments else part)
             if options.progress:
                 total = window.cut if window.last else recording.seconds_expected
                 options.progress(window.cut, total)
-        return replace(_joined(replies), skipped_terms=skipped)
+        transcript = joined(parts, [v.name for v in options.voices] if options.speakers else None)
+        is_labelled = any(each.speaker for each in transcript.segments or ())
+        if options.speakers and transcript.text and not is_labelled:
+            raise ModelError(f"{self.name}: speakers were asked for, but its answer has none")
+        return replace(transcript, skipped_terms=skipped)
+
+    def _check_speakers(self, options: Options) -> None:
+        """Before anything is sent or paid for."""
+        if options.voices and not self.takes_voices:
+            raise UsageError(f"{self.name} takes no voices; it can only number the speakers")
+        if isinstance(options.speakers, int) and options.speakers > self.most_speakers:
+            limit = f"a count above {self.most_speakers}" if self.most_speakers else "a count"
+            raise UsageError(f"{self.name} cannot take {limit} for speakers; give auto")
+
+    def _uploads(self, recording: Recording, options: Options) -> Iterator[tuple[Window, bytes]]:
+        """A vendor's labels hold within one upload, so without voices to link them it gets one."""
+        if options.speakers and not self.takes_voices:
+            flac = encode_blocks(self._within_limit(recording), "flac", "flac")
+            yield Window(np.zeros(0, np.float32), 0.0, recording.seconds_read, last=True), flac
+            return
+        for window in split(recording.blocks(), self.upload_seconds, 0):
+            yield window, encode(window.samples, "flac", "flac")
+
+    def _within_limit(self, recording: Recording) -> Iterator[Samples]:
+        for block in recording.blocks():
+            if recording.seconds_read > _MOST_HOURS_WHOLE * 3600:
+                raise InputError(
+                    f"{recording.name}: {self.name} labels speakers in at most "
+                    f"{_MOST_HOURS_WHOLE} hours"
+                )
+            yield block
 
     def _reply(self, upload: Upload) -> Reply:
         with self._slots:
@@ -183,15 +206,3 @@ def _language_tag(language: str | None) -> str | None:
         return None
     code, dash, region = language.strip().replace("_", "-").partition("-")
     return code.lower() + dash + (region.upper() if len(region) == 2 else region)
-
-
-def _joined(replies: Sequence[tuple[float, Reply]]) -> Transcript:
-    text = " ".join(word for _, reply in replies for word in reply.text.split())
-    if any(reply.words is None for _, reply in replies):
-        return Transcript(text)
-    words = [
-        Word(word, round(offset + start, 3), round(offset + end, 3), confidence)
-        for offset, reply in replies
-        for word, start, end, confidence in reply.words or ()
-    ]
-    return Transcript(text, words, segment(words))

@@ -6,7 +6,8 @@ from typing import Any
 
 from earmark.biasing.prompt.budget import Budget
 from earmark.errors import needs_extra
-from earmark.systems.hosted.base import HostedSystem, Reply, TooManyTermsError, Upload
+from earmark.systems.hosted.base import HostedSystem, TooManyTermsError
+from earmark.systems.hosted.replies import Reply, Upload
 from earmark.systems.hosted.retry import Attempts, ServiceError
 from earmark.vocabulary import Term
 
@@ -39,6 +40,7 @@ class Deepgram(HostedSystem):
                     smart_format=True,
                     language=upload.language_tag,
                     detect_language=None if upload.language_tag else True,
+                    diarize_model="latest" if upload.speakers else None,
                     request_options={"timeout": seconds, "max_retries": 0},
                 )
             except ApiError as error:
@@ -48,8 +50,8 @@ class Deepgram(HostedSystem):
 
         best = attempts.call(listen).results.channels[0].alternatives[0]
         words = [
-            (getattr(word, "punctuated_word", word.word), word.start, word.end, word.confidence)
-            for word in best.words
+            (getattr(w, "punctuated_word", w.word), w.start, w.end, w.confidence, w.speaker)
+            for w in best.words
         ]
         return Reply(text=best.transcript, words=words)
 

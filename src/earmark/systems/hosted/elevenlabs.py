@@ -7,7 +7,8 @@ from typing import Any
 
 from earmark.biasing.prompt.budget import Budget
 from earmark.errors import needs_extra
-from earmark.systems.hosted.base import HostedSystem, Reply, Upload
+from earmark.systems.hosted.base import HostedSystem
+from earmark.systems.hosted.replies import Reply, Upload
 from earmark.systems.hosted.retry import Attempts, ServiceError
 from earmark.vocabulary import Term
 
@@ -20,6 +21,7 @@ class ElevenLabs(HostedSystem):
     variable_prefix = "ELEVENLABS"
     default_url = "https://api.elevenlabs.io"
     default_model = "scribe_v2"
+    most_speakers = 32
 
     def _connect(self) -> None:
         # httpx drops `Authorization` when it is sent on to another host, but not `xi-api-key`.
@@ -37,6 +39,7 @@ class ElevenLabs(HostedSystem):
 
     def _send(self, upload: Upload, attempts: Attempts) -> Reply:
         optional: dict[str, Any] = {"keyterms": upload.terms, "language_code": upload.language}
+        optional |= {"diarize": bool(upload.speakers), "num_speakers": upload.speaker_count}
 
         def convert(seconds: float) -> Any:
             try:
@@ -57,11 +60,11 @@ class ElevenLabs(HostedSystem):
         return Reply(text=text, words=list(_words(spoken)))
 
 
-def _words(items: Iterable[Any]) -> Iterator[tuple[str, float, float, float]]:
+def _words(items: Iterable[Any]) -> Iterator[tuple[str, float, float, float, str | None]]:
     """A word may come without times, and then stands where the one before it ended."""
     clock = 0.0
     for item in items:
         if item.type == "word":
             start = clock if item.start is None else item.start
             clock = start if item.end is None else item.end
-            yield item.text, start, clock, round(math.exp(item.logprob), 3)
+            yield item.text, start, clock, round(math.exp(item.logprob), 3), item.speaker_id

@@ -1,16 +1,22 @@
 """OpenAI: the terms go in `keywords` for gpt-transcribe, and in the prompt for older models."""
 
 import math
+from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from rapidfuzz.distance import Indel
 
+from earmark.audio import SAMPLE_RATE, encode
 from earmark.biasing.prompt.budget import Budget, control_token, joined, whisper_budget
-from earmark.errors import needs_extra
+from earmark.errors import InputError, UsageError, needs_extra
 from earmark.models.whisper_tokenizer import token_counter, tokenizer_folder
-from earmark.systems.hosted.base import HostedSystem, Reply, Upload
+from earmark.recognition.options import Options
+from earmark.recognition.voices import Voice
+from earmark.systems.hosted.base import HostedSystem
+from earmark.systems.hosted.carrying import LONGEST_SECONDS, MOST_VOICES, SHORTEST_SECONDS
+from earmark.systems.hosted.replies import Reply, Upload
 from earmark.systems.hosted.retry import Attempts, ServiceError
 from earmark.vocabulary import Term
 
@@ -18,6 +24,7 @@ with needs_extra("hosted"):
     import openai
 
 _WHISPER = "whisper-1"
+_DIARIZE = "gpt-4o-transcribe-diarize"
 
 
 class OpenAI(HostedSystem):
@@ -27,6 +34,7 @@ class OpenAI(HostedSystem):
     note = "Scored on the reply's text, where OpenBench joined its timed words."
     upload_seconds = 10 * 60.0
     """At most 19.2 MB, of the 25 MB that a file may have."""
+    takes_voices = True
 
     @classmethod
     def download(cls, model: str | None) -> list[Path]:
@@ -35,6 +43,25 @@ class OpenAI(HostedSystem):
     @property
     def _takes_keywords(self) -> bool:
         return self.model.startswith("gpt-transcribe")
+
+    @property
+    def _diarizes(self) -> bool:
+        return "diarize" in self.model
+
+    def _check_speakers(self, options: Options) -> None:
+        if options.speakers and not self._diarizes:
+            option = "voices" if options.voices else "speakers"
+            raise UsageError(
+                f"{self.name} takes {option} with the model {_DIARIZE}, not {self.model}"
+            )
+        super()._check_speakers(options)
+        if len(options.voices) > MOST_VOICES:
+            raise UsageError(f"{self.name} takes {MOST_VOICES} voices, not {len(options.voices)}")
+        for voice in options.voices:
+            if len(voice.samples) < SHORTEST_SECONDS * SAMPLE_RATE:
+                raise InputError(
+                    f"voice {voice.name!r}: {self.name} needs {SHORTEST_SECONDS} s of it or more"
+                )
 
     def _connect(self) -> None:
         self._client = openai.OpenAI(api_key=self._key, base_url=self._url, max_retries=0)
@@ -50,6 +77,8 @@ class OpenAI(HostedSystem):
         return whisper_budget(token_counter(tokenizer_folder()))
 
     def _objection(self, term: str) -> str | None:
+        if self._diarizes:
+            return f"{self.model} takes no terms"
         if self._takes_keywords:
             return "OpenAI takes no < or > in a keyword" if set(term) & set("<>") else None
         return control_token(term)
@@ -69,6 +98,9 @@ class OpenAI(HostedSystem):
                 raise ServiceError(f"no answer: {error.__cause__ or error}") from error
 
         reply = attempts.call(create)
+        if upload.speakers:
+            segments = [(s.text, s.start, s.end, s.speaker) for s in reply.segments]
+            return Reply(text=reply.text, words=None, segments=segments)
         timed = getattr(reply, "words", None)
         words = None if timed is None or (reply.text and not timed) else [*_punctuated(reply)]
         return Reply(text=reply.text, words=words)
@@ -81,10 +113,26 @@ class OpenAI(HostedSystem):
             fields |= {"prompt": joined(upload.terms), "language": upload.language}
         if self.model == _WHISPER:
             fields |= {"response_format": "verbose_json", "timestamp_granularities": ["word"]}
+        if self._diarizes:
+            fields |= {"chunking_strategy": "auto"}
+        if upload.speakers:
+            fields |= {
+                "response_format": "diarized_json",
+                "known_speaker_names": [voice.name for voice in upload.voices],
+                "known_speaker_references": list(map(_data_url, upload.voices)),
+            }
         return {name: value for name, value in fields.items() if value}
 
 
-def _punctuated(reply: Any) -> Iterator[tuple[str, float, float, None]]:
+def _data_url(voice: Voice) -> str:
+    """The loudest stretch of a sample that is too long, since its start may be silent."""
+    length = LONGEST_SECONDS * SAMPLE_RATE
+    starts = range(0, max(len(voice.samples) - length, 0) + 1, SAMPLE_RATE)
+    loudest = max((voice.samples[at : at + length] for at in starts), key=lambda each: each.var())
+    return f"data:audio/wav;base64,{b64encode(encode(loudest, 'wav', 'pcm_s16le')).decode()}"
+
+
+def _punctuated(reply: Any) -> Iterator[tuple[str, float, float, None, None]]:
     """The text's words, timed by the reply's `words`, which lack punctuation and part at it."""
     written = reply.text.split()
     ours = [(letter, index) for index, word in enumerate(written) for letter in word]
@@ -97,4 +145,4 @@ def _punctuated(reply: Any) -> Iterator[tuple[str, float, float, None]]:
     clock = 0.0
     for word, timed in zip(written, pieces, strict=True):
         start, clock = (timed[0].start, timed[-1].end) if timed else (clock, clock)
-        yield word, start, clock, None
+        yield word, start, clock, None, None

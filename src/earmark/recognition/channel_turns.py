@@ -1,0 +1,148 @@
+"""The transcripts of a recording's sides as one: turns in order of time, leakage written once."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+import numpy as np
+
+from earmark.audio import Samples
+from earmark.audio.leakage import LEVELS_A_SECOND
+from earmark.language.text import letters
+from earmark.transcript import Correction, Passage, Segment, Transcript, Word, segment
+from earmark.transcript.segments import joined, sentences
+
+# A speaker who pauses this long while another starts has given up the turn.
+_YIELD_SECONDS = 1.0
+# An echo on a line comes up to half a second late.
+_ECHO_SECONDS = 0.6
+_FAINT_DECIBELS = 12
+# Two people may both say "Thank you very much", but hardly more than that at the same moment.
+_MOST_WORDS_IN_UNISON = 4
+_LEAST_SHARE_REPEATED = 0.6
+
+
+@dataclass(frozen=True)
+class SideTranscript:
+    transcript: Transcript
+    power: Samples
+    """As in `Side.power`."""
+
+    def decibels(self, span: Word | Segment) -> float:
+        first = min(max(int(span.start * LEVELS_A_SECOND), 0), len(self.power) - 1)
+        stop = max(int(span.end * LEVELS_A_SECOND), first) + 1
+        return float(10 * np.log10(self.power[first:stop].mean() + 1e-12))
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A sentence of one side, or the part of it before an interruption."""
+
+    side: int
+    span: Segment
+    passage: Passage = field(default_factory=lambda: Passage([]))
+    """It has no words if the system gave no times for them."""
+
+    def by(self, speaker: str | None) -> "Turn":
+        words = [replace(word, speaker=speaker) for word in self.passage.words]
+        passage = replace(self.passage, words=words)
+        return Turn(self.side, replace(self.span, speaker=speaker), passage)
+
+
+def turns_of(sides: Sequence[SideTranscript]) -> list[Turn]:
+    spoken = [list(_own_sentences(sides, number)) for number in range(len(sides))]
+    turns: list[Turn] = []
+    for number, side in enumerate(sides):
+        transcript = side.transcript
+        if transcript.words:
+            starts = sorted(s[0].start for at, o in enumerate(spoken) if at != number for s in o)
+            parts = [part for each in spoken[number] for part in _interrupted(each, starts)]
+            own = [Turn(number, joined(part), Passage(list(part))) for part in parts]
+        elif transcript.segments:
+            own = [Turn(number, each) for each in transcript.segments]
+        else:
+            whole = Segment(transcript.text.strip(), 0.0, len(side.power) / LEVELS_A_SECOND)
+            own = [Turn(number, whole)] if whole.text else []
+        for turn, fix in _placed(transcript.corrections or [], own):
+            turn.passage.corrections.append(fix)
+        for turn, fix in _placed(transcript.suggestions or [], own):
+            turn.passage.suggestions.append(fix)
+        turns += own
+    return sorted(turns, key=lambda turn: turn.span.start)
+
+
+def merged(turns: Sequence[Turn], parts: Sequence[Transcript]) -> Transcript:
+    """What none of the sides' transcripts could give stays `None`."""
+    words = [word for turn in turns for word in turn.passage.words]
+    is_timed = all(turn.passage.words for turn in turns) and any(p.words is not None for p in parts)
+    corrections = [fix for turn in turns for fix in turn.passage.corrections]
+    suggestions = [fix for turn in turns for fix in turn.passage.suggestions]
+    languages = {part.language for part in parts if part.text}
+    return Transcript(
+        " ".join(turn.span.text for turn in turns),
+        words if is_timed else None,
+        segment(words) if is_timed else [turn.span for turn in turns],
+        corrections if any(part.corrections is not None for part in parts) else None,
+        list(dict.fromkeys(term for part in parts for term in part.skipped_terms)),
+        suggestions=suggestions if any(part.suggestions is not None for part in parts) else None,
+        language=languages.pop() if len(languages) == 1 else None,
+    )
+
+
+def _own_sentences(sides: Sequence[SideTranscript], number: int) -> Iterator[Sequence[Word]]:
+    """Without the words that another side has at the same time, and louder."""
+    side = sides[number]
+    others = [(at, other, _Words(other)) for at, other in enumerate(sides) if at != number]
+    for sentence in sentences(side.transcript.words or []):
+        whole, kept = joined(sentence), list(sentence)
+        for at, other, theirs in others:
+            lead = other.decibels(whole) - side.decibels(whole)
+            # Of two copies that are about as loud, the first side's stays.
+            is_lesser = lead > (-3 if at < number else 3) and len(sentence) > _MOST_WORDS_IN_UNISON
+            repeated = sum(theirs.copy_of(word) is not None for word in sentence) / len(sentence)
+            if repeated >= _LEAST_SHARE_REPEATED and (is_lesser or lead >= _FAINT_DECIBELS):
+                kept = []
+            kept = [
+                word
+                for word in kept
+                if (copy := theirs.copy_of(word)) is None
+                or other.decibels(copy) - side.decibels(word) < _FAINT_DECIBELS
+            ]
+        if kept:
+            yield kept
+
+
+class _Words:
+    def __init__(self, side: SideTranscript) -> None:
+        self._words = sorted(side.transcript.words or [], key=lambda word: word.start)
+        self._starts = [word.start for word in self._words]
+
+    def copy_of(self, word: Word) -> Word | None:
+        first = bisect_left(self._starts, word.start - _ECHO_SECONDS)
+        near = self._words[first : bisect_right(self._starts, word.start + _ECHO_SECONDS)]
+        return next((each for each in near if letters(each.text) == letters(word.text)), None)
+
+
+def _interrupted(sentence: Sequence[Word], starts: Sequence[float]) -> Iterator[Sequence[Word]]:
+    """Cut at each long pause in which another side starts a sentence."""
+    first = 0
+    for stop, (word, following) in enumerate(pairwise(sentence), 1):
+        is_taken = bisect_left(starts, word.start) < bisect_left(starts, following.start)
+        if is_taken and following.start - word.end >= _YIELD_SECONDS:
+            yield sentence[first:stop]
+            first = stop
+    yield sentence[first:]
+
+
+def _placed(
+    fixes: Sequence[Correction], turns: Sequence[Turn]
+) -> Iterator[tuple[Turn, Correction]]:
+    """Each with its turn. One in words that were dropped as leakage goes with them."""
+    starts = [turn.span.start for turn in turns]
+    for fix in fixes if turns else ():
+        middle = (fix.start + fix.end) / 2
+        turn = turns[max(bisect_right(starts, middle) - 1, 0)]
+        words = turn.passage.words
+        if not words or any(word.start <= fix.end and fix.start <= word.end for word in words):
+            yield turn, fix

@@ -1,0 +1,99 @@
+"""Transcribing a recording side by side, where its channels carry different speech."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TypeAlias
+
+from earmark.audio import Recording
+from earmark.audio.leakage import Side
+from earmark.audio.sides import find_sides
+from earmark.recognition.channel_speakers import labelled, speakers_of_a_side
+from earmark.recognition.channel_turns import SideTranscript, merged, turns_of
+from earmark.recognition.options import Options, Progress
+from earmark.transcript import Transcript
+
+log = logging.getLogger(__name__)
+
+Transcribe: TypeAlias = Callable[[Recording, Options], Transcript]
+
+
+def sides_of(recording: Recording, channels: str) -> list[Side]:
+    """What to transcribe apart. None, where it is the mix that is to be transcribed."""
+    if channels == "mix":
+        return []
+    chosen = find_sides(recording) if channels == "auto" else range(sum(recording.channel_counts))
+    if len(chosen) == 1:
+        log.warning("%s: has one channel, so there is nothing to separate", recording.name)
+        return []
+    return [Side(recording, at, [other for other in chosen if other != at]) for at in chosen]
+
+
+def warn_of_mixing(recording: Recording, advice: str) -> None:
+    """For a caller that takes the mix although nobody asked for it."""
+    if find_sides(recording):
+        log.warning(
+            "%s: its channels carry different speech and are mixed, which loses words where two "
+            "people talk at once; %s",
+            *(recording.name, advice),
+        )
+
+
+def transcribe_sides(
+    transcribe: Transcribe, sides: Sequence[Side], options: Options
+) -> list[SideTranscript]:
+    """One after another, each with its share of the progress."""
+    each = replace(options, speakers=speakers_of_a_side(options, len(sides)), channels="mix")
+    progress = _SharedProgress(options.progress, len(sides)) if options.progress else None
+    found = []
+    for number, side in enumerate(sides):
+        share = partial(progress.advance, number) if progress else None
+        transcript = transcribe(side, replace(each, progress=share))
+        found.append(SideTranscript(transcript, side.power))
+    return found
+
+
+def conversation(name: str, sides: Sequence[SideTranscript], options: Options) -> Transcript:
+    """The sides' transcripts as one, with speakers."""
+    turns = turns_of(sides)
+    speaking = len({turn.side for turn in turns})
+    if speaking > 1 or options.speakers or options.channels == "separate":
+        turns = labelled(turns, options)
+    _say_so(name, sides, speaking, is_asked=options.channels == "separate")
+    return merged(turns, [side.transcript for side in sides])
+
+
+def _say_so(name: str, sides: Sequence[SideTranscript], speaking: int, is_asked: bool) -> None:
+    if speaking < 2:
+        log.info(
+            "%s: %d channels were transcribed separately, and %s had words of its own",
+            *(name, len(sides), "one" if speaking else "none"),
+        )
+        return
+    log.log(
+        logging.INFO if is_asked else logging.WARNING,
+        "%s: %d channels carry different speech, so each was transcribed separately and labelled",
+        *(name, speaking),
+    )
+    parts = [side.transcript for side in sides]
+    if any(part.text.strip() and not (part.words or part.segments) for part in parts):
+        log.warning("%s: the system gives no times, so one channel follows the other whole", name)
+
+
+class _SharedProgress:
+    """Reports seconds of the recording, though it is read once for each side."""
+
+    def __init__(self, progress: Progress, sides: int) -> None:
+        self._progress, self._sides = progress, sides
+        self._length: float | None = None
+
+    def advance(self, side: int, seconds: float, total: float | None) -> None:
+        # A side ends by reporting its true length, which the file may not declare.
+        if seconds == total:
+            self._length = total
+        length = self._length or total
+        is_over = side == self._sides - 1 and seconds == length
+        self._progress(
+            seconds if is_over else (side * (length or 0) + seconds) / self._sides, length
+        )

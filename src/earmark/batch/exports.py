@@ -59,4 +59,5 @@ class Exports:
         return self._folders[format].finished(source, self._file_job(job, format))
 
     def _file_job(self, job: str, format: str) -> str:
-        return f"{job}/{self._line_width}" if format in formats.SUBTITLE_FORMATS else job
+        is_rewrapped = format in formats.SUBTITLE_FORMATS and self._line_width != formats.LINE_WIDTH
+        return f"{job}/{self._line_width}" if is_rewrapped else job

@@ -61,7 +61,7 @@ def transcribe_all(
         if isinstance(result, EarmarkError):
             yield _naming(source, result)
         else:
-            transcript = replace(result, recording=source.path.stem, style=options.style)
+            transcript = replace(result, recording=source.path.stem)
             yield _outcome(source, jobs[source], transcript, exports, is_new=True)
 
 
@@ -127,12 +127,16 @@ def _contents(source: Source) -> _Input:
 
 def _shared_facts(system: Runner, options: Options) -> list[object]:
     """All that decides a transcript, apart from its recording."""
-    voices = [(v.name, hashlib.sha256(v.samples.tobytes()).hexdigest()) for v in options.voices]
-    return [
-        *(version("earmark"), system.name, system.identity()),
-        *(options.vocabulary.digest, float(options.strength), options.language),
-        *(options.speakers, sorted(voices), options.channels, options.style),
-    ]
+    facts: list[object] = [version("earmark"), system.name, system.identity()]
+    facts += [options.vocabulary.digest, float(options.strength), options.language]
+    # Defaults add nothing, so that a receipt from before an option existed still matches.
+    for name in ("speakers", "channels", "style"):
+        if getattr(options, name) != getattr(Options, name):
+            facts.append({name: getattr(options, name)})
+    voices = {
+        each.name: hashlib.sha256(each.samples.tobytes()).hexdigest() for each in options.voices
+    }
+    return [*facts, {"voices": voices}] if voices else facts
 
 
 def _job(shared: Sequence[object], path: Path) -> str:

@@ -1,7 +1,6 @@
 """`earmark convert`: write a saved transcript again, with no model."""
 
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -65,4 +64,4 @@ def _in_style(transcript: Transcript, style: str | None, file: Path) -> Transcri
         return transcript
     if style == "verbatim":
         raise UsageError(f"{file}: was saved as {transcript.style}, so the verbatim words are gone")
-    return replace(styles.restyled(transcript, style), style=style)
+    return styles.restyled(transcript, style)

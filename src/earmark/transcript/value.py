@@ -58,7 +58,7 @@ class Transcript(TranscriptRecord):
 
 def _renamed(spans: list[_SpanT] | None, names: Mapping[str, str]) -> list[_SpanT] | None:
     return spans and [
-        replace(span, speaker=names[span.speaker]) if span.speaker in names else span
+        replace(span, speaker=names.get(span.speaker, span.speaker)) if span.speaker else span
         for span in spans
     ]
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from earmark.language.english.function_words import ASIDES, FUNCTION_WORDS
 from earmark.language.english.pauses import mark_between
-from earmark.language.english.sentences import ends_sentence
+from earmark.language.english.sentences import ends_sentence, is_title
 from earmark.language.tokens import Token
 
 # Only sounds that are no word of the language: `um` is one in German and Portuguese, `er` in
@@ -24,6 +25,7 @@ _FILLERS = {
 }
 _PHRASES = {("uh", "huh"), ("uh", "oh"), ("um", "hum"), ("um", "hmm")}
 _PAUSE_MARKS = ",…—–"
+_DASHES = ("—", "–", "-", "--")
 
 
 def is_filler(word: str, code: str) -> bool:
@@ -56,18 +58,30 @@ def _drops(tokens: Sequence[Token], index: int, code: str) -> bool:
         return False
     is_quoted = token.lead and token.trail.strip(_PAUSE_MARKS + ".?!;:")
     is_phrase = not token.trail and tuple(t.word for t in tokens[index : index + 2]) in _PHRASES
-    return not (is_quoted or is_phrase)
+    return not (is_quoted or is_phrase or _is_name(tokens, index))
+
+
+def _is_name(tokens: Sequence[Token], index: int) -> bool:
+    """`Mr. Um`, `the port of Umm Qasr`."""
+    token = tokens[index]
+    if not (index and token.core.istitle()):
+        return False
+    following = tokens[index + 1].core if index + 1 < len(tokens) and not token.trail else ""
+    goes_on = following.istitle() and following.lower() not in FUNCTION_WORDS | ASIDES
+    return is_title(tokens[index - 1].text) or (goes_on and not tokens[index - 1].trail)
 
 
 def _close_gap(before: list[Token], fillers: list[Token], after: list[Token], code: str) -> None:
     """Mend the last token of `before` and the first of `after`."""
+    if before and len(after) > 1 and before[-1].text == after[0].text in _DASHES:
+        del before[-1], after[0]
     lead = "".join(filler.lead for filler in fillers)
     opens = not before or bool(lead) or ends_sentence(before[-1].text, "The")
     closing = next((f.trail for f in fillers if _closes(f)), "")
     if before and closing:
         before[-1] = _ended(before[-1], closing)
-    elif not opens and code == "en" and before[-1].trail in ("", ","):
-        mark = mark_between(before, after, fillers[-1].trail == ",")
+    elif not opens and code == "en" and before[-1].core and before[-1].trail in ("", ","):
+        mark = mark_between(before, after, fillers[-1].trail)
         before[-1] = replace(before[-1], trail=mark)
     follows_stop = before and before[-1].has_full_stop and ends_sentence(before[-1].text, "")
     if follows_stop or (opens and fillers[0].core[0].isupper()):

@@ -1,5 +1,6 @@
 """Speech as it would be printed."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean
@@ -12,6 +13,7 @@ from earmark.language.frequencies import zipf
 from earmark.language.identification import identify, language_for
 from earmark.language.tokens import Token
 
+_ENGLISH_FILLER = re.compile(r"\b[Uu]h\b")
 _FEWEST_WORDS_TO_TELL = 3
 _LEAST_ENGLISH_ZIPF = 4.0  # A mean. English sentences have about 5.5, and others under 3.5.
 
@@ -19,6 +21,8 @@ _LEAST_ENGLISH_ZIPF = 4.0  # A mean. English sentences have about 5.5, and other
 def code_for(text: str, language: str | None) -> str:
     """Some vendors name English in full, or by three letters."""
     code = primary_code(language or "") or language_for(text).code
+    if not language and code != "en" and _ENGLISH_FILLER.search(text) and not identify(text):
+        return "en"  # A list of drugs or names is of no language by its other words.
     return "en" if code in ("eng", "english") else code
 
 

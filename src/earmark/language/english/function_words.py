@@ -30,5 +30,11 @@ ASIDES = _words(
 # A clause cannot end in one of these.
 OPEN_WORDS = DETERMINERS | SUBJECTS | CONTRACTIONS | COORDINATORS | _words("if because than very")
 FUNCTION_WORDS = (
-    OPEN_WORDS | SUBORDINATORS | PREPOSITIONS | AUXILIARIES | PRONOUNS | QUESTION_WORDS | {"so"}
+    OPEN_WORDS
+    | SUBORDINATORS
+    | PREPOSITIONS
+    | AUXILIARIES
+    | PRONOUNS
+    | QUESTION_WORDS
+    | {"so", "not"}
 )

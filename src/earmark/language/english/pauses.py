@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from earmark.language.english import function_words as small
+from earmark.language.english.figures.values import SCALES, pair
 from earmark.language.english.numbers import continues_number, is_number
 from earmark.language.tokens import Token
 
-HESITATION = "..."
+_HESITATION = "..."
 _CLAUSE_OPENERS = (
     small.SUBJECTS | small.CONTRACTIONS | small.COORDINATORS | small.SUBORDINATORS
 ) | {"which", "who", "so", "it", "you", "there", "this", "including", "please"}
@@ -16,17 +17,23 @@ _TAKE_A_CLAUSE = frozenset("think believe thought guess hope said that which who
 _LONGEST_INTRODUCTION, _LONGEST_LIST_ITEM = 8, 2  # In words.
 
 
-def mark_between(before: Sequence[Token], after: Sequence[Token], comma_after: bool) -> str:
+def mark_between(before: Sequence[Token], after: Sequence[Token], filler_mark: str) -> str:
     """Recognisers put commas round any filler. One stays if the sentence needs it."""
     last, following = before[-1], after[0]
     left, right = last.word.rpartition("-")[2], following.word.partition("-")[0]
     if _is_numeric(left) and _is_numeric(right):
-        if right in ("hundred", "thousand", "million", "billion", "trillion"):
+        if right in SCALES:
             return ""
         # `Twenty, uh, five` is 25, or a 20 that was taken back.
-        return HESITATION if continues_number(left, right) else ","
-    if not (last.trail and comma_after):
+        is_lone = len(before) < 2 or bool(before[-2].trail) or not is_number(before[-2].word)
+        may_be_year = is_lone and pair([last.word, right]) is not None
+        return _HESITATION if may_be_year or continues_number(left, right) else ","
+    if filler_mark in (_HESITATION, "…") and following.core.istitle() and right != "i":
+        return filler_mark  # The sentence was given up, and another follows.
+    if filler_mark != ",":
         return last.trail if last.word not in small.OPEN_WORDS else ""
+    if not last.trail:
+        return "," if last.word in small.ASIDES and _needs_comma(before, after) else ""
     if continues_number(left, right):
         return ""
     return "," if _needs_comma(before, after) else ""
@@ -37,6 +44,8 @@ def _needs_comma(before: Sequence[Token], after: Sequence[Token]) -> bool:
     earlier = takewhile(lambda t: not t.trail, reversed(before[-_LONGEST_INTRODUCTION:-1]))
     phrase = [*reversed(list(earlier)), last]
     if len(phrase) == 1 and (last.word in (*small.ASIDES, "so") or last.word.endswith("ly")):
+        return True
+    if [token.word for token in phrase] in (["you", "know"], ["i", "mean"], ["thank", "you"]):
         return True
     if last.word in small.OPEN_WORDS or last.word in _TAKE_A_CLAUSE:
         return False
@@ -54,7 +63,7 @@ def _needs_comma(before: Sequence[Token], after: Sequence[Token]) -> bool:
     item = after[: _LONGEST_LIST_ITEM + 1]
     goes_on = any(t.trail == "," for t in item[: len(after) - 1][:_LONGEST_LIST_ITEM])
     ends_list = any(t.word in ("and", "or") for t in item[1:])
-    return goes_on or ends_list or (not opens and len(phrase) == 1)
+    return goes_on or ends_list or (len(phrase) == 1 and (not opens or bool(following.trail)))
 
 
 def _is_numeric(word: str) -> bool:

@@ -13,7 +13,11 @@ from earmark.language.tokens import Token
 
 _LONGEST_REPEAT = 4
 _LONGEST_CLEFT = 6  # Words from `what` to `is` in `what the problem really is is`.
-_MEANT_TWICE = frozenset("that had very do so there".split())
+_MEANT_TWICE = frozenset("that had very do so there not".split())
+_ALSO_NOUNS = ("will", "can", "may", "might", "must")
+_SUBJECTS = small.SUBJECTS | small.CONTRACTIONS | small.PRONOUNS
+
+_PERSONS = small.SUBJECTS | small.CONTRACTIONS
 _BREAKS = ("", ",", "...", "…", "—", "–")
 # The first `in` of `log in in the morning` belongs to the verb.
 _VERB_STEMS = (
@@ -33,6 +37,8 @@ def without_stutters(tokens: Sequence[Token]) -> list[Token]:
             old, new = kept[start], kept[restart]
             if old.core[0].isupper() and (old.word.partition("'")[0] != "i" or _opens(kept, start)):
                 new = new.capitalized()
+            elif old.word == new.word and not new.is_fixed:
+                new = replace(new, core=old.core)
             kept[start : restart + 1] = [replace(new, lead=old.lead)]
     return kept
 
@@ -56,7 +62,7 @@ def _repeat(tokens: Sequence[Token]) -> tuple[int, int] | None:
             continue
         if said[-1].trail not in _BREAKS or any(t.trail for t in [*said[:-1], *again[:-1]]):
             continue
-        if length == 1 and _is_cut_off(said[0], again[0]):
+        if length == 1 and (_is_cut_off(said[0], again[0]) or _is_contracted(tokens, start)):
             return start, restart
         if _are_alike(said, again) and _is_accident(tokens, start, [t.word for t in said]):
             return start, restart
@@ -69,10 +75,23 @@ def _is_cut_off(part: Token, whole: Token) -> bool:
     return stem != part.word and stem.isalpha() and whole.word.startswith(stem) and _is_plain(stem)
 
 
+def _is_contracted(tokens: Sequence[Token], index: int) -> bool:
+    """`we, we're`, but not `I like it, it's good` or `better than I, I'm sure`."""
+    word, following = tokens[index].word, tokens[index + 1].word
+    if following not in small.CONTRACTIONS or following.partition("'")[0] != word:
+        return False
+    previous = tokens[index - 1].word if index else ""
+    is_subject = word in small.SUBJECTS and previous not in ("than", "as", "am", "do", "did", "are")
+    return is_subject or (word == "it" and _opens(tokens, index))
+
+
 def _are_alike(said: Sequence[Token], again: Sequence[Token]) -> bool:
     """A capital on the repeat alone marks a name, as in `the The Times` or `will Will`."""
     pairs = zip(said, again, strict=True)
-    return all(b.core in (a.core, a.core[:1].lower() + a.core[1:]) for a, b in pairs)
+    return all(
+        a.word == b.word and (b.core in (a.core, b.core.lower()) or b.word in _PERSONS)
+        for a, b in pairs
+    )
 
 
 def _is_accident(tokens: Sequence[Token], start: int, words: list[str]) -> bool:
@@ -88,16 +107,18 @@ def _is_accident(tokens: Sequence[Token], start: int, words: list[str]) -> bool:
     has_comma = bool(tokens[start + len(words) - 1].trail)
     if len(words) > 1 and (previous == last or first == "very"):  # `more and more and more`
         return False
-    if len(words) == 1 and first in _MEANT_TWICE:
+    is_noun = first in _ALSO_NOUNS and previous not in small.SUBJECTS
+    if len(words) == 1 and (first in _MEANT_TWICE or is_noun):
         return False
     if last in small.OPEN_WORDS:
         return last not in small.COORDINATORS or all(w in small.FUNCTION_WORDS for w in words)
-    if len(words) > 1 and first in small.DETERMINERS and last in small.PREPOSITIONS:
-        return False  # `a friend of a friend of mine`
+    if first in small.DETERMINERS or (last not in small.FUNCTION_WORDS and first not in _SUBJECTS):
+        return False  # `a friend of a friend of mine`, `don't cry, don't cry`
     if opens or tokens[start - 1].trail or previous in (*small.COORDINATORS, "so"):
         return True
     if len(words) == 1 and first in small.PREPOSITIONS:
-        return first == "of" or not (has_comma or previous.startswith(tuple(_VERB_STEMS)))
+        is_stranded = previous.startswith(tuple(_VERB_STEMS)) or {"who", "what"} & set(earlier)
+        return first == "of" or not (has_comma or is_stranded)
     if len(words) == 1 and first in small.PRONOUNS:  # `I told you you could`
         return previous in small.SUBORDINATORS | {"that", "think"}
     if len(words) == 1 and previous in small.SUBJECTS and not has_comma and first != "is":

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Generic, TypeVar
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Levenshtein
 
 from earmark.language.tokens import Token
+from earmark.transcript.edits import retimed
 from earmark.transcript.value import Segment, Word
 
 _SpanT = TypeVar("_SpanT", Word, Segment)
@@ -28,9 +29,11 @@ class Alignment(Generic[_SpanT]):
             [numbers.setdefault(token.word, len(numbers)) for token in tokens]
             for tokens in (text, self.tokens)
         )
+        # With a hint, the search keeps to a band that widens only as far as it must.
+        steps = Levenshtein.opcodes(ours, theirs, score_hint=1)
         self.places = {
             block.a + offset: block.b + offset
-            for block in Indel.opcodes(ours, theirs).as_matching_blocks()
+            for block in steps.as_matching_blocks()
             for offset in range(block.size)
         }
 
@@ -62,10 +65,15 @@ class Alignment(Generic[_SpanT]):
 
 def rewritten_words(words: Alignment[Word], new: Sequence[Token]) -> list[Word]:
     """A figure lasts as long as its words did, and is as doubtful as the most doubtful."""
-    result = []
+    result: list[Word] = []
     for text, old in _regrouped(words, new):
         confidence = min((w.confidence for w in old if w.confidence is not None), default=None)
-        result.append(replace(old[0], text=text, end=old[-1].end, confidence=confidence))
+        word = replace(old[0], text=text, end=old[-1].end, confidence=confidence)
+        if len(text.split()) > len(old[0].text.split()):  # `five` became `$5 million`.
+            parts = retimed([word], text.split(), confidence)
+            result += (replace(part, speaker=word.speaker) for part in parts)
+        else:
+            result.append(word)
     return result
 
 

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from math import inf
 
 from earmark.language.readable import code_for, readable
 from earmark.language.tokens import Token
@@ -18,7 +19,7 @@ def readable_transcript(transcript: Transcript) -> Transcript:
     """One change can allow another, so passes repeat until the text is settled."""
     while (rewritten := _rewritten(transcript)).text != transcript.text:
         transcript = rewritten
-    return transcript
+    return replace(transcript, style="readable")
 
 
 def _rewritten(transcript: Transcript) -> Transcript:
@@ -78,7 +79,7 @@ def _fixed(
     )
     fixed: set[int] = set()
     for change in [*corrections, *suggestions]:
-        first, stop = bisect_left(timed, (change.start,)), bisect_right(timed, (change.end,))
+        first, stop = bisect_left(timed, (change.start,)), bisect_right(timed, (change.end, inf))
         fixed.update(index for _, index in timed[first:stop])
     phrases = {c.term for c in corrections} | {s.replaced for s in suggestions if not timed}
     wanted = {tuple(_bare(Token.of(text)) for text in phrase.split()) for phrase in phrases}

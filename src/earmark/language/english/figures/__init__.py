@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from earmark.language.english.figures.calendar import calendar_figure
+from earmark.language.english.figures.doubts import outside_codes
 from earmark.language.english.figures.phrases import Figure, phrases_in
 from earmark.language.english.figures.quantities import quantity_figures
-from earmark.language.english.figures.values import NAMED_SCALES
 from earmark.language.tokens import Token
 
 
 def with_figures(tokens: Sequence[Token]) -> list[Token]:
     """`tokens` are one speaker's."""
-    phrases = list(phrases_in(tokens))
+    phrases = outside_codes(phrases_in(tokens))
     dated = {phrase.first: found for phrase in phrases if (found := calendar_figure(phrase))}
     figures = [*dated.values(), *quantity_figures([p for p in phrases if p.first not in dated])]
     result: list[Token] = []
@@ -31,14 +31,10 @@ def with_figures(tokens: Sequence[Token]) -> list[Token]:
 def _tokens(figure: Figure, tokens: Sequence[Token]) -> list[Token]:
     """In `$43.7 billion`, the second word keeps its own time and that of `dollars`."""
     old = tokens[figure.first : figure.stop]
-    texts = figure.text.split()
-    cuts = [0]
-    if len(texts) > 1:
-        is_scale = [token.word.startswith(tuple(NAMED_SCALES)) for token in old]
-        cuts.append(is_scale.index(True) if any(is_scale) else 1)
-    if cuts[-1] not in range(len(texts) - 1, len(old)):  # Said as one word: `two-million`.
-        return list(old)
+    first, _, second = figure.text.partition(" ")
+    cuts = [i for i, token in enumerate(old) if i and second and token.word == second]
+    parts = [(first, old[: cuts[0]]), (second, old[cuts[0] :])] if cuts else [(figure.text, old)]
     return [
-        replace(old[cut], core=text, trail=old[stop - 1].trail, stop=old[stop - 1].stop)
-        for text, cut, stop in zip(texts, cuts, [*cuts[1:], len(old)], strict=True)
+        replace(part[0], core=text, trail=part[-1].trail, stop=part[-1].stop)
+        for text, part in parts
     ]

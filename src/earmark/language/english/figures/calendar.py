@@ -2,7 +2,7 @@
 
 from earmark.language.english.figures import values
 from earmark.language.english.figures.phrases import Figure, Phrase
-from earmark.language.english.figures.units import counts_something
+from earmark.language.english.figures.units import counts_something, unit_after
 from earmark.language.english.figures.values import DECADES, ORDINALS, SMALL
 
 _MONTHS = frozenset(
@@ -13,16 +13,21 @@ _BEFORE_YEAR = frozenset(
     "throughout spring summer autumn fall winter".split()
 ) | {month.lower() for month in _MONTHS}
 _MAYBE_BEFORE_YEAR = frozenset("by of for from to through before after and versus our".split())
-_BEFORE_PRICE = frozenset("cost costs pay paid pays charge charged at only just price".split())
+_BEFORE_PRICE_OR_SCORE = frozenset(
+    "cost costs pay paid pays charge charged at only just won lost led score scored".split()
+)
+_OF_PRICES = ("cost", "pric", "pay", "paid", "sell", "sold", "buy", "bought", "charg", "fee")
+_USUAL_CENTS = (49, 50, 75, 95, 98, 99)
 _BEFORE_GUESS = frozenset("about around maybe like roughly approximately another probably".split())
 _AFTER_NO_YEAR = frozenset("vision hindsight eyesight split each apiece per hours".split())
 _RANKED = frozenset("quarter half time place year week".split())
-_HALVES_OF_DAY = ("am", "pm", "a.m", "p.m")
+_HALVES_OF_DAY = ("am", "pm", "a.m", "p.m", "o'clock")
 _AFTER_TIME = frozenset(
-    "o'clock tomorrow today tonight yesterday eastern pacific central gmt utc cet est et".split()
+    "tomorrow today tonight yesterday eastern pacific central gmt utc cet est et".split()
 )
-_PARTS_OF_DAY = ("morning", "afternoon", "evening", "night")
-_DAYS = frozenset("monday tuesday wednesday thursday friday saturday sunday".split())
+_DAYS_AND_PARTS = (
+    "monday tuesday wednesday thursday friday saturday sunday morning afternoon evening night"
+).split()
 
 
 def calendar_figure(phrase: Phrase) -> Figure | None:
@@ -54,8 +59,8 @@ def _date(phrase: Phrase) -> Figure | None:
     day = values.ordinal_value(phrase.words)
     if phrase.prefix or phrase.suffix:
         return None
-    if not _is_month(phrase, -1):
-        is_date = day and day <= 31 and phrase.after() == "of" and _is_month(phrase, 2)
+    if not follows_month(phrase):
+        is_date = day and day <= 31 and _precedes_month(phrase)
         return phrase.figure(ordinal_figure(day)) if day and is_date else None
     following = phrase.next()
     has_year = bool(following and _year_of(following.words) and not counts_something(following))
@@ -83,51 +88,76 @@ def _day_and_year(phrase: Phrase) -> Figure | None:
     return phrase.figure(readings[0]) if len(readings) == 1 else None
 
 
-def _is_month(phrase: Phrase, distance: int) -> bool:
-    if distance < 0:
-        return bool(phrase.before()) and phrase.tokens[phrase.first - 1].core in _MONTHS
-    return bool(phrase.after(distance)) and phrase.tokens[phrase.stop + 1].core in _MONTHS
+def follows_month(phrase: Phrase) -> bool:
+    return bool(phrase.before()) and phrase.tokens[phrase.first - 1].core in _MONTHS
+
+
+def _precedes_month(phrase: Phrase) -> bool:
+    is_near = phrase.after() == "of" and bool(phrase.after(2))
+    return is_near and phrase.tokens[phrase.stop + 1].core in _MONTHS
 
 
 def _time(phrase: Phrase) -> Figure | None:
     """`Ten thirty` alone could be a price, a year or a dose."""
-    word, second, third = (phrase.after(distance) for distance in (1, 2, 3))
-    is_sure = (word in _HALVES_OF_DAY and second != "i") or word == "o'clock"
-    is_sure = is_sure or (word in ("a", "p") and second == "m")
     hour, minute = values.pair(phrase.words) or (values.cardinal(phrase.words) or 0, 0)
     if not (0 < hour <= 12 and minute < 60) or phrase.prefix or phrase.suffix:
         return None
+    is_sure = _has_half_of_day(phrase)
+    if phrase.after() in ("to", "until", "or", "and") and (end := phrase.next(skip=1)):
+        may_be_minutes = hour in (5, 10) and not minute and phrase.before() != "from"
+        is_linked = phrase.after() != "and" or phrase.before() == "between"
+        is_sure = is_linked and _has_half_of_day(end) and not may_be_minutes
     if not minute:
         return phrase.figure(str(hour)) if is_sure else None
-    is_likely = word in _AFTER_TIME or second in _DAYS or word in _DAYS
-    is_likely = is_likely or (word in ("in", "this", "at") and {second, third} & {*_PARTS_OF_DAY})
-    is_likely = is_likely and phrase.before() in ("at", "until", "by", "around")
-    # A price `closed at ten thirty today` too.
-    is_likely = is_likely and not phrase.before(2).startswith(("clos", "trad", "pric", "was"))
-    return phrase.figure(f"{hour}:{minute:02}") if is_sure or is_likely else None
+    return phrase.figure(f"{hour}:{minute:02}") if is_sure or _has_day(phrase) else None
+
+
+def _has_half_of_day(phrase: Phrase) -> bool:
+    word, second = phrase.after(), phrase.after(2)
+    return (word in _HALVES_OF_DAY and second != "i") or (word in ("a", "p") and second == "m")
+
+
+def _has_day(phrase: Phrase) -> bool:
+    """`at ten thirty tomorrow`, unless a price `closed at` it."""
+    later = {phrase.after(distance) for distance in (1, 2, 3)}
+    is_price = phrase.before(2).startswith(("clos", "open", "trad", "pric", "was"))
+    is_placed = phrase.before() in ("at", "until", "by", "around") and not is_price
+    return is_placed and bool(phrase.after() in _AFTER_TIME or later.intersection(_DAYS_AND_PARTS))
 
 
 def _year(phrase: Phrase) -> Figure | None:
     year = _year_of(phrase.words, earliest=1100)
-    if not year or phrase.words[0].isdigit() or counts_something(phrase):
+    if not year or phrase.words[0].isdigit() or unit_after(phrase).wants_figure:
         return None
     before, after = phrase.before() or phrase.prefix[:-1].lower(), phrase.after()
     is_dated = before in _BEFORE_YEAR or _follows_date(phrase)
-    if values.cardinal(phrase.words):
-        # A count and a year differ by a comma here, so a wrong guess changes no value.
-        is_plural = after.endswith("s") and after not in ("was", "is", "as", "has", "results")
-        is_year = is_dated or (year > 2000 and not is_plural and before not in _BEFORE_GUESS)
-        return phrase.figure(str(year)) if is_year and 1900 <= year < 2100 else None
-    if after in _AFTER_NO_YEAR or (after == "a" and not is_dated):
-        return None
-    if not is_dated:
-        # Also a price, `nineteen ninety nine`, or a guess, `twenty thirty`.
-        if year < 1900 or before in _BEFORE_PRICE or phrase.before(2) == "hindsight":
-            return None
-        is_guess = year in (1920, 2025) or (year > 2025 and year % 5 == 0)
-        if is_guess and (before in _BEFORE_GUESS or (year != 2025 and not _is_cued(phrase))):
-            return None
-    return phrase.figure(str(year))
+    if not values.cardinal(phrase.words):
+        return None if _may_be_no_year(phrase, year, is_dated) else phrase.figure(str(year))
+    # A count and a year differ by a comma here, so a wrong guess changes no value.
+    is_plural = after.endswith("s") and after not in ("was", "is", "as", "has", "results")
+    is_year = is_dated or (year > 2000 and not is_plural and before not in _BEFORE_GUESS)
+    is_year = is_year and 1900 <= year < 2100 and not counts_something(phrase)
+    return phrase.figure(str(year)) if is_year else None
+
+
+def _may_be_no_year(phrase: Phrase, year: int, is_dated: bool) -> bool:
+    """A price, `nineteen ninety nine`, or a guess, `twenty thirty minutes`."""
+    before, after = phrase.before(), phrase.after()
+    century, rest = divmod(year, 100)
+    is_guess = year == 1920 or (century < rest <= 2 * century + 10 and rest % 5 == 0)
+    if after in _AFTER_NO_YEAR or (counts_something(phrase) and (is_guess or not is_dated)):
+        return True
+    if is_dated:
+        return False
+    earlier = [phrase.before(distance) for distance in range(1, 6)]
+    if year < 1900 or "hindsight" in earlier or after in ("a", "an"):
+        return True
+    if before in _BEFORE_PRICE_OR_SCORE and not earlier[1].startswith("look"):
+        return True
+    if rest in _USUAL_CENTS and any(word.startswith(_OF_PRICES) for word in earlier):
+        return True
+
+    return is_guess and (before in _BEFORE_GUESS if year == 2025 else not _is_cued(phrase))
 
 
 def _is_cued(phrase: Phrase) -> bool:

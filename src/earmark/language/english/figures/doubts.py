@@ -1,6 +1,10 @@
 """Phrases that are a number by their words, but may mean another, or none."""
 
+from collections.abc import Iterable
+from math import sqrt
+
 from earmark.language.english.figures import values
+from earmark.language.english.figures.calendar import follows_month
 from earmark.language.english.figures.phrases import Phrase
 from earmark.language.english.figures.units import Unit, counts_something
 from earmark.language.english.figures.values import NAMED_SCALES, ORDINALS, SCALES, SMALL
@@ -35,7 +39,11 @@ def is_doubtful(phrase: Phrase, unit: Unit) -> bool:
         return not unit.wants_figure  # `a dollar fifty`
     if unit.sign and phrase.after(2) == "and" and phrase.after(4) in _FRACTIONS:
         return phrase.after(3) == "a" and not phrase.after(5)  # `two dollars and a half`
-    return _is_vague(phrase, unit) or _has_idle_point(phrase, unit) or _may_be_two(phrase, unit)
+    if phrase.after() in ("dollar", "euro") and not unit.sign:
+        return True  # `twenty dollar bills`
+    return any(
+        test(phrase, unit) for test in (_is_vague, _has_idle_point, _may_be_two, _may_be_date)
+    )
 
 
 def _may_count(phrase: Phrase) -> bool:
@@ -81,7 +89,8 @@ def _may_be_two(phrase: Phrase, unit: Unit) -> bool:
         return all(phrase.after(i + 1) != "and" for i in range(_REACH_OF_BETWEEN))
     if any(joint in NAMED_SCALES for joint in joints):
         return words[-1] in SCALES or (bool(phrase.after()) and unit.sign in ("", "%"))
-    return unit.sign == "%" and any(word in SCALES.keys() - {"hundred"} for word in words[:-1])
+    starts_as_year = words[:2] == ["two", "thousand"] and len(words) > 2 and "hundred" not in words
+    return unit.sign == "%" and (starts_as_year or any(word in NAMED_SCALES for word in words))
 
 
 def may_be_one_number(first: Phrase, second: Phrase) -> bool:
@@ -103,13 +112,39 @@ def may_be_one_number(first: Phrase, second: Phrase) -> bool:
 
 
 def lacks_scale(first: Phrase, second: Phrase) -> bool:
-    """Whether the first may share the second's scale, as in `twenty to thirty thousand`."""
-    low = values.amount(first.words)
-    scales = [index for index, word in enumerate(second.words) if word in SCALES]
-    if not (low and scales):
+    """Whether the first is nearer to the second with its scale: `twenty to thirty thousand`."""
+    low, high = values.amount(first.words), values.amount(second.words)
+    scale = max(SCALES.get(word, 1) for word in second.words)
+    if not (low and high and low.value) or low.scale or scale == 1:
         return False
-    times = values.amount(second.words[: max(scales, key=lambda i: SCALES[second.words[i]])])
-    return bool(times and 0 < low.value < times.value)
+    return low.value * sqrt(scale) <= high.value
+
+
+def outside_codes(phrases: Iterable[Phrase]) -> list[Phrase]:
+    """Those that are no group of a code or phone number: `five five five, twenty twenty`."""
+    chains: list[list[Phrase]] = []
+    for phrase in phrases:
+        last = chains[-1][-1] if chains else None
+        if last and last.stop == phrase.first and last.tokens[last.stop - 1].trail == ",":
+            chains[-1].append(phrase)
+        else:
+            chains.append([phrase])
+    return [phrase for chain in chains if not any(map(_is_code, chain)) for phrase in chain]
+
+
+def _is_code(phrase: Phrase) -> bool:
+    digits = (word in values.NOUGHTS or SMALL.get(word, 10) < 10 for word in phrase.words)
+    return len(phrase.words) > 2 and all(digits)
+
+
+def _may_be_date(phrase: Phrase, unit: Unit) -> bool:
+    """`June thirty two thousand nine`, `in two thousand nine patients`, `at nine hundred hours`."""
+    words = phrase.words
+    if words[1:3] == ["two", "thousand"] and follows_month(phrase):
+        return not counts_something(phrase)
+    if words[:2] == ["two", "thousand"] and phrase.before() == "in" and not unit.wants_figure:
+        return 2000 < (values.cardinal(words) or 0) < 2100
+    return (phrase.before(), words[-1], phrase.after()) == ("at", "hundred", "hours")
 
 
 def is_clock_time(first: Phrase, link: str, second: Phrase, unit: Unit) -> bool:

@@ -21,8 +21,8 @@ _PARTS = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _LONGEST_TOKEN = 80
-_WRITTEN = re.compile(r"[-−+$€£¥]*\.?[0-9][0-9,.:/]*%?")
-_YEAR = re.compile(r"(19|20)\d\d")
+_WRITTEN = re.compile(r"[-−+$€£¥]*\.?[0-9][0-9,.:/]*(%|st|nd|rd|th)?")
+_YEAR_OR_DAY = re.compile(r"(19|20)\d\d|\d+(st|nd|rd|th)")
 _POINT_IS_A_NOUN_AFTER = frozenset(
     "this that some which any what each every my your our his her their good no price".split()
 )
@@ -85,10 +85,11 @@ class Phrase:
         """The figure for this phrase and `more` tokens after it."""
         return Figure(self.first, self.stop + more, self.prefix + text + self.suffix)
 
-    def next(self) -> "Phrase | None":
-        """The phrase that starts at the next token, whatever mark lies between."""
-        stop = _run_end(self.tokens, self.stop)
-        return _phrase(self.tokens, self.stop, stop) if stop > self.stop else None
+    def next(self, skip: int = 0) -> "Phrase | None":
+        """The phrase that starts `skip` tokens after this one, whatever mark lies between."""
+        first = self.stop + skip
+        stop = _run_end(self.tokens, first)
+        return _phrase(self.tokens, first, stop) if stop > first else None
 
     def _adjoins(self, index: int) -> bool:
         return not (self.tokens[index - 1].trail or self.tokens[index].lead)
@@ -124,7 +125,8 @@ def _divided(phrase: Phrase) -> Iterator[Phrase]:
 
 def _parts(token: Token) -> _Parts | None:
     if _WRITTEN.fullmatch(token.core):
-        return _Parts("", [token.core], "")
+        digits = token.core.removesuffix("%")
+        return _Parts("", [digits], token.core[len(digits) :])
     if len(token.core) > _LONGEST_TOKEN or not (found := _PARTS.fullmatch(token.core)):
         return None
     return _Parts(found["prefix"] or "", found["number"].lower().split("-"), found["suffix"] or "")
@@ -149,7 +151,7 @@ def _starts_run(tokens: Sequence[Token], index: int) -> bool:
         is_digit = following in NOUGHTS or SMALL.get(following, 10) < 10
         return is_digit if previous in _POINT_IS_A_NOUN_AFTER else is_digit or following in SMALL
     if word in ("oh", "nought", "naught", "double", "triple"):
-        return following in (*SMALL, "point", "oh")
+        return following in ("point", "oh") or SMALL.get(following, 10) < 10
     return word == "a" and following in SCALES
 
 
@@ -157,7 +159,7 @@ def _ends_run(tokens: Sequence[Token], index: int) -> bool:
     token = tokens[index]
     if not (parts := _parts(token)):
         return False
-    if parts.suffix or parts.words[-1] in ORDINALS or _YEAR.fullmatch(token.core):
+    if parts.suffix or parts.words[-1] in ORDINALS or _YEAR_OR_DAY.fullmatch(token.core):
         return True
     is_period = index > 0 and tokens[index - 1].text in ("Q", "H") and SMALL.get(token.word, 5) < 5
     return is_period and _ahead(tokens, index + 1)[0] not in (*SCALES, "point")

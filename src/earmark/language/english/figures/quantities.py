@@ -11,6 +11,7 @@ from earmark.language.english.figures.units import Unit, unit_after
 from earmark.language.english.figures.values import SCALES, Amount
 
 _SMALLEST_FIGURE = 10
+_WIDEST_RANGE = 10  # Its top over its bottom. Beyond that, the ends may not share a scale.
 _LABELS = frozenset("slide page chapter exhibit".split())
 _LINKS = frozenset("to or and through over past by".split())
 _BEFORE_PRONOUN = frozenset("no any every each this that the which some last next new".split())
@@ -43,7 +44,7 @@ def _quantity(phrase: Phrase) -> _Quantity:
     if not amount or doubts.is_doubtful(phrase, unit):
         return _Quantity(phrase, None, unit)
     is_label = phrase.before() in _LABELS and phrase.before(2) not in ("a", "per", "each", "this")
-    is_large = amount.value >= _SMALLEST_FIGURE or "." in amount.digits
+    is_large = amount.value >= _SMALLEST_FIGURE or "point" in phrase.words
     is_pronoun = phrase.words == ["one"] and phrase.before() in ("no", "any", "every")
     wants_figure = is_large or is_label or (unit.wants_figure and not is_pronoun)
     return _Quantity(phrase, amount, unit, wants_figure)
@@ -54,11 +55,10 @@ def _relate(low: _Quantity, high: _Quantity) -> None:
     first, second = low.phrase, high.phrase
     mark = first.tokens[first.stop - 1].trail
     link = first.after() if second.first == first.stop + 1 and second.before() else ""
-    if second.first == first.stop and doubts.may_be_one_number(first, second):
+    is_next = second.first == first.stop
+    if (is_next and doubts.may_be_one_number(first, second)) or _splits_at_unit(low, high):
         low.amount = high.amount = None
-    elif _splits_at_unit(low, high):
-        low.amount = high.amount = None
-    elif link in _LINKS or (second.first == first.stop and mark == ","):
+    elif link in _LINKS or (is_next and mark == ","):
         _relate_range(low, high, link)
 
 
@@ -82,35 +82,40 @@ def _relate_range(low: _Quantity, high: _Quantity, link: str) -> None:
         if is_open or ((is_range or link == "over") and values.pair(unread.words)):
             low.amount = high.amount = None
         return
-    if doubts.is_clock_time(first, link, second, high.unit):
-        low.amount = high.amount = None
-    elif (is_range or not link) and doubts.lacks_scale(first, second) and not high.amount.scale:
+    if doubts.is_clock_time(first, link, second, high.unit) or (
+        (is_range or link in ("", "and"))
+        and doubts.lacks_scale(first, second)
+        and not high.amount.scale
+    ):
         low.amount = high.amount = None
     elif is_range and high.wants_figure and not _is_apart(first):
         _share_unit(low, high)
+    elif link == "to" and low.wants_figure and not second.after():
+        high.wants_figure = True  # `won 21 to 3`
 
 
 def _is_apart(phrase: Phrase) -> bool:
-    """Whether it starts no range, as in `up by two to ten percent` or `add this one to ten`."""
+    """Whether it starts no range, as in `add this one to ten others` or `slide five to ten`."""
     is_pronoun = phrase.words == ["one"] and phrase.before() in _BEFORE_PRONOUN
-    return (
-        is_pronoun
-        or phrase.before() in _LABELS
-        or phrase.tokens[phrase.first].core.istitle()
-        and phrase.is_name
-    )
+    return is_pronoun or phrase.before() in _LABELS
 
 
 def _share_unit(low: _Quantity, high: _Quantity) -> None:
-    """`10% to 15%`. A scale is not copied: `$2 to $3 million` says only what was said."""
+    """`10% to 15%`, `$2 million to $3 million`."""
     assert low.amount
     assert high.amount
-    rises = float(low.amount.digits.replace(",", "")) < float(high.amount.digits.replace(",", ""))
-    rises = rises or bool(low.amount.scale)
+    first, second = (Amount(amount.digits).value for amount in (low.amount, high.amount))
     is_year = low.amount.digits.isdecimal() and len(low.amount.digits) == 4
+    has_scale = bool(low.amount.scale) or "thousand" in low.phrase.words
+    rises = first < second or has_scale
     if is_year or not (rises or (low.phrase.before() == "from" and high.unit.wants_figure)):
         return
     low.wants_figure = True
+    if high.unit.sign and high.amount.scale and not has_scale:
+        # The 900 of `nine hundred to one point two billion dollars` is in another scale.
+        if not (rises and second <= _WIDEST_RANGE * first):
+            return
+        low.amount = low.amount._replace(scale=high.amount.scale)
     if high.unit.sign != "%" or not low.amount.scale:
         low.unit = Unit(high.unit.sign, 0, high.unit.wants_figure)
 
@@ -124,7 +129,8 @@ def _figure(quantity: _Quantity) -> Figure | None:
         return Figure(phrase.first - 1, phrase.stop, f"{name}-19{phrase.suffix}")
     text = f"{amount.digits} {amount.scale}".rstrip()
     if unit.sign == "%":
-        return phrase.figure(text) if amount.scale else phrase.figure(f"{text}%", unit.length)
+        is_bare = amount.scale or phrase.suffix
+        return phrase.figure(text) if is_bare else phrase.figure(f"{text}%", unit.length)
     if unit.sign and (cents := _cents(quantity)):
         return phrase.figure(f"{unit.sign}{text}.{cents[0]:02}", cents[1] - phrase.stop)
     figure = phrase.figure(unit.sign + text, unit.length)

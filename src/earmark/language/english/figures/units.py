@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from earmark.language.english.figures.phrases import Phrase
+from earmark.language.english.figures.values import SCALES
 
 # Pounds may be a weight, and many countries have a peso or a franc, so those stay words.
 _SIGNS = {"dollar": "$", "euro": "€"}
@@ -28,15 +29,19 @@ class Unit(NamedTuple):
 
 def unit_after(phrase: Phrase) -> Unit:
     word, second = phrase.after(), phrase.after(2)
+    if phrase.suffix == "%":
+        return Unit("%", 0, True)
     if phrase.suffix:
         first = phrase.suffix[1:].partition("-")[0]
-        return Unit(wants_figure=phrase.suffix == "%" or first in (*_MEASURES, "percent"))
+        return Unit(wants_figure=first in (*_MEASURES, "percent"))
     if word == "percent" or (word, second) == ("per", "cent"):
         return Unit("%", 1 + (word == "per"), True)
     # In `the two dollar stores` and `the two euro countries`, the word may be no unit.
     if word.removesuffix("s") in _SIGNS:
-        is_sure = word.endswith("s") or not second or phrase.words == ["one"]
-        is_sure = is_sure or phrase.before() in ("a", "an") or phrase.words[-1].endswith("illion")
+        if phrase.tokens[phrase.stop].trail in ("'", "’"):
+            return Unit(wants_figure=True)
+        is_sure = word.endswith("s") or not second.endswith("s") or phrase.words[-1] in SCALES
+        is_sure = is_sure or phrase.words == ["one"] or phrase.before() in ("a", "an")
         return Unit(_SIGNS[word.removesuffix("s")], 1, True) if is_sure else Unit()
     if word in ("percentage", "basis"):
         return Unit(wants_figure=second in ("point", "points"))

@@ -44,7 +44,7 @@ def amount(words: Sequence[str]) -> Amount | None:
 
 
 def cardinal(words: Sequence[str]) -> int | None:
-    if not words:
+    if not words or len(words) > _LONGEST_NUMBER:
         return None
     size, cut = max((SCALES.get(word, 0), index) for index, word in enumerate(words))
     if not size:

@@ -19,7 +19,7 @@ from earmark.server import forms
 from earmark.server.app import create_app
 from earmark.server.fields import OPENAI_MODELS
 from earmark.server.work import WorkQueue
-from earmark.transcript import Transcript
+from earmark.transcript import Transcript, Word
 from earmark.vocabulary import Vocabulary
 from tests.media import media
 from tests.server.fakes import PLAIN, Echo, Fixed, Scripted, recording, running, until
@@ -147,6 +147,14 @@ def test_style_is_verbatim_unless_readable_is_asked_for():
         readable = transcribe(client, extra_body={"style": "readable"}).text
     assert readable.endswith(" the margin was 22%.")
     assert "um" not in readable
+
+
+def test_readable_text_breaks_at_a_long_pause():
+    said = Transcript("Welcome. Goodbye.", [Word("Welcome.", 0, 1), Word("Goodbye.", 4, 5)])
+    with running(Fixed(said)) as url, client_of(url) as client:
+        assert transcribe(client, response_format="text") == "Welcome. Goodbye.\n"
+        readable = transcribe(client, response_format="text", extra_body={"style": "readable"})
+    assert readable == "Welcome.\n\nGoodbye.\n"
 
 
 @pytest.mark.parametrize("model", ["nvidia/parakeet-ctc-0.6b", "os:getcwd", "./folder", "whisper"])

@@ -3,6 +3,7 @@
 import base64
 import io
 import socket
+from itertools import groupby
 
 import httpx
 import numpy as np
@@ -10,9 +11,13 @@ import pytest
 from openai.types.audio import TranscriptionDiarized
 
 from earmark.audio import Recording
+from earmark.server.app import create_app
+from earmark.server.work import WorkQueue
 from earmark.transcript import Transcript, Word
+from earmark.vocabulary import Vocabulary
 from tests.media import media, tone
 from tests.server.fakes import PLAIN, Dialogue, Fixed, running
+from tests.server.serving import serving
 from tests.server.test_app import CALL, EXAMPLES, ROUTE, client_of, refusal, transcribe
 
 NAMES, REFERENCES = "known_speaker_names", "known_speaker_references"
@@ -155,3 +160,13 @@ def test_more_speakers_than_letters_are_still_told_apart():
 def test_silence_has_no_segments():
     with running(Fixed(Transcript("", [], []))) as url, client_of(url) as client:
         assert diarize(client).segments == []
+
+
+@pytest.mark.model
+def test_the_real_model_names_a_known_voice_and_letters_the_other(parakeet):
+    """The voice of `sample.opus` gives the answer in `dialogue.opus`."""
+    app = create_app(WorkQueue(parakeet, 32, 10**7), Vocabulary())
+    with serving(app) as url, client_of(url) as client:
+        known = {NAMES: ["Ana"], REFERENCES: [VOICE]}
+        answer = diarize(client, file=EXAMPLES / "dialogue.opus", **known)
+    assert [name for name, _ in groupby(each.speaker for each in answer.segments)] == ["A", "Ana"]

@@ -1,10 +1,11 @@
-"""One channel of a recording, silenced where it only holds a copy of another's voice."""
+"""One channel of a recording, without the voices that leak into it from the others."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from earmark.audio.cancelling import cancelled
 from earmark.audio.crosstalk import (
     HOP,
     Cells,
@@ -58,7 +59,9 @@ class Side(Recording):
         self._powers = []
         for stretch, new in in_context(self._whole.channel_blocks()):
             samples = stretch[:, self._index]
-            if (leaked := self._leaked(stretch)).any():
+            for other in self._others:
+                samples = cancelled(samples, stretch[:, other])
+            if (leaked := self._leaked(samples, stretch)).any():
                 middles = HOP * (np.arange(len(leaked)) + 0.5)
                 gain = np.interp(np.arange(len(samples)), middles, ~leaked)
                 samples = (samples * gain).astype(np.float32)
@@ -66,8 +69,9 @@ class Side(Recording):
             self.seconds_expected = self._whole.seconds_expected
             yield np.ascontiguousarray(samples[new])
 
-    def _leaked(self, stretch: Samples) -> Frames:
-        channel = Spectrogram(stretch[:, self._index])
+    def _leaked(self, samples: Samples, stretch: Samples) -> Frames:
+        """Where all that is left is another channel's voice."""
+        channel = Spectrogram(samples)
         paths = {at: Path(Spectrogram(stretch[:, at]), channel) for at in self._others}
         ceiling = np.max([p.ceiling(_MARGIN_DECIBELS, _LEAD_DECIBELS) for p in paths.values()], 0)
         free = ~widened(channel.holds(channel.decibels > ceiling, _LEAST_SHARE), _HANGOVER_FRAMES)

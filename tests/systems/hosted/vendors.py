@@ -1,5 +1,6 @@
 """A loopback server that plays each vendor, and refuses what that vendor's documents forbid."""
 
+import base64
 import email.policy
 import io
 import json
@@ -68,6 +69,8 @@ class Vendor(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}{self.prefix}"
         self.script, self.calls, self.jobs = [], [], []
         self.words = WORDS
+        self.speakers = [1, 1, 0, 1]
+        """Of each word, when they are asked for."""
         threading.Thread(target=self.serve_forever, args=(0.002,), daemon=True).start()
 
     @property
@@ -122,6 +125,9 @@ class Deepgram(Vendor):
             }
             for w, a, b in self.words
         ]
+        if query.get("diarize_model") == ["latest"]:
+            for word, speaker in zip(words, self.speakers, strict=False):
+                word["speaker"] = speaker
         metadata = {
             "request_id": "1",
             "sha256": "",
@@ -160,6 +166,12 @@ class OpenAI(Vendor):
         (language,) = form.get("language") or form.get("languages[]") or [None]
         self.require(language is None or re.fullmatch("[a-z]{2}", language), "not ISO-639-1")
         self.accept(model, terms, language, audio)
+        if model == "gpt-4o-transcribe-diarize":
+            self.require(not terms, "prompt is not supported")
+            self.require(self.jobs[-1].seconds <= 30 or "chunking_strategy" in form, "chunking")
+        if form["response_format"] == ["diarized_json"]:
+            self.require(model == "gpt-4o-transcribe-diarize", "not for this model")
+            return self._diarized(form)
         if form.get("timestamp_granularities[]") != ["word"]:
             return {"text": self.text}
         words = []
@@ -175,6 +187,23 @@ class OpenAI(Vendor):
                     }
                 )
         return {"text": self.text, "language": "english", "duration": 1.0, "words": words}
+
+    def _diarized(self, form):
+        """Speaker number 0 has the first known name, and so on."""
+        names = form.get("known_speaker_names[]", [])
+        references = form.get("known_speaker_references[]", [])
+        self.require(len(names) == len(references) <= 4, "up to 4 names, each with a reference")
+        for url in references:
+            audio = base64.b64decode(url.removeprefix("data:audio/wav;base64,"), validate=True)
+            seconds = len(Recording(io.BytesIO(audio)).read()) / SAMPLE_RATE
+            self.require(2 <= seconds <= 10, "a reference has 2 to 10 seconds")
+        labels = [*names, *"ABCDEF"]
+        segments = [
+            {"id": "1", "type": "transcript.text.segment", "speaker": labels[speaker]}
+            | {"text": f" {word}", "start": start, "end": end}
+            for (word, start, end), speaker in zip(self.words, self.speakers, strict=False)
+        ]
+        return {"task": "transcribe", "duration": 1.0, "text": self.text, "segments": segments}
 
 
 class AssemblyAI(Vendor):
@@ -210,9 +239,14 @@ class AssemblyAI(Vendor):
                 }
                 for word, start, end in self.words
             ]
+            if self.order.get("speaker_labels"):
+                for word, speaker in zip(job["words"], self.speakers, strict=False):
+                    word["speaker"] = "AB"[speaker]
         return job
 
     def _submit(self, order):
+        self.order = order
+        self.require("speakers_expected" not in order or order["speaker_labels"], "needs labels")
         self.require(not {"speech_model", "word_boost"} & order.keys(), "a retired field")
         self.require(("language_code" in order) != ("language_detection" in order), "one of two")
         (model,), terms = order["speech_models"], order.get("keyterms_prompt", [])
@@ -249,6 +283,9 @@ class ElevenLabs(Vendor):
                 {"text": word, "start": start, "end": end, "type": kind, "logprob": -0.6931}
             )
             items.append({"text": " ", "start": end, "end": end, "type": "spacing", "logprob": 0})
+        if form.get("diarize") == ["true"]:
+            for item, speaker in zip(items[::2], self.speakers, strict=False):
+                item["speaker_id"] = f"speaker_{speaker}"
         return {
             "language_code": "eng",
             "language_probability": 1,

@@ -70,7 +70,7 @@ def test_a_padded_batch_in_float16_gives_what_each_window_gives_alone(tiny, kind
     # Odd and even lengths at each halving, and 1.28 s, which alone needs no padding.
     windows = [noise(seconds) for seconds in (0.25, 0.26, 0.28, 0.99, 1.28, 5.03)]
     batch = half._encode_batch([log_mel(window, BINS) for window in windows])
-    for window, frames in zip(windows, batch, strict=True):
+    for window, [frames] in zip(windows, batch, strict=True):
         assert distance(frames, half.encode(window)) < 0.002
         assert distance(frames, int8.encode(window)) < 0.05
 

@@ -33,7 +33,7 @@ def test_each_caller_gets_exactly_what_one_thread_alone_would_give(path, threads
     with ThreadPoolExecutor(6) as callers:
         together = callers.map(lambda window: lanes.run({"x": window}), WINDOWS)
     for window, output in zip(WINDOWS, together, strict=True):
-        np.testing.assert_array_equal(output, alone.run(None, {"x": window})[0])
+        np.testing.assert_array_equal(output, alone.run(None, {"x": window}))
 
 
 def test_a_run_that_fails_beside_another_gives_an_error_and_frees_its_lane(path, monkeypatch):

@@ -44,19 +44,24 @@ class TransducerModel(Transducer, Protocol):
     def encode(self, samples: Samples) -> Floats: ...
 
 
-def decode_with_retries(model: TransducerModel, samples: Samples) -> TokenSequence:
-    """The greedy decoding, with skipped speech tried again and hallucinated words removed."""
-    window = _Retries(model, samples)
+def decode_with_retries(
+    model: TransducerModel, samples: Samples, frames: Floats | None = None
+) -> TokenSequence:
+    """The greedy decoding, with skipped speech tried again and hallucinated words removed.
+
+    `frames` is the encoding of the samples, if the caller has it already.
+    """
+    window = _Retries(model, samples, model.encode(samples) if frames is None else frames)
     window.fill()
     return window.path
 
 
 class _Retries:
-    def __init__(self, model: TransducerModel, samples: Samples) -> None:
+    def __init__(self, model: TransducerModel, samples: Samples, frames: Floats) -> None:
         self._model, self._pieces, self._samples = model, model.pieces, samples
         self._decibels, self._voice = loudness(samples), voiced(samples)
         self._hop = round(model.pieces.frame_seconds * SAMPLE_RATE)
-        path = greedy(model, model.encode(samples))
+        path = greedy(model, frames)
         path = without_guessed_ending(path, model.pieces, len(path.frames))
         self.path = without_noise(without_bursts(path, model.pieces), model.pieces, self._voice)
 

@@ -6,19 +6,19 @@ from concurrent.futures import Future
 from threading import Lock
 from typing import Generic, TypeVar
 
-_T = TypeVar("_T")
+_T, _R = TypeVar("_T"), TypeVar("_R")
 
 
-class Batcher(Generic[_T]):
+class Batcher(Generic[_T, _R]):
     """A caller that finds the device free runs all waiting items, so a lone call has no delay."""
 
-    def __init__(self, run_batch: Callable[[Sequence[_T]], Sequence[_T]], size: int) -> None:
+    def __init__(self, run_batch: Callable[[Sequence[_T]], Sequence[_R]], size: int) -> None:
         self._run_batch, self._size = run_batch, size
-        self._waiting: deque[tuple[_T, Future[_T]]] = deque()
+        self._waiting: deque[tuple[_T, Future[_R]]] = deque()
         self._device = Lock()
 
-    def run(self, item: _T) -> _T:
-        result: Future[_T] = Future()
+    def run(self, item: _T) -> _R:
+        result: Future[_R] = Future()
         self._waiting.append((item, result))
         while not result.done():
             with self._device:

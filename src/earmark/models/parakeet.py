@@ -1,10 +1,10 @@
 """The two Parakeet models on onnxruntime."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -13,6 +13,7 @@ from earmark.audio import SAMPLE_RATE, Samples
 from earmark.decoding.pieces import Floats, Pieces
 from earmark.models.batching import Batcher
 from earmark.models.features import HOP, log_mel
+from earmark.models.probe import Probe
 from earmark.models.runtime import check_device, cores, device_error, open_graph
 from earmark.models.session_pool import SessionPool
 from earmark.models.store import Checkpoint, converted
@@ -33,14 +34,22 @@ class _Parakeet:
     model_type: ClassVar[str]
 
     def __init__(
-        self, model: str | None = None, threads: int | None = None, device: str = "cpu"
+        self,
+        model: str | None = None,
+        threads: int | None = None,
+        device: str = "cpu",
+        probe: Probe | None = None,
     ) -> None:
         check_device(device)
         self._device = device
         self.checkpoint = self.default.unless(model)
         self._folder = self.download(model, device)
         threads = threads or cores()
-        self._encoder = open_graph(self._folder / "encoder.onnx", threads, device)
+        path = self._folder / "encoder.onnx"
+        probed = _probed(path, probe) if probe else None
+        self.has_probe = probed is not None
+        """False for weights other than those that the probe was fitted to."""
+        self._encoder = open_graph(path, threads, device, probed)
         self._pool = SessionPool(self._encoder, threads)
         self._batcher = (
             None if device == "cpu" else Batcher(self._encode_batch, _WINDOWS_IN_GPU_BATCH)
@@ -70,30 +79,47 @@ class _Parakeet:
 
     def encode(self, samples: Samples) -> Floats:
         """One row a frame, for up to 32 s of audio."""
-        samples = np.pad(samples, (0, max(0, _SHORTEST - len(samples))))
-        peak = float(np.abs(samples).max())
-        if 0 < peak < _QUIETEST_PEAK:
-            samples = samples * (_QUIETEST_PEAK / peak)
-        features = log_mel(samples, self._config["encoder_config"]["num_mel_bins"])
-        if self._batcher:
-            return self._batcher.run(features)
-        frames: Floats = self._pool.run({"features": features[None]})[0]
-        return frames
+        return self.encode_and_probe(samples)[0]
 
-    def _encode_batch(self, windows: Sequence[Floats]) -> list[Floats]:
+    def encode_and_probe(self, samples: Samples) -> tuple[Floats, Floats | None]:
+        """What `encode` gives, and the probe's values for the same frames."""
+        features = _features(samples, self._config)
+        if self._batcher:
+            frames, *probed = self._batcher.run(features)
+        else:
+            frames, *probed = (batch[0] for batch in self._pool.run({"features": features[None]}))
+        return frames, probed[0] if probed else None
+
+    def _encode_batch(self, windows: Sequence[Floats]) -> list[list[Floats]]:
+        """Each of the graph's outputs, for each window."""
         lengths = np.array([len(features) for features in windows])
         time = -(-lengths.max() // _GPU_TIME_STEP) * _GPU_TIME_STEP
         padded = np.stack([np.pad(each, ((0, time - len(each)), (0, 0))) for each in windows])
         mask = (np.arange(time) < lengths[:, None]).astype(np.float32)
         try:
-            [frames] = self._encoder.run(None, {"features": padded, "mask": mask})
+            outputs = self._encoder.run(None, {"features": padded, "mask": mask})
         except Exception as error:  # Such as the GPU's memory running out.
             raise device_error(self._device, error) from error
         counts = -(-lengths // self._config["encoder_config"]["subsampling_factor"])
-        encoded = [rows[:count].copy() for rows, count in zip(frames, counts, strict=True)]
-        if not all(np.isfinite(rows).all() for rows in encoded):
+        encoded = [[batch[n, :count].copy() for batch in outputs] for n, count in enumerate(counts)]
+        if not all(np.isfinite(rows).all() for window in encoded for rows in window):
             raise device_error(self._device, f"{self.checkpoint} overflows float16; use device cpu")
         return encoded
+
+
+def _probed(path: Path, probe: Probe) -> bytes | None:
+    from earmark.models.encoder_graph import EncoderGraph  # onnx is slow to import.
+
+    graph = EncoderGraph(path)
+    return graph.with_probe(probe) if graph.fits(probe) else None
+
+
+def _features(samples: Samples, config: Mapping[str, Any]) -> Floats:
+    samples = np.pad(samples, (0, max(0, _SHORTEST - len(samples))))
+    peak = float(np.abs(samples).max())
+    if 0 < peak < _QUIETEST_PEAK:
+        samples = samples * (_QUIETEST_PEAK / peak)
+    return log_mel(samples, config["encoder_config"]["num_mel_bins"])
 
 
 class ParakeetCtc(_Parakeet):
@@ -122,9 +148,13 @@ class ParakeetTdt(_Parakeet):
     model_type = "parakeet_tdt"
 
     def __init__(
-        self, model: str | None = None, threads: int | None = None, device: str = "cpu"
+        self,
+        model: str | None = None,
+        threads: int | None = None,
+        device: str = "cpu",
+        probe: Probe | None = None,
     ) -> None:
-        super().__init__(model, threads, device)
+        super().__init__(model, threads, device, probe)
         # A step is too small to share between threads, or to send to a GPU.
         self._predictor = open_graph(self._folder / "predictor.onnx", threads=1)
         self._joint = open_graph(self._folder / "joint.onnx", threads=1)
@@ -141,3 +171,24 @@ class ParakeetTdt(_Parakeet):
     def join(self, frames: Floats, states: Floats) -> tuple[Floats, Floats]:
         tokens, durations = self._joint.run(None, {"sums": frames + states[:, : self._width]})
         return tokens, durations
+
+
+class EarlyLayers:
+    """Parakeet TDT's encoder as far as some of its layers, to fit a probe to."""
+
+    def __init__(self, layers: Sequence[int], model: str | None, threads: int | None) -> None:
+        from earmark.models.encoder_graph import EncoderGraph  # onnx is slow to import.
+
+        path = ParakeetTdt.download(model) / "encoder.onnx"
+        graph = EncoderGraph(path)
+        self.layers, self.fingerprint = layers, graph.fingerprint(layers)
+        self._config = json.loads(path.with_name("config.json").read_bytes())
+        self.hop: int = HOP * self._config["encoder_config"]["subsampling_factor"]
+        """The samples in a frame."""
+        self._encoder = open_graph(path, threads or cores(), changed=graph.cut_after(layers))
+
+    def encode(self, samples: Samples) -> Floats:
+        """One row a frame, with the layers' outputs side by side."""
+        feed = {"features": _features(samples, self._config)[None]}
+        frames: Floats = self._encoder.run(None, feed)[0][0]
+        return frames

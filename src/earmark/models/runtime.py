@@ -10,6 +10,7 @@ import onnxruntime
 from earmark.errors import ModelError
 
 PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
+_WEIGHTS_FOLDER = "session.model_external_initializers_file_folder_path"
 
 
 def cores() -> int:
@@ -33,32 +34,42 @@ def check_device(device: str) -> None:
     # It prints what it cannot find, and standard output is for the transcript.
     with redirect_stdout(sys.stderr):
         onnxruntime.preload_dlls()
-    _on_gpu(idle_graph(), 1, device)
+    _on_gpu(idle_graph(), _options(1), device)
 
 
-def open_graph(path: Path, threads: int, device: str = "cpu") -> onnxruntime.InferenceSession:
+def open_graph(
+    path: Path, threads: int, device: str = "cpu", changed: bytes | None = None
+) -> onnxruntime.InferenceSession:
+    """`changed` is a graph to run in place of the file's, on the weights beside that file."""
+    options = _options(threads)
+    if changed:
+        options.add_session_config_entry(_WEIGHTS_FOLDER, str(path.parent))
     if device != "cpu":
-        return _on_gpu(path, threads, device)
+        return _on_gpu(changed or path, options, device)
     try:
         return onnxruntime.InferenceSession(
-            path, _options(threads), [PROVIDERS[device]], enable_fallback=0
+            changed or path, options, [PROVIDERS[device]], enable_fallback=0
         )
     except Exception as error:  # The runtime's errors share no narrower base.
-        raise ModelError(
-            f"{path.parent}: damaged; delete this folder to have it made again"
-        ) from error
+        raise damaged(path) from error
+
+
+def damaged(path: Path) -> ModelError:
+    return ModelError(f"{path.parent}: damaged; delete this folder to have it made again")
 
 
 def device_error(device: str, cause: object) -> ModelError:
     return ModelError(f"device {device} cannot be used: {' '.join(str(cause).split())}")
 
 
-def _on_gpu(graph: Path | bytes, threads: int, device: str) -> onnxruntime.InferenceSession:
+def _on_gpu(
+    graph: Path | bytes, options: onnxruntime.SessionOptions, device: str
+) -> onnxruntime.InferenceSession:
     provider = PROVIDERS[device]
     try:
         session = onnxruntime.InferenceSession(
             graph,
-            _options(threads),
+            options,
             # By default it times every algorithm, for each new shape.
             [(provider, {"cudnn_conv_algo_search": "HEURISTIC"})],
             enable_fallback=0,

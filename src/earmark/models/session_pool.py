@@ -30,8 +30,8 @@ class SessionPool:
         """How many runs at once keep the threads busy."""
         self._slots, self._caller_running = Semaphore(self.count), Lock()
 
-    def run(self, feed: Mapping[str, Floats]) -> Floats:
-        """The graph's first output."""
+    def run(self, feed: Mapping[str, Floats]) -> list[Floats]:
+        """The graph's outputs."""
         # A forked child has none of the pool's threads.
         if not self._uses_pool or os.getpid() != self._process:
             return self._in_caller(feed)
@@ -43,18 +43,18 @@ class SessionPool:
             finally:
                 self._caller_running.release()
 
-    def _in_caller(self, feed: Mapping[str, Floats]) -> Floats:
-        output: Floats = self._session.run(None, feed)[0]
-        return output
+    def _in_caller(self, feed: Mapping[str, Floats]) -> list[Floats]:
+        outputs: list[Floats] = self._session.run(None, feed)
+        return outputs
 
-    def _in_pool(self, feed: Mapping[str, Floats]) -> Floats:
-        result: Future[Floats] = Future()
+    def _in_pool(self, feed: Mapping[str, Floats]) -> list[Floats]:
+        result: Future[list[Floats]] = Future()
         self._session.run_async(None, feed, _complete, result)
         return result.result()
 
 
-def _complete(outputs: list[Any], result: Future[Floats], error: str) -> None:
+def _complete(outputs: list[Any], result: Future[list[Floats]], error: str) -> None:
     if error:
         result.set_exception(ModelError(f"the encoder failed: {error}"))
     else:
-        result.set_result(outputs[0])
+        result.set_result(outputs)

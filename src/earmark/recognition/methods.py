@@ -93,6 +93,8 @@ class CtcSpotterMethod:
     def __init__(self, model: CtcModel, options: Options, settings: SpotterSettings) -> None:
         if options.primary_language not in _CTC_LANGUAGES:
             raise UsageError(f"ctc-ws knows English only, not {options.language!r}")
+        if options.speakers:
+            raise UsageError("ctc-ws cannot label speakers; parakeet and tdt-ctc-ws can")
         self._pieces, self._spotting = model.ctc.pieces, _Spotting(model.ctc, options, settings)
         self.skipped = self._spotting.skipped
 

@@ -1,9 +1,9 @@
 """The models as a session uses them: a window of audio in, a picklable encoding out."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import ClassVar, Protocol, TypeVar
+from typing import ClassVar, Protocol, Self, TypeVar
 
 from earmark.audio import Samples
 from earmark.decoding.pieces import Floats
@@ -11,6 +11,7 @@ from earmark.decoding.retries import decode_with_retries
 from earmark.decoding.transducer import TokenSequence
 from earmark.models.parakeet import ParakeetCtc, ParakeetTdt
 from earmark.models.runtime import cores
+from earmark.speakers import projection
 
 EncodingT_co = TypeVar("EncodingT_co", covariant=True)
 
@@ -38,6 +39,13 @@ class TdtEncoding:
     path: TokenSequence
     log_probs: Floats | None = None
     """The CTC model's, if there is one."""
+    voice_frames: Floats | None = None
+    """The encoder's frames in the space of voices, if the projection suits its weights."""
+
+    @classmethod
+    def of(cls, tdt: ParakeetTdt, samples: Samples) -> Self:
+        frames, voice_frames = tdt.encode_and_probe(samples)
+        return cls(decode_with_retries(tdt, samples, frames), voice_frames=voice_frames)
 
 
 _DEVICES = ("cpu", "cuda")
@@ -50,7 +58,7 @@ class TdtModel:
     ctc = None
 
     def __init__(self, model: str | None, threads: int | None, device: str) -> None:
-        self.tdt = ParakeetTdt(model, threads, device)
+        self.tdt = ParakeetTdt(model, threads, device, projection.installed())
         self.checkpoint, self.windows_at_once = str(self.tdt.checkpoint), self.tdt.windows_at_once
 
     @staticmethod
@@ -58,7 +66,7 @@ class TdtModel:
         return [ParakeetTdt.download(model)]
 
     def encode(self, samples: Samples) -> TdtEncoding:
-        return TdtEncoding(decode_with_retries(self.tdt, samples))
+        return TdtEncoding.of(self.tdt, samples)
 
 
 class CtcModel:
@@ -86,7 +94,7 @@ class DualModel:
     def __init__(self, model: str | None, threads: int | None, device: str) -> None:
         self._threads = threads or cores()
         half = self._threads // 2
-        self.tdt = ParakeetTdt(model, self._threads - half, device)
+        self.tdt = ParakeetTdt(model, self._threads - half, device, projection.installed())
         self.ctc = ParakeetCtc(None, max(half, 1), device)
         self.checkpoint = f"{self.tdt.checkpoint} + {self.ctc.checkpoint}"
         # A second window takes up the cores of whichever model is done first.
@@ -98,7 +106,7 @@ class DualModel:
 
     def encode(self, samples: Samples) -> TdtEncoding:
         if self._threads == 1:
-            return TdtEncoding(decode_with_retries(self.tdt, samples), self.ctc.encode(samples))
+            return replace(TdtEncoding.of(self.tdt, samples), log_probs=self.ctc.encode(samples))
         with ThreadPoolExecutor(1) as aside:
             log_probs = aside.submit(self.ctc.encode, samples)
-            return TdtEncoding(decode_with_retries(self.tdt, samples), log_probs.result())
+            return replace(TdtEncoding.of(self.tdt, samples), log_probs=log_probs.result())

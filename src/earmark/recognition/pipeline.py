@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeAlias
 
 from earmark.audio import Recording
+from earmark.recognition.diarizer import Diarizer
 from earmark.recognition.methods import Method, lexicon_for
 from earmark.recognition.models import Model
 from earmark.recognition.options import Options
@@ -39,7 +40,8 @@ class Pipeline(Generic[EncodingT]):
 
     def session(self, options: Options) -> Session[EncodingT]:
         method = self.method(self.model, options, self.settings)
-        return Session(self.model, method, FilePolicy(self.model), options.progress)
+        diarizer = Diarizer(self.model, options) if options.speakers else None
+        return Session(self.model, method, FilePolicy(self.model), options.progress, diarizer)
 
     def transcribe(self, recording: Recording, options: Options) -> Transcript:
         with self.session(options) as session:

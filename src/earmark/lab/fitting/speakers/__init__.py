@@ -1,0 +1,1 @@
+"""Fitting the projection in which voices lie apart."""

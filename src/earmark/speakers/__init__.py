@@ -1,0 +1,1 @@
+"""Voices from encoder frames, and who said each word."""

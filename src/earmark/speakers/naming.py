@@ -1,0 +1,36 @@
+"""The label of each speaker: a known name, or a number by first appearance."""
+
+from collections.abc import Mapping
+from itertools import count
+
+import numpy as np
+
+from earmark.speakers.clustering import separation
+from earmark.speakers.voiceprints import Labels, Voiceprints
+
+# A sample is heard alone, and so differs from its speaker more than two parts of a recording do.
+# Chosen with benchmarks/speakers.py, on samples of held-out voices.
+_SAME_AS_SAMPLE = 20.0
+
+
+def named(labels: Labels, speakers: Voiceprints, known: Mapping[str, Voiceprints]) -> list[str]:
+    """A label for each of `labels`. Each value of `known` has one row."""
+    names = _recognized(speakers, known) if known else {}
+    numbers = (label for n in count(1) if (label := f"Speaker {n}") not in known)
+    for speaker in dict.fromkeys(labels.tolist()):
+        if speaker not in names:
+            names[speaker] = next(numbers)
+    return [names[speaker] for speaker in labels.tolist()]
+
+
+def _recognized(speakers: Voiceprints, known: Mapping[str, Voiceprints]) -> dict[int, str]:
+    """The nearest pairs first, each speaker and each name once."""
+    samples, names = Voiceprints.joined(list(known.values())), list(known)
+    distances = speakers.squared_distances(samples)
+    distances[separation(speakers, samples) > _SAME_AS_SAMPLE] = np.inf
+    found = {}
+    while np.isfinite(distances).any():
+        speaker, sample = divmod(int(distances.argmin()), len(names))
+        found[speaker] = names[sample]
+        distances[speaker] = distances[:, sample] = np.inf
+    return found

@@ -70,6 +70,14 @@ class Echo(Scripted):
         return Transcript("; ".join([f"{hertz:.0f}", *terms]))
 
 
+class Pitches(Echo):
+    """`Echo`, as one timed word."""
+
+    def _heard(self, samples, terms):
+        text = super()._heard(samples, terms).text
+        return Transcript(text, [Word(text, 0, 1)])
+
+
 class Dialogue(Scripted):
     """Gives each sentence its own speaker when asked to, and doubts `bought`."""
 

@@ -16,7 +16,7 @@ from earmark.server.work import WorkQueue
 from earmark.transcript import Transcript, Word
 from earmark.vocabulary import Vocabulary
 from tests.media import media, tone
-from tests.server.fakes import PLAIN, Dialogue, Fixed, running
+from tests.server.fakes import PLAIN, Dialogue, Fixed, Pitches, running
 from tests.server.serving import serving
 from tests.server.test_app import CALL, EXAMPLES, ROUTE, client_of, refusal, transcribe
 
@@ -65,11 +65,21 @@ def test_diarized_json_is_in_the_clients_own_types(client, system):
     assert system.requests[-1].speakers == "auto"
 
 
-def test_our_own_fields_reach_the_system(client, system):
-    diarize(client, extra_body={"speakers": 2, "channels": "mix"})
-    assert (system.requests[-1].speakers, system.requests[-1].channels) == (2, "mix")
+def test_a_count_of_speakers_reaches_the_system_and_none_is_the_default(client, system):
+    diarize(client, extra_body={"speakers": 2})
     transcribe(client)
-    assert (system.requests[-1].speakers, system.requests[-1].channels) == (None, "auto")
+    assert [request.speakers for request in system.requests[-2:]] == [2, None]
+
+
+def test_channels_are_separated_or_mixed_as_asked():
+    sides = np.stack([tone(3, hertz=300), 0.8 * tone(3, hertz=500)], axis=1)
+    call = ("call.wav", media("wav", "pcm_s16le", sides))
+    with running(Pitches()) as url, client_of(url) as client:
+        apart = transcribe(client, file=call, extra_body={"channels": "separate"})
+        mixed = transcribe(client, file=call, extra_body={"channels": "mix"})
+    turns = [(each["speaker"], each["text"]) for each in apart.segments]
+    assert turns == [("Speaker 1", "300"), ("Speaker 2", "500")]
+    assert mixed.text == "300"
 
 
 @pytest.mark.parametrize(("name", "stranger"), [("<b>Zoë</b>", "A"), ("A", "B")])

@@ -72,7 +72,8 @@ def test_a_count_of_speakers_reaches_the_system_and_none_is_the_default(client, 
 
 
 def test_channels_are_separated_or_mixed_as_asked():
-    sides = np.stack([tone(3, hertz=300), 0.8 * tone(3, hertz=500)], axis=1)
+    sides = np.zeros((80_000, 2), "f4")
+    sides[:48_000, 0], sides[48_000:, 1] = tone(3, hertz=300), tone(2, hertz=500)
     call = ("call.wav", media("wav", "pcm_s16le", sides))
     with running(Pitches()) as url, client_of(url) as client:
         apart = transcribe(client, file=call, extra_body={"channels": "separate"})

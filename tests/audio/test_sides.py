@@ -62,6 +62,12 @@ def test_of_many_channels_each_voice_is_taken_once():
     assert find_sides(array(0 * a, a / 2, b, a, b)) == [2, 3]
 
 
+def test_a_track_of_the_mix_is_passed_over_unless_it_has_more():
+    a, b = talks()
+    assert find_sides(array(a + b, a, b)) == [1, 2]
+    assert find_sides(array(a + b + b[::-1], a, b)) in ([], [0, 1, 2])
+
+
 def test_a_surround_mix_with_voices_around_the_dialogue_is_mixed():
     a, b = talks()
     assert find_sides(array(b / 4, b / 4, a, 0 * a, b / 8, b / 8)) == []

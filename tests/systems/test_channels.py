@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 import earmark
-from earmark.errors import UsageError
+from earmark.errors import InputError, UsageError
 from tests.audio.stereo import delayed, leaking, stacked, talks
 from tests.media import media
 
@@ -56,6 +56,14 @@ def test_separating_and_restyling_are_done_for_a_users_system(own, caplog):
 def test_separating_one_channel_says_that_there_is_one(own, caplog):
     assert own[0].transcribe(talks()[0], channels="separate", **RATE).text == "Um, this is call A."
     assert "has one channel" in caplog.text
+
+
+def test_too_many_channels_are_mixed_with_a_warning_and_cannot_be_separated(own, caplog):
+    many = stacked(*[talks()[0][:1000]] * 17)
+    own[0].transcribe(many, **RATE)
+    assert "its 17 channels are mixed" in caplog.text
+    with pytest.raises(InputError, match="has 17 channels; up to 16"):
+        own[0].transcribe(many, channels="separate", **RATE)
 
 
 def test_a_users_system_gets_speakers_and_voices_only_as_they_were_set(own, caplog):

@@ -21,8 +21,8 @@ from earmark.audio.samples import SAMPLE_RATE, Samples
 
 LEVELS_A_SECOND = 10
 
-# In a room, one cell in a hundred lies 12 dB above the gain that `Path` finds.
-_MARGIN_DECIBELS, _LEAD_DECIBELS = 12, 6
+# A room's echoes rise well above the gain that `Path` finds. With 12 dB a fifth of them stayed.
+_MARGIN_DECIBELS, _LEAD_DECIBELS = 16, 6
 _LEAST_SHARE = 0.3
 # Frames of 20 ms. The quiet start and end of a word are kept with its vowel.
 _HANGOVER_FRAMES, _FEWEST_FRAMES, _LEVEL_FRAMES = 8, 20, 50

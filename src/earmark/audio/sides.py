@@ -1,6 +1,9 @@
 """Finding the channels that carry different speech, as the sides of a call do."""
 
+import logging
+from collections.abc import Callable
 from itertools import combinations
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,11 +12,23 @@ from earmark.audio.crosstalk import HOP, Cells, Frames, Path, Spectrogram, in_co
 from earmark.audio.recording import Recording
 from earmark.audio.samples import SAMPLE_RATE, Samples
 
+log = logging.getLogger("earmark.audio")
+
+Matrix: TypeAlias = NDArray[np.float64]
+
+MOST_CHANNELS = 16
+"""Each is compared with every other, which for more would take longer than transcribing."""
+
+_SECONDS_BETWEEN_CALLS = 300
 # Two voices that each lead on their own channel by 10 dB differ by 20. Less is a stereo image.
 _MARGIN_DECIBELS, _LEAD_DECIBELS = 20, 12
 _LEAST_SHARE = 0.6
 # The vowel of one short word.
 _LEAST_SECONDS = 0.15
+# The echoes of a hall pass for a voice now and then, by up to this much in a stretch.
+_CHANCE_SECONDS, _CERTAIN_SECONDS = 0.03, 1.5
+# The share of a track's power that a lossy codec may add to it.
+_CODEC_NOISE = 0.03
 # Frames of 20 ms.
 _ALIKE_DECIBELS, _SHARED_FRAMES = 2, 50
 _NOTE_FRAMES, _NOTE_CORRELATION = 7, 0.9
@@ -22,38 +37,93 @@ _SAME_CORRELATION = 0.9995
 _SURROUND_COUNTS, _CENTRE, _LOW_FREQUENCIES = ([6], [8]), 2, 3
 
 
-def find_sides(recording: Recording) -> list[int]:
-    """The channels to transcribe apart, counted over all tracks; none if the mix will do."""
+def find_sides(recording: Recording, meanwhile: Callable[[], None] | None = None) -> list[int]:
+    """The channels to transcribe apart, counted over all tracks; none if the mix will do.
+
+    `meanwhile` is called now and then in a long recording, and may raise to end the search.
+    """
     count = sum(recording.channel_counts)
     if count == 1:
         return []
-    own = np.zeros((count, count), bool)
-    energy = np.zeros(count)
+    if count > MOST_CHANNELS:
+        log.warning(
+            "%s: its %d channels are mixed; up to %d are checked for different speech",
+            *(recording.name, count, MOST_CHANNELS),
+        )
+        return []
+    seconds, due = np.zeros((count, count)), _SECONDS_BETWEEN_CALLS
+    covariances = []
     for stretch, new in in_context(recording.channel_blocks()):
-        own |= _own_speech(stretch, new, own)
-        energy += stretch.var(axis=0)
-        if own.sum() == count * (count - 1):
+        covariances.append(_covariance(stretch))
+        seconds += _own_seconds(stretch, new, covariances[-1], seconds >= _CERTAIN_SECONDS)
+        if count == 2 and min(seconds[0, 1], seconds[1, 0]) >= _CERTAIN_SECONDS:
             break
+        if meanwhile and recording.seconds_read > due:
+            due += _SECONDS_BETWEEN_CALLS
+            meanwhile()
+    chance = _CHANCE_SECONDS * sum(map(_could_be_echoes, covariances))
+    own = seconds >= np.clip(chance, _LEAST_SECONDS, _CERTAIN_SECONDS)
     sides: list[int] = []
-    for channel in np.argsort(-energy, kind="stable"):
-        if own[channel].any() and own[channel, sides].all():
-            sides.append(int(channel))
+    for channel in _without_sums(np.array(covariances)):
+        if own[channel, sides].all():
+            sides.append(channel)
     is_surround = (
         recording.channel_counts in _SURROUND_COUNTS
         and _CENTRE in sides
-        and _LOW_FREQUENCIES not in sides
+        and not own[_LOW_FREQUENCIES].any()
     )
     differ = (own & own.T)[np.ix_(sides, sides)].any()
     return sorted(sides) if differ and not is_surround else []
 
 
-def _own_speech(stretch: Samples, new: slice, known: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """For each pair of channels, whether the first has a voice that the second does not."""
-    own = np.zeros_like(known)
-    columns = np.ascontiguousarray((stretch - stretch.mean(axis=0)).T, np.float64)
-    products = columns @ columns.T
-    same = products**2 >= _SAME_CORRELATION**2 * np.outer(*[products.diagonal()] * 2)
-    same &= np.equal.outer(*[products.diagonal() > 0] * 2)
+def _covariance(stretch: Samples) -> Matrix:
+    centred = stretch.astype(np.float64) - stretch.mean(axis=0)
+    return np.asarray(centred.T @ centred)
+
+
+def _same(covariance: Matrix) -> NDArray[np.bool_]:
+    power = covariance.diagonal()
+    alike = covariance**2 >= _SAME_CORRELATION**2 * np.outer(power, power)
+    return np.asarray(alike & np.equal.outer(power > 0, power > 0))
+
+
+def _could_be_echoes(covariance: Matrix) -> NDArray[np.bool_]:
+    """The pairs that are within 10 dB of each other, and not the same."""
+    near = np.less.outer(covariance.diagonal(), 10 * covariance.diagonal())
+    return np.asarray(near & near.T & ~_same(covariance))
+
+
+def _without_sums(covariances: Matrix) -> list[int]:
+    """The channels, loudest first, but for any that is a sum of others from start to end.
+
+    A screen recorder writes the mix as a track, beside one for each source.
+    """
+    total = covariances.sum(axis=0)
+    kept = [int(channel) for channel in np.argsort(-total.diagonal(), kind="stable")]
+    for channel in list(kept):
+        is_copy = (
+            total[channel] ** 2 >= (1 - _CODEC_NOISE) * total[channel, channel] * total.diagonal()
+        )
+        others = [other for other in kept if not is_copy[other]]
+        if len(others) < 2:
+            continue
+        weights = np.zeros(len(total))
+        weights[others] = np.linalg.lstsq(total[np.ix_(others, others)], total[others, channel])[0]
+        # A source is also the mix less the other sources, which is no sum.
+        weights = np.maximum(weights, 0)
+        weights[channel] = -1
+        power = covariances[:, channel, channel]
+        if (covariances @ weights @ weights <= _CODEC_NOISE * (power + power.mean() / 100)).all():
+            kept.remove(channel)
+    return kept
+
+
+def _own_seconds(
+    stretch: Samples, new: slice, covariance: Matrix, known: NDArray[np.bool_]
+) -> Matrix:
+    """For each pair of channels, how long the first has a voice that the second does not."""
+    own = np.zeros(known.shape)
+    same = _same(covariance)
     pairs = [
         pair
         for pair in combinations(range(len(own)), 2)
@@ -65,26 +135,27 @@ def _own_speech(stretch: Samples, new: slice, known: NDArray[np.bool_]) -> NDArr
     return own
 
 
-def _compared(one: Spectrogram, other: Spectrogram, new: slice) -> tuple[bool, bool]:
+def _compared(one: Spectrogram, other: Spectrogram, new: slice) -> tuple[float, float]:
     # Beside a loud voice that both channels have alike, what differs is music or the room.
     apart = np.abs(one.decibels - other.decibels)
     level = one.sound.sum(axis=1)
     shared = one.holds(apart < _ALIKE_DECIBELS, _LEAST_SHARE) & (level > level.max() / 4)
     counted = ~widened(shared, _SHARED_FRAMES)
     counted[: new.start // HOP] = counted[new.stop // HOP :] = False
-    return _speaks(one, other, counted), _speaks(other, one, counted)
+    return _spoken_seconds(one, other, counted), _spoken_seconds(other, one, counted)
 
 
-def _speaks(channel: Spectrogram, source: Spectrogram, counted: Frames) -> bool:
+def _spoken_seconds(channel: Spectrogram, source: Spectrogram, counted: Frames) -> float:
     least = _LEAST_SECONDS * SAMPLE_RATE / HOP
     if counted.sum() < least:
-        return False
+        return 0
     ceiling = Path(source, channel).ceiling(_MARGIN_DECIBELS, _LEAD_DECIBELS)
     own = counted & channel.holds(channel.decibels > ceiling, _LEAST_SHARE)
     if own.sum() < least:
-        return False
+        return 0
     own &= channel.voiced
-    return bool((own & ~_held(channel.sound)).sum() >= max(least, own.sum() / 2))
+    spoken = int((own & ~_held(channel.sound)).sum())
+    return spoken * HOP / SAMPLE_RATE if spoken >= max(least, own.sum() / 2) else 0
 
 
 def _held(sound: Cells) -> Frames:

@@ -8,7 +8,8 @@ from typing import TypeAlias
 
 from earmark.audio import Recording
 from earmark.audio.leakage import Side
-from earmark.audio.sides import find_sides
+from earmark.audio.sides import MOST_CHANNELS, find_sides
+from earmark.errors import InputError
 from earmark.recognition.channel_speakers import labelled, speakers_of_a_side
 from earmark.recognition.channel_turns import SideTranscript, merged, turns_of
 from earmark.recognition.options import Options, Progress
@@ -19,11 +20,24 @@ log = logging.getLogger(__name__)
 Transcribe: TypeAlias = Callable[[Recording, Options], Transcript]
 
 
-def sides_of(recording: Recording, channels: str) -> list[Side]:
+def sides_of(recording: Recording, options: Options) -> list[Side]:
     """What to transcribe apart. None, where it is the mix that is to be transcribed."""
-    if channels == "mix":
+
+    def report_no_progress() -> None:
+        """A caller such as the server gives up a job by raising from `progress`."""
+        if options.progress:
+            options.progress(0, recording.seconds_expected)
+
+    if options.channels == "mix":
         return []
-    chosen = find_sides(recording) if channels == "auto" else range(sum(recording.channel_counts))
+    if options.channels == "auto":
+        chosen = find_sides(recording, report_no_progress)
+    else:
+        chosen = list(range(sum(recording.channel_counts)))
+    if len(chosen) > MOST_CHANNELS:
+        raise InputError(
+            f"{recording.name}: has {len(chosen)} channels; up to {MOST_CHANNELS} can be separated"
+        )
     if len(chosen) == 1:
         log.warning("%s: has one channel, so there is nothing to separate", recording.name)
         return []

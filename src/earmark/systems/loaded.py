@@ -88,12 +88,11 @@ class LoadedSystem:
 
     def recognize(self, recording: Recording, options: Options) -> Transcript:
         """`transcribe`, for a caller that has built the options already."""
-        channels = options.channels
-        if channels == "auto" and not self.can_encode:
+        if options.channels == "auto" and not self.can_encode:
             # A second side would double a vendor's bill, so that is left to the user.
-            channels = "mix"
+            options = replace(options, channels="mix")
             warn_of_mixing(recording, "set channels to separate to transcribe each")
-        if sides := sides_of(recording, channels):
+        if sides := sides_of(recording, options):
             found = transcribe_sides(self._backend.transcribe, sides, options)
             transcript = conversation(recording.name, found, options)
         else:
@@ -124,7 +123,7 @@ class LoadedSystem:
             raise UsageError(f"correct works with parakeet or parakeet-dual, not {self.name}")
         if not isinstance(draft, str):
             raise UsageError(f"the draft must be the transcript's text, not {type(draft).__name__}")
-        if sides := sides_of(recording, options.channels):
+        if sides := sides_of(recording, options):
             # Imported here, since it brings in the search, which a hosted system never needs.
             from earmark.recognition.channel_drafts import correct_sides
 
@@ -138,11 +137,11 @@ class LoadedSystem:
     ) -> Encoded[Any] | EncodedSides:
         """`decode(encode(audio), terms)` gives what `transcribe(audio, terms)` gives."""
         pipeline, recording = self.pipeline, Recording(audio, sample_rate)
-        channels = Options.of(None, channels=channels).channels
-        if not (sides := sides_of(recording, channels)):
+        options = Options.of(None, channels=channels)
+        if not (sides := sides_of(recording, options)):
             return pipeline.encode(recording)
         encoded = [(pipeline.encode(side), side.power) for side in sides]
-        return EncodedSides(recording.name, channels, encoded, recording.seconds_read)
+        return EncodedSides(recording.name, options.channels, encoded, recording.seconds_read)
 
     def decode(
         self,

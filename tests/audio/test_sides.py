@@ -130,3 +130,9 @@ def test_a_voice_on_both_channels_alike_stays_on_the_first():
     channels = leaking(a, a, -6)
     assert np.allclose(side(0, *channels), channels[0])
     assert not side(1, *channels).any()
+
+
+@pytest.mark.parametrize("index", [0, 1])
+def test_steady_sounds_that_only_start_and_end_together_are_no_copies(index):
+    channels = tone(3, hertz=300), 0.8 * tone(3, hertz=500)
+    assert level(side(index, *channels), (300, 500)[index]) > 0.23

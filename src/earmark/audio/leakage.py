@@ -99,7 +99,10 @@ def _runs(found: Frames) -> Iterator[slice]:
 
 
 def _alike(one: Cells, other: Cells) -> bool:
-    """Whether they rise and fall together, which a quiet voice of the channel's own does not."""
-    first, second = (root - root.mean(axis=0) for root in (np.sqrt(one), np.sqrt(other)))
-    scale = np.linalg.norm(first) * np.linalg.norm(second)
-    return bool((first * second).sum() > _LEAST_CORRELATION * scale)
+    """Whether they have the same frequencies and, unlike two voices, rise and fall together."""
+    roots = np.sqrt(one), np.sqrt(other)
+    changes = [root - root.mean(axis=0) for root in roots]
+    return all(
+        (a * b).sum() > _LEAST_CORRELATION * np.linalg.norm(a) * np.linalg.norm(b)
+        for a, b in (roots, changes)
+    )

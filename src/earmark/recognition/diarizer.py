@@ -3,6 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
+from earmark.audio import SAMPLE_RATE, Samples
+from earmark.decoding.pieces import Floats
 from earmark.errors import InputError, UsageError
 from earmark.recognition.models import DualModel, Model, TdtEncoding, TdtModel
 from earmark.recognition.options import Options
@@ -24,16 +28,17 @@ class Diarizer:
                 f"{model.tdt.checkpoint} cannot label speakers: that needs the weights of "
                 f"{model.tdt.default.location}, or a light fine-tuning of them"
             )
-        self._model, self._frame_seconds = model, model.tdt.pieces.frame_seconds
+        self._model = model
         self._count = options.speakers if isinstance(options.speakers, int) else None
-        self._known = {voice.name: self._voiceprint(voice) for voice in options.voices}
+        self._known = {voice.name: self._voiceprints(voice) for voice in options.voices}
         self._prints: list[Voiceprints] = []
 
     def add(self, window: Window, encoding: object, words: Sequence[Word]) -> None:
         """`words` became final with this window, and are on the recording's clock."""
+        assert isinstance(encoding, TdtEncoding)
         offset = window.offset
         moved = [replace(word, start=word.start - offset, end=word.end - offset) for word in words]
-        self._prints.append(self._of_words(moved, encoding))
+        self._prints.append(self._of_words(moved, encoding.voice_frames))
 
     def labelled(self, words: Sequence[Word]) -> list[Word]:
         """`words` are all that were added."""
@@ -43,18 +48,27 @@ class Diarizer:
         names = named(labels, speakers, self._known)
         return [replace(word, speaker=name) for word, name in zip(words, names, strict=True)]
 
-    def _voiceprint(self, voice: Voice) -> Voiceprints:
-        model, words, prints = self._model, [], []
-        for window in split([voice.samples], model.window_seconds, 0):
-            encoding = TdtEncoding.of(model.tdt, window.samples)
-            found = model.tdt.pieces.words(encoding.path.tokens)
-            prints.append(self._of_words(found, encoding))
+    def _voiceprints(self, voice: Voice) -> Voiceprints:
+        """As recorded, and as on a telephone line, which changes a voice beyond recognition."""
+        tdt, words, as_recorded, on_telephone = self._model.tdt, [], [], []
+        for window in split([voice.samples], self._model.window_seconds, 0):
+            encoding = TdtEncoding.of(tdt, window.samples)
+            found = tdt.pieces.words(encoding.path.tokens)
+            _, narrow_frames = tdt.encode_and_probe(_telephone_band(window.samples))
+            as_recorded.append(self._of_words(found, encoding.voice_frames))
+            on_telephone.append(self._of_words(found, narrow_frames))
             words += found
         if not words:
             raise InputError(f"voice {voice.name!r}: no words were heard in the sample")
-        return diarized(words, Voiceprints.joined(prints), 1)[1]
+        prints = map(Voiceprints.joined, (as_recorded, on_telephone))
+        return Voiceprints.joined([diarized(words, each, 1)[1] for each in prints])
 
-    def _of_words(self, words: Sequence[Word], encoding: object) -> Voiceprints:
-        assert isinstance(encoding, TdtEncoding)
-        assert encoding.voice_frames is not None
-        return Voiceprints.of_words(words, encoding.voice_frames, self._frame_seconds)
+    def _of_words(self, words: Sequence[Word], voice_frames: Floats | None) -> Voiceprints:
+        assert voice_frames is not None
+        return Voiceprints.of_words(words, voice_frames, self._model.tdt.pieces.frame_seconds)
+
+
+def _telephone_band(samples: Samples) -> Samples:
+    hertz = np.fft.rfftfreq(len(samples), 1 / SAMPLE_RATE)
+    gain = np.interp(hertz, [250, 300, 3400, 3450], [0, 1, 1, 0])
+    return np.fft.irfft(np.fft.rfft(samples) * gain, len(samples)).astype(np.float32)

@@ -13,6 +13,8 @@ _DRIFT_FRAMES = 350
 # Past this much speech on each side, more of it is no reason to hold two similar groups apart.
 # Otherwise a long call would part a speaker's prepared remarks from their answers.
 _ENOUGH_FRAMES = 400
+# Between groups of under 10 s or so, the distance for one voice grows more slowly than chance says.
+_CHANCE_KNEE, _POWER_PAST_KNEE = 2 / 130, 0.75
 # Groups that are further apart than this are different speakers. Chosen with
 # benchmarks/speakers.py, on its recordings and on its mixtures of held-out voices.
 DIFFERENT = 15.0
@@ -23,6 +25,7 @@ _BLOCK, _LEFT_OF_BLOCK = 512, 128
 def separation(ones: Voiceprints, others: Voiceprints) -> NDArray[np.float64]:
     """The squared distance of each pair, over what chance and drift would give for one voice."""
     chance = np.maximum(1 / ones.frames[:, None] + 1 / others.frames, 2 / _ENOUGH_FRAMES)
+    chance = np.minimum(chance, _CHANCE_KNEE * (chance / _CHANCE_KNEE) ** _POWER_PAST_KNEE)
     variance = (ones.variances[:, None] + others.variances) / 2
     return ones.squared_distances(others) / (variance * (chance + 1 / _DRIFT_FRAMES))
 

@@ -8,13 +8,12 @@ import numpy as np
 from earmark.speakers.clustering import separation
 from earmark.speakers.voiceprints import Labels, Voiceprints
 
-# A sample is heard alone, and so differs from its speaker more than two parts of a recording do.
-# Chosen with benchmarks/speakers.py, on samples of held-out voices.
-_SAME_AS_SAMPLE = 20.0
+# With samples of about 5 s from held-out voices, one stranger in a hundred is nearer than this.
+_SAME_AS_SAMPLE = 9.0
 
 
 def named(labels: Labels, speakers: Voiceprints, known: Mapping[str, Voiceprints]) -> list[str]:
-    """A label for each of `labels`. Each value of `known` has one row."""
+    """A label for each of `labels`. `known` has a row for each way that a voice may sound."""
     names = _recognized(speakers, known) if known else {}
     numbers = (label for n in count(1) if (label := f"Speaker {n}") not in known)
     for speaker in dict.fromkeys(labels.tolist()):
@@ -25,12 +24,13 @@ def named(labels: Labels, speakers: Voiceprints, known: Mapping[str, Voiceprints
 
 def _recognized(speakers: Voiceprints, known: Mapping[str, Voiceprints]) -> dict[int, str]:
     """The nearest pairs first, each speaker and each name once."""
-    samples, names = Voiceprints.joined(list(known.values())), list(known)
+    samples = Voiceprints.joined(list(known.values()))
+    names = np.array([name for name, rows in known.items() for _ in range(len(rows))], object)
     distances = speakers.squared_distances(samples)
     distances[separation(speakers, samples) > _SAME_AS_SAMPLE] = np.inf
     found = {}
     while np.isfinite(distances).any():
         speaker, sample = divmod(int(distances.argmin()), len(names))
         found[speaker] = names[sample]
-        distances[speaker] = distances[:, sample] = np.inf
+        distances[speaker] = distances[:, names == names[sample]] = np.inf
     return found

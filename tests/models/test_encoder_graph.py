@@ -1,0 +1,73 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import earmark
+from earmark.audio import SAMPLE_RATE
+from earmark.errors import ModelError, UsageError
+from earmark.models.features import log_mel
+from earmark.models.parakeet import EarlyLayers, ParakeetTdt
+from earmark.models.probe import Probe
+from tests.models.checkpoints import BINS, WIDTH, write_checkpoint
+
+pytestmark = pytest.mark.usefixtures("home", "gpu_on_cpu")
+RANDOM = np.random.default_rng(0)
+WINDOWS = [RANDOM.normal(0, 0.1, int(s * SAMPLE_RATE)).astype("f") for s in (0.5, 2.03)]
+
+
+@pytest.fixture
+def checkpoint(tmp_path):
+    return write_checkpoint(tmp_path / "tiny", "parakeet_tdt")
+
+
+@pytest.fixture
+def early(checkpoint):
+    return EarlyLayers([0], checkpoint, 1)
+
+
+@pytest.fixture
+def probe(early):
+    weight = np.random.default_rng(0).normal(0, 0.1, (WIDTH, 3)).astype("f")
+    return Probe([0], weight, np.arange(3, dtype="f"), early.fingerprint)
+
+
+def test_a_probe_maps_its_layers_and_changes_no_frame_or_file(checkpoint, early, probe, home):
+    before = {path: path.read_bytes() for path in home.rglob("*.*") if path.is_file()}
+    frames, values = ParakeetTdt(checkpoint, 1, probe=probe).encode_and_probe(WINDOWS[1])
+    np.testing.assert_array_equal(frames, ParakeetTdt(checkpoint, 1).encode(WINDOWS[1]))
+    expected = early.encode(WINDOWS[1]) @ probe.weight + probe.bias
+    np.testing.assert_allclose(values, expected, atol=1e-4)
+    assert before == {path: path.read_bytes() for path in home.rglob("*.*") if path.is_file()}
+
+
+def test_a_padded_batch_in_float16_gives_each_window_its_own_values(checkpoint, probe):
+    int8, half = (ParakeetTdt(checkpoint, 1, device, probe) for device in ("cpu", "cuda"))
+    batch = half._encode_batch([log_mel(window, BINS) for window in WINDOWS])
+    for window, (_, values) in zip(WINDOWS, batch, strict=True):
+        np.testing.assert_allclose(values, int8.encode_and_probe(window)[1], atol=0.1)
+
+
+def test_a_probe_of_other_weights_is_left_out(checkpoint, probe):
+    model = ParakeetTdt(checkpoint, 1, probe=replace(probe, fingerprint=probe.fingerprint[::-1]))
+    assert not model.has_probe
+    assert model.encode_and_probe(WINDOWS[0])[1] is None
+
+
+def test_a_damaged_graph_names_the_folder_to_delete(checkpoint, probe):
+    (ParakeetTdt.download(checkpoint) / "encoder.onnx").write_bytes(b"half a file")
+    with pytest.raises(ModelError, match="damaged; delete this folder"):
+        ParakeetTdt(checkpoint, 1, probe=probe)
+
+
+@pytest.mark.parametrize(
+    ("system", "kind", "cause"),
+    [
+        ("parakeet", "parakeet_tdt", "other cannot label speakers: that needs the weights of"),
+        ("ctc-ws", "parakeet_ctc", "ctc-ws cannot label speakers"),
+    ],
+)
+def test_speakers_are_refused_where_the_projection_does_not_apply(tmp_path, system, kind, cause):
+    recognizer = earmark.load(system, model=write_checkpoint(tmp_path / "other", kind), threads=1)
+    with pytest.raises(UsageError, match=cause):
+        recognizer.transcribe(WINDOWS[0], sample_rate=SAMPLE_RATE, speakers="auto")

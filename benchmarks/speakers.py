@@ -145,7 +145,7 @@ def timing(system, data):
     seconds = Counter()
     for speakers in (None, "auto", "auto", None):
         start = time.process_time()
-        system.transcribe(data / "panels/three.opus", speakers=speakers)
+        system.transcribe(data / "panels/one.opus", speakers=speakers)
         seconds[speakers] += time.process_time() - start
     print(f"time: {seconds['auto'] / seconds[None]:.2f} times that without speakers")
 

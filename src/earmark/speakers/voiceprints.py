@@ -85,7 +85,8 @@ class Voiceprints:
         squares = np.square(self.means - pooled.means[runs]).sum(axis=1)
         weight = np.minimum(pooled.frames / _FRAMES_AT_FULL_WEIGHT, 1) ** 2
         scatter = np.bincount(runs, squares * self.frames)
-        return type(self)(pooled.means, pooled.frames * weight, scatter, np.bincount(runs) - 1.0)
+        degrees = np.bincount(runs).astype(float) - 1
+        return type(self)(pooled.means, pooled.frames * weight, scatter, degrees)
 
     def squared_distances(self, others: Self) -> NDArray[np.float64]:
         own, their = (np.square(each.means).sum(axis=1) for each in (self, others))

@@ -50,7 +50,7 @@ def examples(
     halves = []
     for clip in clips:
         heard = _reverberated(clip, random) if condition == "room" else clip
-        heard = heard / heard.std() * _LEVEL * _gain(random.normal(0, 3))
+        heard = heard * (_LEVEL * _gain(random.normal(0, 3)) / float(heard.std()))
         size = len(heard) // encoder.hop // 2 * encoder.hop
         halves.append((heard[:size], heard[size : 2 * size]))
     first, second = (

@@ -153,6 +153,7 @@ def test_confidence_falls_with_the_evidence_and_ignores_the_strength():
         ("Ask Jon. Sarah knows", ["Sara | Sarah"], "Ask Jon. Sara knows"),
         ("Our EPS rose", ["EP"], "Our EPS rose"),
         ("The gate had rust on it", ["Rust"], "The gate had rust on it"),
+        ("Fill a tumbl[er]r now", ["Tumblr"], "Fill a tumbler now"),
         ("I met Laura today", ["LoRA"], "I met Laura today"),
         ("It runs in the cloud now", ["Claude"], "It runs in the cloud now"),
         ("Our ebit da rose", ["EBITDA", "GOLDMAN SACHS"], "Our EBITDA rose"),

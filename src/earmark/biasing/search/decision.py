@@ -21,6 +21,7 @@ MAX_LOSS = 35.0
 _RAREST_ZIPF = 2.0  # Below it, counts are too few to tell words apart.
 _COMMON_NAME_ZIPF = 3.5
 _OUTDONE = -4.0  # Nats. Below it, most such candidates in the development sets are wrong.
+_NO_NAME = 6.0  # Nats against a capital. No name that was said in those sets had more.
 _DOUBTFUL = -0.5
 
 
@@ -46,7 +47,7 @@ def most_loss(found: Features, boost: float) -> float:
 
 
 def ceiling(candidate: Candidate, found: Features) -> float:
-    """The highest log-odds allowed. Two kinds of candidate are only ever suggested."""
+    """The highest log-odds allowed. Three kinds of candidate are only ever suggested."""
     span, written = candidate.span, candidate.entries[0].written
     # No sound tells a coinage such as `LoRA` from a common name.
     is_coined = written.isalpha() and written[-1].isupper() and not written.isupper()
@@ -54,7 +55,9 @@ def ceiling(candidate: Candidate, found: Features) -> float:
     is_a_name = is_coined and is_common and span.words[0].istitle()
     # A misspelt drug is seen by its reader; its neighbour, perfectly spelt, is not.
     is_another_word = written.islower() and found.syllables_apart and found.rival_margin < _OUTDONE
-    return _DOUBTFUL if is_a_name or is_another_word else math.inf
+    # `tumbler` sounds just like `Tumblr`, and only the model's choice of case tells them apart.
+    is_no_name = found.decoded_is_word and found.decoded_words == 1 and found.case_clash > _NO_NAME
+    return _DOUBTFUL if is_a_name or is_another_word or is_no_name else math.inf
 
 
 @cache

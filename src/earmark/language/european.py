@@ -36,6 +36,9 @@ class European:
     def phones(self, word: str) -> str:
         return orthography.phones(word, self.code)
 
+    def foreign_phones(self, word: str) -> str:
+        return self.phones(word)
+
     def spelled(self, word: str) -> str:
         return sounds.spelled(word) or self.phones(word)
 

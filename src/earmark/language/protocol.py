@@ -38,6 +38,9 @@ class Language(Hashable, Protocol):
     def phones(self, word: str) -> str:
         """Its pronunciation, as `language.phones` compares them."""
 
+    def foreign_phones(self, word: str) -> str:
+        """Its pronunciation if it is a name from another language, where that would differ."""
+
     def spelled(self, word: str) -> str:
         """Its pronunciation letter by letter."""
 

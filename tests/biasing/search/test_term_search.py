@@ -163,3 +163,7 @@ def test_confidence_falls_with_the_evidence_and_ignores_the_strength():
 )
 def test_a_list_does_what_its_author_expects(script, terms, expected):
     assert written(script, *terms) == expected
+
+
+def test_the_last_e_of_a_rare_name_may_be_said():
+    assert written("Ask Ing[ae] now", "Inge") == "Ask Inge now"

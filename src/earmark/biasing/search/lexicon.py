@@ -134,7 +134,8 @@ class Lexicon:
             if own.value and not numbers.value:
                 puns = set(reading) - set(readings[0])
                 numbers = numbers_in(reading, self.language, puns)._replace(value=())
-            for sounds in (map(phones, reading), by_letter):
+            as_foreign = map(self.language.foreign_phones, reading)
+            for sounds in (map(phones, reading), by_letter, as_foreign):
                 yield Form(words, "".join(sounds), numbers)
 
     def _parts(self, written: str) -> list[str]:

@@ -1,10 +1,14 @@
 """English as a `Language`."""
 
+import re
+
+from earmark.language import orthography
 from earmark.language.english import numbers, sounds, spoken
-from earmark.language.protocol import Inflection, Language
+from earmark.language.protocol import EVERYDAY_ZIPF, Inflection, Language
 from earmark.language.text import letters
 
 _PLURAL = Inflection(0, "s")
+_ENDS_IN_E = re.compile("[A-Z][a-z]+[^aeiouy]e")
 
 
 class English:
@@ -20,6 +24,12 @@ class English:
 
     def is_always_capital(self, word: str) -> bool:
         return word == "I" or word.startswith("I'")
+
+    def foreign_phones(self, word: str) -> str:
+        """A last `e` is silent in English, and is said in most other languages' names."""
+        if _ENDS_IN_E.fullmatch(word) and sounds.zipf(word) < EVERYDAY_ZIPF:
+            return orthography.phones(word[:-1], self.code) + "ə"
+        return sounds.phones(word)
 
     def stems(self, spelling: str) -> list[str]:
         return [spelling, spelling[:-1]] if spelling.endswith("s") else [spelling]

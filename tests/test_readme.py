@@ -17,7 +17,7 @@ def blocks(language):
 
 @pytest.mark.model
 def test_the_commands_print_what_is_shown(run_earmark):
-    [session] = blocks("console")
+    _, session = blocks("console")
     plain, listed = re.findall(r"\$ earmark (.*)\n(.*)\n", session)
     unaided, helped = (run_earmark(*shlex.split(c), cwd=ROOT).stdout for c, _ in (plain, listed))
     assert helped == f"{listed[1]}\n"
@@ -26,6 +26,12 @@ def test_the_commands_print_what_is_shown(run_earmark):
     # either output in 30 runs.
     torn = re.compile(r"Drave\w+'s [Ll]abs")
     assert torn.split(unaided) == torn.split(f"{plain[1]}\n")
+
+
+@pytest.mark.model
+def test_the_opening_excerpt_is_what_its_command_prints(run_earmark):
+    command, shown = blocks("console")[0].removeprefix("$ earmark ").split("\n", 1)
+    assert run_earmark(*shlex.split(command), cwd=ROOT).stdout == shown
 
 
 @pytest.mark.model

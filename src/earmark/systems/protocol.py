@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
-from earmark.recognition.options import Progress, Terms
 from earmark.transcript import Transcript
 
 if TYPE_CHECKING:
     from earmark.audio import Audio
+    from earmark.recognition.options import Progress, Terms
 
 
 @runtime_checkable

@@ -31,6 +31,9 @@ def correct(
     threads: options.ThreadsOption = None,
     assignments: options.SetOption = None,
     settings: options.SettingsOption = None,
+    channels: Annotated[
+        str, typer.Option(metavar="auto|mix|separate", help="Whether to hear channels apart.")
+    ] = "auto",
 ) -> None:
     """Repair the names in another tool's transcript by listening again, and print it."""
     from earmark.audio import Recording
@@ -46,7 +49,7 @@ def correct(
     draft = Draft.read(transcript)
     recognizer = load(**arguments)
     with console.progress("Listening") as advance:
-        call_options = Options.of(vocabulary, strength, language, advance)
+        call_options = Options.of(vocabulary, strength, language, advance, channels=channels)
         edits, fixed = recognizer.repairs(Recording(audio), draft.text, call_options)
     console.output_bytes(draft.edited(edits))
     console.note_skipped(fixed.skipped_terms)

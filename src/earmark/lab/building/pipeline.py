@@ -25,6 +25,7 @@ from earmark.lab.dataset.clip_audio import AudioSpan, decode, sha256_of
 from earmark.lab.dataset.workspace import Workspace
 from earmark.lab.dataset.workspace.mentions import find_mentions
 from earmark.lab.dataset.workspace.records import BuiltCall
+from earmark.recognition.channels import warn_of_mixing
 from earmark.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
@@ -77,6 +78,7 @@ class Builder:
             return call
         with self.progress(f"Aligning {source.name}") as advance:
             recording = Recording(source.recording)
+            warn_of_mixing(recording, "give each channel a file of its own")
             emissions = compute_emissions(
                 self._model, recording, workspace.emissions_cache, advance
             )

@@ -11,6 +11,7 @@ import numpy as np
 
 from earmark.audio import SAMPLE_RATE, Recording, Samples
 from earmark.errors import InputError
+from earmark.recognition.channels import warn_of_mixing
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,9 @@ class _ForwardReader:
         self._source = source
         self._name = str(source) if isinstance(source, Path) else "the clip's audio"
         file = source if isinstance(source, Path) else io.BytesIO(source)
-        self._blocks = Recording(file, name=self._name).blocks()
+        recording = Recording(file, name=self._name)
+        warn_of_mixing(recording, "give each channel a file of its own")
+        self._blocks = recording.blocks()
         self._held: Samples = np.empty(0, np.float32)
         self._start = 0  # Of the held samples, within the recording.
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from earmark.audio import SAMPLE_RATE, Recording
-from earmark.errors import UsageError
+from earmark.errors import InputError, UsageError
 from earmark.recognition.diarizer import Diarizer
 from earmark.recognition.options import Options
 
@@ -44,6 +44,13 @@ def test_a_known_voice_is_named_and_the_stranger_is_not(label):
     sample = Recording(ANSWERING_VOICE).read()[: 5 * SAMPLE_RATE]
     named = label(voices={"Ana": sample}, sample_rate=SAMPLE_RATE)
     assert turns(named.words) == ["Speaker 1", "Ana"] * 2
+
+
+@pytest.mark.model
+def test_a_long_sample_with_one_word_is_refused_by_name(label):
+    word = Recording(DIALOGUE).read()[: round(0.9 * SAMPLE_RATE)]
+    with pytest.raises(InputError, match=r"^voice 'Ben': the speech in the sample is too short"):
+        label(voices={"Ben": np.pad(word, 2 * SAMPLE_RATE)}, sample_rate=SAMPLE_RATE)
 
 
 @pytest.mark.model

@@ -17,6 +17,9 @@ from earmark.speakers.naming import named
 from earmark.speakers.voiceprints import Voiceprints
 from earmark.transcript import Word
 
+# Three words or so. A sample's length does not show this, since it may be mostly silence.
+_LEAST_SPEECH_SECONDS = 0.8
+
 
 class Diarizer:
     def __init__(self, model: Model[object], options: Options) -> None:
@@ -58,8 +61,8 @@ class Diarizer:
             as_recorded.append(self._of_words(found, encoding.voice_frames))
             on_telephone.append(self._of_words(found, narrow_frames))
             words += found
-        if not words:
-            raise InputError(f"voice {voice.name!r}: no words were heard in the sample")
+        if sum(word.end - word.start for word in words) < _LEAST_SPEECH_SECONDS:
+            raise InputError(f"voice {voice.name!r}: the speech in the sample is too short")
         prints = map(Voiceprints.joined, (as_recorded, on_telephone))
         return Voiceprints.joined([diarized(words, each, 1)[1] for each in prints])
 

@@ -10,8 +10,8 @@ from earmark.audio.voicing import voiced
 from earmark.errors import InputError, UsageError
 
 _SHORTEST_SECONDS = 1.5
-# About half of speech is voiced, so this is the voice in three or four words.
-_LEAST_VOICED_SECONDS = 0.5
+# In a noisy recording of a whole sentence, as little as 0.15 s may be found to be voiced.
+_LEAST_VOICED_SECONDS = 0.1
 _BLOCK = 30 * SAMPLE_RATE
 
 
@@ -56,5 +56,5 @@ def _read(name: str, audio: Audio, sample_rate: int | None) -> Samples:
         )
     hops = sum(voiced(samples[at : at + _BLOCK]).sum() for at in range(0, len(samples), _BLOCK))
     if hops / 100 < _LEAST_VOICED_SECONDS:
-        raise InputError(f"voice {name!r}: the sample is silent, or holds too little speech")
+        raise InputError(f"voice {name!r}: the sample is silent, or holds no speech")
     return samples

@@ -16,7 +16,7 @@ _ENOUGH_FRAMES = 400
 # Between groups of under 10 s or so, the distance for one voice grows more slowly than chance says.
 _CHANCE_KNEE, _POWER_PAST_KNEE = 2 / 130, 0.75
 # Groups that are further apart than this are different speakers. Chosen on the development
-# recordings and on mixtures of held-out voices: lower splits lively readers, higher joins like ones.
+# recordings and on mixtures of held-out voices: less splits lively readers, more joins like ones.
 DIFFERENT = 14.0
 
 _BLOCK, _LEFT_OF_BLOCK = 512, 128

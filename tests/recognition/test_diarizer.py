@@ -47,8 +47,8 @@ def test_a_known_voice_is_named_and_the_stranger_is_not(label):
 
 
 @pytest.mark.model
-def test_a_long_sample_with_one_word_is_refused_by_name(label):
-    word = Recording(DIALOGUE).read()[: round(0.9 * SAMPLE_RATE)]
+def test_a_long_sample_with_a_word_or_two_is_refused_by_name(label):
+    word = Recording(ANSWERING_VOICE).read()[: SAMPLE_RATE // 2]
     with pytest.raises(InputError, match=r"^voice 'Ben': the speech in the sample is too short"):
         label(voices={"Ben": np.pad(word, 2 * SAMPLE_RATE)}, sample_rate=SAMPLE_RATE)
 

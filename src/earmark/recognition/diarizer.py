@@ -17,8 +17,8 @@ from earmark.speakers.naming import named
 from earmark.speakers.voiceprints import Voiceprints
 from earmark.transcript import Word
 
-# Three words or so. A sample's length does not show this, since it may be mostly silence.
-_LEAST_SPEECH_SECONDS = 0.8
+# In a sample of a voice. Its length does not tell, since it may be mostly silence.
+_FEWEST_WORDS = 3
 
 
 class Diarizer:
@@ -61,7 +61,7 @@ class Diarizer:
             as_recorded.append(self._of_words(found, encoding.voice_frames))
             on_telephone.append(self._of_words(found, narrow_frames))
             words += found
-        if sum(word.end - word.start for word in words) < _LEAST_SPEECH_SECONDS:
+        if len(words) < _FEWEST_WORDS:
             raise InputError(f"voice {voice.name!r}: the speech in the sample is too short")
         prints = map(Voiceprints.joined, (as_recorded, on_telephone))
         return Voiceprints.joined([diarized(words, each, 1)[1] for each in prints])

@@ -64,3 +64,10 @@ def test_a_model_that_knows_no_voices_says_so_by_name():
     whisper = SimpleNamespace(checkpoint="openai/whisper-tiny@main")
     with pytest.raises(UsageError, match=r"^openai/whisper-tiny cannot label speakers"):
         Diarizer(whisper, Options.of(None, speakers="auto"))
+
+
+@pytest.mark.model
+def test_a_voice_may_be_an_array_where_the_recording_is_a_file(parakeet):
+    voices = {"Ana": Recording(ANSWERING_VOICE).read()}
+    transcript = parakeet.transcribe(DIALOGUE, voices=voices, sample_rate=SAMPLE_RATE)
+    assert transcript.words[-1].speaker == "Ana"

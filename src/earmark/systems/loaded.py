@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
+
 from earmark.audio import Audio, Recording, Samples
 from earmark.errors import UsageError
 from earmark.language.identification import identify
@@ -84,6 +86,9 @@ class LoadedSystem:
             style=style,
             sample_rate=sample_rate,
         )
+        samples = (voices or {}).values()
+        if not isinstance(audio, np.ndarray) and any(isinstance(v, np.ndarray) for v in samples):
+            sample_rate = None  # It was given for the voices alone.
         return self.recognize(Recording(audio, sample_rate), options)
 
     def recognize(self, recording: Recording, options: Options) -> Transcript:

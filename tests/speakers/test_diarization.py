@@ -81,3 +81,9 @@ def test_a_word_outside_its_window_takes_the_nearest_frame():
     assert prints.means.ravel().tolist() == [0, 3, 6, 9]
     assert prints.frames.tolist() == [1, 3, 1, 1]
     assert not len(Voiceprints.of_words([], frames, 0.08))
+
+
+def test_audio_that_is_played_many_times_keeps_its_speakers():
+    words, prints, truth = talk([(n % 3, SENTENCE) for n in range(12)])
+    labels, _ = diarized(words * 30, Voiceprints.joined([prints] * 30), None)
+    assert in_order_heard(labels.tolist()) == truth * 30

@@ -1,11 +1,13 @@
 """Who said each word: cluster runs of words, then move each change of speaker to its best place."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
 from earmark.speakers.clustering import DIFFERENT, clustered
+from earmark.speakers.repeats import repeated
 from earmark.speakers.turns import change_costs, likeliest, runs_of
 from earmark.speakers.voiceprints import Labels, Voiceprints, renumbered
 from earmark.transcript import Word
@@ -22,6 +24,16 @@ def diarized(
 
     There are `count` speakers if it is given, unless the speech has fewer runs than that.
     """
+    is_new = ~repeated(words, prints)
+    own, speakers = _diarized(list(compress(words, is_new)), prints[is_new], count)
+    labels = likeliest(prints, speakers, change_costs(words))
+    labels[is_new] = own
+    return labels, speakers
+
+
+def _diarized(
+    words: Sequence[Word], prints: Voiceprints, count: int | None
+) -> tuple[Labels, Voiceprints]:
     costs, runs = change_costs(words), runs_of(words, prints.frames)
     run_prints = prints.in_runs(runs)
     run_costs = costs[np.diff(runs, prepend=-1) > 0]

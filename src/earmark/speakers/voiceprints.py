@@ -54,7 +54,7 @@ class Voiceprints:
     def __len__(self) -> int:
         return len(self.frames)
 
-    def __getitem__(self, rows: slice) -> Self:
+    def __getitem__(self, rows: slice | NDArray[np.bool_]) -> Self:
         return type(self)(
             self.means[rows], self.frames[rows], self.scatter[rows], self.degrees[rows]
         )

@@ -6,12 +6,11 @@ from earmark.language import inflection, orthography
 from earmark.language.codes import SCRIPTS
 from earmark.language.english import sounds, spoken
 from earmark.language.frequencies import COUNTED, zipf
-from earmark.language.protocol import Inflection
+from earmark.language.protocol import LEAST_WORD_ZIPF, Inflection
 from earmark.language.text import fold
 
 UNKNOWN = "und"  # The ISO 639 code for an undetermined language.
 _UNCOUNTED_ZIPF = 4.0  # With no counts to go by, no word is taken for rare.
-_LEAST_WORD_ZIPF = 1.5  # Below it, the lists hold many misspellings.
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,7 @@ class European:
         return zipf(word, self.code) if self.code in COUNTED else _UNCOUNTED_ZIPF
 
     def is_word(self, word: str) -> bool:
-        return self.zipf(word) >= _LEAST_WORD_ZIPF
+        return self.zipf(word) >= LEAST_WORD_ZIPF
 
     def is_always_capital(self, word: str) -> bool:
         return False

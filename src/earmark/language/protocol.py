@@ -4,6 +4,7 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple, Protocol
 
 EVERYDAY_ZIPF = 3.0  # Once in a million words.
+LEAST_WORD_ZIPF = 1.5  # Below it, the word lists hold many misspellings.
 
 
 class Inflection(NamedTuple):

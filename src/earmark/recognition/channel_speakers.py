@@ -3,11 +3,11 @@
 import logging
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Sequence
-from itertools import count
 from typing import TypeAlias, TypeVar
 
 from earmark.recognition.channel_turns import Turn
 from earmark.recognition.options import Options, Speakers
+from earmark.speakers.naming import free_labels
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ def speakers_of_a_side(options: Options, sides: int) -> Speakers:
 
 def numbered(speakers: Iterable[_KeyT], names: Collection[str]) -> dict[_KeyT, str]:
     """`Speaker 1` and so on, by first appearance, for those that are not among `names`."""
-    labels = (label for number in count(1) if (label := f"Speaker {number}") not in names)
+    labels = free_labels(names)
     return {
         each: each if isinstance(each, str) and each in names else next(labels)
         for each in dict.fromkeys(speakers)

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
-from earmark.audio import SAMPLE_RATE, Samples
+from earmark.audio.filters import telephone_band
 from earmark.decoding.pieces import Floats
 from earmark.errors import InputError, UsageError
 from earmark.recognition.models import DualModel, Model, TdtEncoding, TdtModel
@@ -57,7 +55,7 @@ class Diarizer:
         for window in split([voice.samples], self._model.window_seconds, 0):
             encoding = TdtEncoding.of(tdt, window.samples)
             found = tdt.pieces.words(encoding.path.tokens)
-            _, narrow_frames = tdt.encode_and_probe(_telephone_band(window.samples))
+            _, narrow_frames = tdt.encode_and_probe(telephone_band(window.samples))
             as_recorded.append(self._of_words(found, encoding.voice_frames))
             on_telephone.append(self._of_words(found, narrow_frames))
             words += found
@@ -69,9 +67,3 @@ class Diarizer:
     def _of_words(self, words: Sequence[Word], voice_frames: Floats | None) -> Voiceprints:
         assert voice_frames is not None
         return Voiceprints.of_words(words, voice_frames, self._model.tdt.pieces.frame_seconds)
-
-
-def _telephone_band(samples: Samples) -> Samples:
-    hertz = np.fft.rfftfreq(len(samples), 1 / SAMPLE_RATE)
-    gain = np.interp(hertz, [250, 300, 3400, 3450], [0, 1, 1, 0])
-    return np.fft.irfft(np.fft.rfft(samples) * gain, len(samples)).astype(np.float32)

@@ -18,6 +18,7 @@ from earmark.biasing.search.lexicon import Lexicon
 from earmark.biasing.search.matches import Match
 from earmark.biasing.search.mentions import mentions, respelled
 from earmark.biasing.search.spans import Span, spans
+from earmark.language.protocol import LEAST_WORD_ZIPF
 from earmark.language.text import letters
 from earmark.language.words import POSSESSIVE, words_in
 from earmark.scoring.anchors import anchors
@@ -30,7 +31,6 @@ _MOST_DISTANCE = 0.6  # The draft's words must share the rest of a term's letter
 _LONGEST_GAP = 30  # Words. Where two texts differ for longer, they are not of the same speech.
 _DRAFT_DOUBT = 1.0  # Nats. The other tool's confidence is unknown, so some doubt is assumed.
 _OTHER_WORD = 1.0  # Nats against a term where the other tool heard a different real word.
-_LEAST_WORD_ZIPF = 1.5  # Below it, the word lists hold many misspellings.
 _LEAST_SHARED = 0.3
 _LEAST_CHANCE = 0.01
 _MOST_WORD_PAIRS = 2**30  # Aligning takes a bit for each.
@@ -170,7 +170,7 @@ def _options(
 def _log_odds_of_other_words(known: Features, terms: Sequence[_Spoken]) -> float:
     """The search never weighed these words against the term, so they are judged by likeness."""
     [odds] = decision.log_odds([known])
-    is_real = known.decoded_is_word or known.decoded_zipf > _LEAST_WORD_ZIPF
+    is_real = known.decoded_is_word or known.decoded_zipf > LEAST_WORD_ZIPF
     if is_real and known.broad_consonant_edits + known.syllables_apart:
         return min(odds, *(_log_odds(term.word_confidence) - _OTHER_WORD for term in terms))
     return odds

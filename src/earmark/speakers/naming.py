@@ -1,6 +1,6 @@
 """The label of each speaker: a known name, or a number by first appearance."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Iterator, Mapping
 from itertools import count
 
 import numpy as np
@@ -15,11 +15,16 @@ _SAME_AS_SAMPLE = 9.0
 def named(labels: Labels, speakers: Voiceprints, known: Mapping[str, Voiceprints]) -> list[str]:
     """A label for each of `labels`. `known` has a row for each way that a voice may sound."""
     names = _recognized(speakers, known) if known else {}
-    numbers = (label for n in count(1) if (label := f"Speaker {n}") not in known)
+    numbers = free_labels(known)
     for speaker in dict.fromkeys(labels.tolist()):
         if speaker not in names:
             names[speaker] = next(numbers)
     return [names[speaker] for speaker in labels.tolist()]
+
+
+def free_labels(taken: Container[str]) -> Iterator[str]:
+    """`Speaker 1` and so on, but for any that is a known speaker's name."""
+    return (label for number in count(1) if (label := f"Speaker {number}") not in taken)
 
 
 def _recognized(speakers: Voiceprints, known: Mapping[str, Voiceprints]) -> dict[int, str]:

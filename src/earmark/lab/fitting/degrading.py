@@ -3,16 +3,14 @@
 import numpy as np
 
 from earmark.audio import SAMPLE_RATE, Samples, encode
+from earmark.audio.filters import telephone_band
 
 NOISE_DECIBELS_DOWN = 10
 
 
 def telephone(samples: Samples, seed: int) -> bytes:
     """300 to 3,400 Hz, then Opus at 6 kb/s."""
-    hertz = np.fft.rfftfreq(len(samples), 1 / SAMPLE_RATE)
-    gain = np.interp(hertz, [250, 300, 3400, 3450], [0, 1, 1, 0])
-    narrow = np.fft.irfft(np.fft.rfft(samples) * gain, len(samples))
-    return encode(narrow.astype(np.float32), "ogg", "libopus", 6_000)
+    return encode(telephone_band(samples), "ogg", "libopus", 6_000)
 
 
 def noise(samples: Samples, seed: int) -> bytes:

@@ -8,6 +8,7 @@ import numpy as np
 
 from earmark.models.attention import Attention
 from earmark.models.graph import Graph, Weights
+from earmark.models.pruning import live_units
 
 # The first convolution's output is 3 MB a second. A few channels at a time stay in the cache.
 _CHANNELS_AT_ONCE = 32
@@ -95,11 +96,13 @@ class Conformer:
         return self._graph.op("Mul", x, mask) if mask else x
 
     def _feed_forward(self, x: str, layer: str, name: str) -> str:
-        graph = self._graph
-        x = self._norm(x, f"{layer}.norm_{name}")
-        x = graph.silu(graph.linear(x, *self._weights.linear(f"{layer}.{name}.linear1")))
-        weight, bias = self._weights.linear(f"{layer}.{name}.linear2")
-        return graph.linear(x, weight * 0.5, bias * 0.5)
+        graph, weights = self._graph, self._weights
+        norm = weights[f"{layer}.norm_{name}.weight"], weights[f"{layer}.norm_{name}.bias"]
+        first, (weight, bias) = (weights.linear(f"{layer}.{name}.linear{n}") for n in (1, 2))
+        units = live_units(norm, first, weight) if graph.quantized else slice(None)
+        x = graph.op("LayerNormalization", x, *norm)
+        x = graph.silu(graph.linear(x, *(each[units] for each in first)))
+        return graph.linear(x, weight[:, units] * 0.5, bias * 0.5)
 
     def _convolution(self, x: str, layer: str) -> str:
         graph, op, weights = self._graph, self._graph.op, self._weights

@@ -57,7 +57,8 @@ def test_an_interjection_that_is_a_mere_guess_goes_even_with_a_pitch():
 def denoised(*heard, voice=slice(0)):
     flags = np.zeros(8 * len(heard), bool)
     flags[voice] = True
-    return text_of(without_noise(greedy(MODEL, MODEL.frames(*heard)), MODEL.pieces, lambda: flags))
+    path = greedy(MODEL, MODEL.frames(*heard))
+    return text_of(without_noise(path, MODEL.pieces, lambda hops: flags[hops]))
 
 
 @pytest.mark.parametrize("word", ["Yeah.", "Uh", "Mm-hmm."])

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from earmark.decoding.transducer import greedy
+from earmark.decoding.transducer import greedy, greedy_batch
 from tests.decoding.toys import ToyTransducer
 
 TOY = ToyTransducer()
@@ -48,3 +48,16 @@ def test_a_search_can_take_up_from_any_token(seed):
         [scores], _ = model.join(path.frames[token.frame][None], state[None])
         assert (token.id, token.log_prob) == (scores.argmax(), scores.max())
         state = model.predict([token.id], state[None])[0]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_windows_of_any_lengths_give_together_what_they_give_alone(seed):
+    model = ToyTransducer(["▁a", "b", "c"], seed=seed)
+    windows = [model.noise(count, seed + count) for count in (7, 0, 30, 1, 18)]
+    for window, path in zip(windows, greedy_batch(model, windows), strict=True):
+        alone = greedy(model, window)
+        assert [(t.id, t.frame, t.end) for t in path.tokens] == [
+            (t.id, t.frame, t.end) for t in alone.tokens
+        ]
+        np.testing.assert_allclose(path.states, alone.states, atol=1e-5)
+        np.testing.assert_allclose(path.capital, alone.capital, atol=1e-5)

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import numpy as np
 import onnx
@@ -7,9 +8,11 @@ import pytest
 import earmark
 from benchmarks.float16 import Stepwise
 from earmark.audio import SAMPLE_RATE
+from earmark.decoding.transducer import greedy
 from earmark.errors import ModelError
 from earmark.models.features import log_mel
 from earmark.models.parakeet import ParakeetCtc, ParakeetTdt
+from earmark.models.priority import is_live, mark_live
 from earmark.recognition.models import CtcModel, TdtModel
 from tests.models.checkpoints import BINS, write_checkpoint
 
@@ -60,8 +63,37 @@ def test_the_predictor_and_joint_take_rows_together_or_alone(tiny):
     assert (tokens.shape, durations.shape) == ((3, 6), (3, 3))
     np.testing.assert_allclose(np.exp(tokens).sum(1), np.exp(durations).sum(1), atol=1e-5)
     alone = model.predict([3], model.start[None])
-    np.testing.assert_allclose(alone[0], states[1], atol=0.02)
-    np.testing.assert_allclose(model.join(frames[1:2], alone)[0][0], tokens[1], atol=0.05)
+    np.testing.assert_array_equal(alone[0], states[1])
+    np.testing.assert_array_equal(model.join(frames[1:2], alone)[0][0], tokens[1])
+
+
+@pytest.mark.parametrize("float32", [False, True])
+def test_a_window_is_decoded_the_same_whichever_others_share_its_steps(tiny, float32):
+    model = ParakeetTdt(tiny(ParakeetTdt), 2, float32=float32)
+    windows = [noise(0.3 + n / 3) for n in range(12)]
+    with ThreadPoolExecutor(model.windows_at_once) as pool:
+        together = [path.tokens for path, _ in pool.map(model.transduce, windows)]
+    assert any(together)
+    assert together == [greedy(model, model.encode(window)).tokens for window in windows]
+
+
+def test_a_live_window_does_not_wait_for_another_to_be_encoded(tiny, monkeypatch):
+    model, started, go_on = ParakeetTdt(tiny(ParakeetTdt), 2), Event(), Event()
+    encode = model.encode_and_probe
+
+    def held(samples):
+        if not is_live():
+            started.set()
+            go_on.wait(30)
+        return encode(samples)
+
+    monkeypatch.setattr(model, "encode_and_probe", held)
+    with ThreadPoolExecutor(1) as files, ThreadPoolExecutor(1, initializer=mark_live) as live:
+        upload = files.submit(model.transduce, noise(1))
+        started.wait(30)
+        live.submit(model.transduce, noise(1)).result()
+        assert not upload.done()
+        go_on.set()
 
 
 @both

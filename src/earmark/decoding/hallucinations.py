@@ -57,15 +57,15 @@ def without_bursts(path: TokenSequence, pieces: Pieces) -> TokenSequence:
 
 
 def without_noise(
-    path: TokenSequence, pieces: Pieces, voice: Callable[[], NDArray[np.bool_]]
+    path: TokenSequence, pieces: Pieces, voice: Callable[[slice], NDArray[np.bool_]]
 ) -> TokenSequence:
-    """Drop lone, doubtful interjections, unless `voice()`, a flag every 10 ms, bears them out."""
+    """Drop lone, doubtful interjections, unless `voice`, which flags 10 ms hops, bears them out."""
     for run in reversed(list(_utterances(path, pieces))):
         words = pieces.words(path.tokens[run.start : run.stop])
         if not may_be_noise(words):
             continue
         start, stop = words[0].start - _APART_SECONDS / 2, words[-1].end + _APART_SECONDS / 2
-        heard = voice()[max(0, round(start * 100)) : round(stop * 100)].sum() / 100
+        heard = voice(slice(max(0, round(start * 100)), round(stop * 100))).sum() / 100
         if heard < WORD_VOICED_SECONDS or _confidence(words) < _LEAST_PROBABILITY:
             path = _without(path, run)
     return path

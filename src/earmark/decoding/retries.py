@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache, partial
 from statistics import fmean
 from typing import Protocol
 
@@ -10,7 +9,7 @@ import numpy as np
 
 from earmark.audio import SAMPLE_RATE, Samples
 from earmark.audio.levels import loudness, quietest
-from earmark.audio.voicing import voiced
+from earmark.audio.voicing import Voicing
 from earmark.decoding.hallucinations import (
     WORD_VOICED_SECONDS,
     may_be_noise,
@@ -46,25 +45,24 @@ class TransducerModel(Transducer, Protocol):
 
 
 def decode_with_retries(
-    model: TransducerModel, samples: Samples, frames: Floats | None = None, known: float = 0.0
+    model: TransducerModel, samples: Samples, path: TokenSequence | None = None, known: float = 0.0
 ) -> TokenSequence:
     """The greedy decoding, with skipped speech tried again and hallucinated words removed.
 
-    `frames` is the encoding of the samples, if the caller has it already. Nothing in the first
-    `known` seconds is tried again.
+    `path` is the greedy decoding, if the caller has it already. Nothing in the first `known`
+    seconds is tried again.
     """
-    window = _Retries(model, samples, model.encode(samples) if frames is None else frames)
+    window = _Retries(model, samples, path or greedy(model, model.encode(samples)))
     window.fill(round(known / model.pieces.frame_seconds))
     return window.path
 
 
 class _Retries:
-    def __init__(self, model: TransducerModel, samples: Samples, frames: Floats) -> None:
+    def __init__(self, model: TransducerModel, samples: Samples, path: TokenSequence) -> None:
         self._model, self._pieces, self._samples = model, model.pieces, samples
         self._decibels = loudness(samples)
-        self._voice = cache(partial(voiced, samples))  # Only a window with a gap needs it.
+        self._voice = Voicing(samples).within
         self._hop = round(model.pieces.frame_seconds * SAMPLE_RATE)
-        path = greedy(model, frames)
         path = without_guessed_ending(path, model.pieces, len(path.frames))
         self.path = without_noise(without_bursts(path, model.pieces), model.pieces, self._voice)
 
@@ -162,7 +160,7 @@ class _Retries:
         return len(frames) * self._pieces.frame_seconds
 
     def _voiced_seconds(self, frames: range) -> float:
-        return float(self._voice()[self._hops(frames)].sum()) / 100
+        return float(self._voice(self._hops(frames)).sum()) / 100
 
     def _hops(self, frames: range) -> slice:
         hops = round(self._pieces.frame_seconds * 100)

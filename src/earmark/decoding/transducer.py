@@ -41,22 +41,52 @@ class TokenSequence:
 def greedy(
     model: Transducer, frames: Floats, banned: NDArray[np.intp] | None = None
 ) -> TokenSequence:
-    path = TokenSequence(frames, [], [], [])
-    state, frame, emitted_here = model.start, 0, 0
-    while frame < len(frames):
-        [scores], [jumps] = model.join(frames[frame : frame + 1], state[None])
+    return greedy_batch(model, [frames], banned)[0]
+
+
+def greedy_batch(
+    model: Transducer, windows: Sequence[Floats], banned: NDArray[np.intp] | None = None
+) -> list[TokenSequence]:
+    """Each window's decoding. A step's time goes in reading weights, so they share their steps."""
+    cursors = [_Cursor(TokenSequence(frames, [], [], []), model.start) for frames in windows]
+    while active := [each for each in cursors if each.frame < len(each.path.frames)]:
+        scores, jumps = model.join(
+            np.array([each.path.frames[each.frame] for each in active]),
+            np.array([each.state for each in active]),
+        )
         if banned is not None:
-            scores[banned] = -np.inf
-        token, jump = int(scores.argmax()), model.durations[int(jumps.argmax())]
-        emitted_here += 1
-        if token == model.pieces.blank or emitted_here == _MOST_TOKENS_A_FRAME:
+            scores[:, banned] = -np.inf
+        emitted = [
+            cursor
+            for cursor, row, jump in zip(active, scores, jumps.argmax(1).tolist(), strict=True)
+            if cursor.step(row, model.durations[jump], model.pieces)
+        ]
+        if emitted:
+            tokens = [each.path.tokens[-1].id for each in emitted]
+            states = model.predict(tokens, np.array([each.state for each in emitted]))
+            for cursor, state in zip(emitted, states, strict=True):
+                cursor.state = state
+    return [cursor.path for cursor in cursors]
+
+
+@dataclass
+class _Cursor:
+    path: TokenSequence
+    state: Floats
+    frame: int = 0
+    steps_here: int = 0
+
+    def step(self, scores: Floats, jump: int, pieces: Pieces) -> bool:
+        """Take the best token, and say whether it was other than a blank."""
+        path, token = self.path, int(scores.argmax())
+        self.steps_here += 1
+        if token == pieces.blank or self.steps_here == _MOST_TOKENS_A_FRAME:
             jump = max(jump, 1)
-        if token != model.pieces.blank:
-            end = min(frame + max(jump, 1), len(frames))
-            path.tokens.append(Token(token, frame, end, float(scores[token])))
-            path.states.append(state)
-            path.capital.append(float(np.exp(scores[model.pieces.capitals]).sum()))
-            state = model.predict([token], state[None])[0]
+        if token != pieces.blank:
+            end = min(self.frame + max(jump, 1), len(path.frames))
+            path.tokens.append(Token(token, self.frame, end, float(scores[token])))
+            path.states.append(self.state)
+            path.capital.append(float(np.exp(scores[pieces.capitals]).sum()))
         if jump:
-            frame, emitted_here = frame + jump, 0
-    return path
+            self.frame, self.steps_here = self.frame + jump, 0
+        return token != pieces.blank

@@ -96,6 +96,18 @@ class Graph:
         rounded, [scale] = rounded_columns(weight.T)
         return self.op("DynamicQuantizeMatMul", x, rounded, scale, "", bias if bias.any() else "")
 
+    def row_linear(self, x: str, weight: Floats, bias: Floats, signed: bool = True) -> str:
+        """`linear` with a scale for each row, so that no row depends on the others of its batch."""
+        if not self.quantized:
+            return self.exact_linear(x, weight, bias)
+        op, (rounded, [scale]) = self.op, rounded_columns(weight.T)
+        zero = np.array(128 if signed else 0, np.uint8)
+        step = np.array(1 / (255 - zero), "f")
+        peak = op("Max", op("ReduceMax", op("Abs", x) if signed else x, [-1]), np.array(1e-12, "f"))
+        x = op("QuantizeLinear", op("Div", x, peak), step, zero)
+        x = op("MatMulIntegerToFloat", x, rounded, step, scale, zero)
+        return op("Add", op("Mul", x, peak), bias)
+
     def exact_linear(self, x: str, weight: Floats, bias: Floats) -> str:
         return self.op("Add", self.op("MatMul", x, weight.T), bias)
 

@@ -12,18 +12,22 @@ from onnxruntime import InferenceSession
 
 from earmark.audio import SAMPLE_RATE, Samples
 from earmark.decoding.pieces import Floats, Pieces, Tokenize
-from earmark.models.batching import Batcher
+from earmark.decoding.transducer import TokenSequence, greedy_batch
+from earmark.models.batching import Batcher, Gatherer
 from earmark.models.failures import check_finite, loading, run_failure
 from earmark.models.features import HOP, load_features
+from earmark.models.priority import is_live
 from earmark.models.probe import Probe
 from earmark.models.runtime import check_device, cores, device_error, open_graph
 from earmark.models.session_pool import SessionPool
 from earmark.models.store import Checkpoint, Recipe, converted
 from earmark.models.tokenizer import Tokenizer, load_tokenizer
 
-_RECIPE_VERSION, _EARLIER_VERSIONS = 3, (2,)
+_RECIPE_VERSION, _EARLIER_VERSIONS = 4, (3, 2)
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _WINDOWS_IN_GPU_BATCH = 16
+# Three are decoded in little more than the time of one. More would hold text back for little gain.
+_WINDOWS_DECODED_TOGETHER = 3
 # Batches are padded to a multiple of this many feature frames: cuDNN plans each new shape afresh,
 # and the fused attention kernel takes only lengths that divide by 8 after subsampling.
 _GPU_TIME_STEP = 128
@@ -192,6 +196,22 @@ class ParakeetTdt(_Parakeet):
         silence = np.zeros((1, self._width), np.float32)
         check_finite(silence, [self.start], self._folder / "predictor.data")
         check_finite(silence, self.join(silence, self.start[None]), self._folder / "joint.data")
+        # In float32 or an earlier recipe, a row would round with its batch, which timing decides.
+        is_exact = not self._float32 and self._folder.name.endswith(f"-{_RECIPE_VERSION}")
+        size = _WINDOWS_DECODED_TOGETHER if is_exact and self.windows_at_once > 1 else 1
+        self._gatherer = Gatherer(self._decode_batch, size)
+        self.windows_at_once += size - 1
+
+    def transduce(self, samples: Samples) -> tuple[TokenSequence, Floats | None]:
+        """The greedy decoding of up to 32 s of audio, and the probe's values for its frames."""
+        encode = partial(self.encode_and_probe, samples)
+        return self._decode_batch([encode()])[0] if is_live() else self._gatherer.run(encode)
+
+    def _decode_batch(
+        self, windows: Sequence[tuple[Floats, Floats | None]]
+    ) -> list[tuple[TokenSequence, Floats | None]]:
+        frames, probed = zip(*windows, strict=True)
+        return list(zip(greedy_batch(self, frames), probed, strict=True))
 
     def predict(self, tokens: Sequence[int], states: Floats) -> Floats:
         return _step(self._predictor, {"tokens": np.array(tokens, np.int64), "states": states})[0]

@@ -110,21 +110,21 @@ def _write_predictor(graph: Graph, weights: Weights, config: dict[str, Any]) -> 
     x, updated = op("Cast", op("Gather", table, "tokens"), to=_FLOAT), []
     for layer in range(layers):
         hidden, cell = memory[2 * layer : 2 * layer + 2]
-        from_input = graph.linear(x, *gate_weights("ih", layer)) if layer else x
-        from_hidden = graph.linear(hidden, *gate_weights("hh", layer))
+        from_input = graph.row_linear(x, *gate_weights("ih", layer)) if layer else x
+        from_hidden = graph.row_linear(hidden, *gate_weights("hh", layer))
         gates = graph.split(op("Add", from_input, from_hidden), 4)
         input_gate, forget_gate, cell_gate, output_gate = gates
         kept = op("Mul", op("Sigmoid", forget_gate), cell)
         cell = op("Add", kept, op("Mul", op("Sigmoid", input_gate), op("Tanh", cell_gate)))
         x = op("Mul", op("Sigmoid", output_gate), op("Tanh", cell))
         updated += [x, cell]
-    output = graph.linear(x, *weights.linear("decoder.decoder_projector"))
+    output = graph.row_linear(x, *weights.linear("decoder.decoder_projector"))
     graph.save({"tokens": _INT, "states": _FLOAT}, {"next": op("Concat", output, *updated, axis=1)})
 
 
 def _write_joint(graph: Graph, weights: Weights, config: dict[str, Any]) -> None:
     """Log-probabilities of tokens and of durations, for rows of frame plus predictor output."""
-    logits = graph.linear(graph.op("Relu", "sums"), *weights.linear("joint.head"))
+    logits = graph.row_linear(graph.op("Relu", "sums"), *weights.linear("joint.head"), signed=False)
     sizes = np.array([config["vocab_size"], len(config["durations"])], np.int64)
     tokens, durations = (
         graph.op("LogSoftmax", x) for x in graph.ops("Split", 2, logits, sizes, axis=1)

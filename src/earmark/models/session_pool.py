@@ -5,7 +5,7 @@ import os
 import time
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from threading import Condition, Lock
 from typing import Any
 
@@ -33,7 +33,7 @@ class SessionPool:
 
     def __init__(self, session: InferenceSession, threads: int) -> None:
         self._session, self._process = session, os.getpid()
-        self._uses_pool = 1 < threads <= _MOST_RUNS
+        self._uses_pool = threads <= _MOST_RUNS
         self.count = threads if threads <= _MOST_RUNS else 2
         """How many runs at once keep the threads busy."""
         self._slot_freed, self._caller_running = Condition(), Lock()
@@ -43,8 +43,11 @@ class SessionPool:
     def run(self, feed: Mapping[str, Floats]) -> list[Floats]:
         """The graph's outputs."""
         # A forked child has none of the pool's threads.
-        if not self._uses_pool or os.getpid() != self._process:
+        if self.count == 1 or os.getpid() != self._process:
             return self._in_caller(feed)
+        if not self._uses_pool:
+            with nullcontext() if is_live() else self._slot():
+                return self._in_caller(feed)
         if is_live():
             self._last_live = math.inf
             try:

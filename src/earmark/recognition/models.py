@@ -10,7 +10,7 @@ from typing import ClassVar, Protocol, Self, TypeVar
 from earmark.audio import Samples
 from earmark.decoding.pieces import Floats
 from earmark.decoding.retries import decode_with_retries
-from earmark.decoding.transducer import TokenSequence, greedy
+from earmark.decoding.transducer import TokenSequence
 from earmark.models.pairs import split_pair
 from earmark.models.parakeet import ParakeetCtc, ParakeetTdt
 from earmark.models.priority import is_live, mark_live
@@ -54,8 +54,9 @@ class TdtEncoding:
 
     @classmethod
     def of(cls, tdt: ParakeetTdt, samples: Samples, known: float, retries: bool = True) -> Self:
-        frames, voice_frames = tdt.encode_and_probe(samples)
-        path = decode_with_retries(tdt, samples, frames, known) if retries else greedy(tdt, frames)
+        path, voice_frames = tdt.transduce(samples)
+        if retries:
+            path = decode_with_retries(tdt, samples, path, known)
         return cls(path, voice_frames=voice_frames)
 
 

@@ -1,12 +1,14 @@
 """How common words are, from the `wordfreq` package."""
 
 from functools import cache, lru_cache
+from threading import Lock
 
 from earmark.language.codes import SCRIPTS
 from earmark.language.text import letters
 
 # Those of Parakeet's languages that wordfreq has counted, with its name for each.
 COUNTED = {code: code for code in SCRIPTS if code not in ("et", "mt")} | {"hr": "sh"}
+_GROUPING = Lock()
 
 
 @lru_cache(200_000)
@@ -17,9 +19,14 @@ def zipf(word: str, code: str, common_only: bool = False) -> float:
     return zipf_frequency(word, COUNTED[code], "small" if common_only else "best")
 
 
-@cache
 def words_by_length(code: str) -> dict[int, list[str]]:
     """The letters of every counted word, the commonest first."""
+    with _GROUPING:  # Or each window in flight would do it over.
+        return _grouped(code)
+
+
+@cache
+def _grouped(code: str) -> dict[int, list[str]]:
     from wordfreq import iter_wordlist
 
     found: dict[int, list[str]] = {}

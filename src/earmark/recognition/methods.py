@@ -1,7 +1,7 @@
 """Methods apply a call's terms to a model's encodings. These are the Parakeet models'."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Protocol, TypeVar
 
 from earmark.biasing.search.ctc_scores import CtcScorer
@@ -17,8 +17,6 @@ from earmark.decoding.ctc import greedy_tokens
 from earmark.decoding.pieces import UNSPELLABLE, Floats, Pieces, Token
 from earmark.decoding.scripts import ScriptFilter
 from earmark.errors import UsageError
-from earmark.language.english.sounds import read_tables
-from earmark.language.frequencies import words_by_length
 from earmark.language.identification import language_for
 from earmark.models.parakeet import ParakeetCtc
 from earmark.recognition.lexicons import lexicon_of
@@ -37,8 +35,10 @@ class Method(Protocol[EncodingT_contra]):
     """Made for one call, from the model, the call's options and the system's settings."""
 
     reports_corrections: bool
-    skipped: list[SkippedTerm]
-    """The terms that it cannot use."""
+
+    @property
+    def skipped(self) -> list[SkippedTerm]:
+        """The terms that it cannot use. The first reading may compile the list."""
 
     def decode(self, encoding: EncodingT_contra) -> Passage:
         """One window's words, timed from the window's start."""
@@ -62,8 +62,10 @@ class SearchMethod:
         self._tdt, self._all_matches, self._has_terms = model.tdt, all_matches, bool(options.terms)
         self._ctc, self._options = model.ctc, options
         self._script = ScriptFilter(model.tdt, options.primary_language)
-        lexicon = lexicon_for("", options)
-        self.skipped = _unspellable(lexicon, model.tdt.pieces)
+
+    @cached_property
+    def skipped(self) -> list[SkippedTerm]:
+        return _unspellable(lexicon_for("", self._options), self._tdt.pieces)
 
     def decode(self, encoding: TdtEncoding) -> Passage:
         result = GreedyResult(self._script.apply(encoding.path), self._tdt.pieces)
@@ -152,15 +154,6 @@ class _Spotting:
 def lexicon_for(text: str, options: Options) -> Lexicon:
     """The call's list, compiled for the language that was given, or else for that of `text`."""
     return lexicon_of(options.vocabulary, language_for(text, options.primary_language))
-
-
-def prepare_search(options: Options) -> None:
-    """Read and compile what the first window would otherwise wait for."""
-    if options.terms:
-        code = lexicon_for("", options).language.code
-        words_by_length(code)
-        if code == "en":
-            read_tables()
 
 
 @lru_cache(16)

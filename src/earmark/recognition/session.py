@@ -108,6 +108,8 @@ class Session(Generic[EncodingT]):
     def _submit(self, windows: Iterable[Window]) -> None:
         for window in windows:
             self._running.append((window, self._pool.submit(self._recognize, window)))
+            # Compiles the list while the first window is encoded, in the thread that hears Ctrl+C.
+            _ = self.method.skipped
             self._collect(leave=self._policy.backlog)
 
     def _recognize(self, window: Window) -> tuple[EncodingT, Passage]:

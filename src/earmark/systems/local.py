@@ -1,6 +1,5 @@
 """A local system is a row: a model, and a method that applies terms to the model's output."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -44,8 +43,6 @@ class LocalRow:
     method: MethodType
     settings_type: type[Settings] = Settings
     draft_method: MethodType | None = None
-    warm_up: Callable[[Options], None] | None = None
-    """Work for a call's method that needs no model, and so can be done while that loads."""
     can_stream: bool = True
     """Whether a short window costs less than a long one, as live text needs."""
 

@@ -29,12 +29,6 @@ _SYMBOLS = {"&": "ænd", "%": "pəɹsɛnt", "'s": "z"}
 _TAGGER_LOCK = Lock()
 
 
-def read_tables() -> None:
-    """Load the word tables now, so that the first list does not wait for them."""
-    zipf("the")
-    _lexicon()
-
-
 def zipf(word: str) -> float:
     return frequencies.zipf(word, "en")
 

@@ -10,6 +10,7 @@ compiling a list are.
 
 import argparse
 import json
+import math
 import os
 import subprocess
 import sys
@@ -93,21 +94,33 @@ def of_products(seconds):
             return {"whole": seconds_for(lambda: list(pool.map(sessions.run, [feed] * count)))}, ""
 
 
-def write_products(path):
-    """Write a graph of the products, and return its inputs' widths."""
+def product_shapes():
     config = json.loads((ParakeetTdt.download() / "config.json").read_bytes())["encoder_config"]
     narrow, wide = config["hidden_size"], config["intermediate_size"]
     feed_forward = [(narrow, wide), (wide, narrow)]
     attention, convolution = ([(narrow, n * narrow), (narrow, narrow)] for n in (3, 2))
-    shapes = [*feed_forward, *attention, *convolution, *feed_forward] * config["num_hidden_layers"]
+    return [*feed_forward, *attention, *convolution, *feed_forward] * config["num_hidden_layers"]
+
+
+def share_kept():
+    """How much of the products' work is left once the dead units are gone."""
+    model = onnx.load(ParakeetTdt.download() / "encoder.onnx", load_external_data=False)
+    shapes = [t.dims for t in model.graph.initializer if t.data_type == onnx.TensorProto.INT8]
+    _subsampling, *layers = (shape for shape in shapes if len(shape) == 2)
+    return sum(map(math.prod, layers)) / sum(map(math.prod, product_shapes()))
+
+
+def write_products(path):
+    """Write a graph of the products, and return its inputs' widths."""
     graph, random, outputs = Graph(path), np.random.default_rng(0), {}
-    for width, size in shapes:
+    for width, size in product_shapes():
         weight, scale = random.integers(-64, 64, (width, size), np.int8), np.ones(size, np.float32)
         product = graph.op("DynamicQuantizeMatMul", str(width), weight, scale)
         # One row is kept, so that the rest of the memory is used again, as in the encoder.
         outputs[f"row{len(outputs)}"] = graph.op("Slice", product, [0], [1])
-    graph.save({str(width): onnx.TensorProto.FLOAT for width in (narrow, wide)}, outputs)
-    return narrow, wide
+    widths = {width for width, _ in product_shapes()}
+    graph.save({str(width): onnx.TensorProto.FLOAT for width in widths}, outputs)
+    return widths
 
 
 def in_process(function, *arguments):
@@ -157,13 +170,15 @@ def main(given, scratch):
         rows["long list"] = (*ours, "parakeet", [given.terms, given.long])
     times, texts = measured(rows, given.repeats, seconds)
     own, limit = times["parakeet"], times["products"]["whole"]
+    kept = share_kept()
     print(f"{limit / own['whole']:.0%} of the limit, on {cores()} cores")
+    print(f"{kept:.1%} of the products are run, in {kept * limit / own['whole']:.0%} of the time")
     print(f"A minute of silence takes {own['silence'] / own['speech']:.0%} of a minute of speech")
     if peer := times.get("onnx-asr"):
         whole, clip = (peer[key] / own[key] for key in ("whole", "clip"))
         print(f"{whole:.2f}x the speed of onnx-asr, and {clip:.2f}x on the clip")
     if release := times.get("release"):
-        share = (own["whole"] - limit) / (release["whole"] - limit)
+        share = (own["whole"] - kept * limit) / (release["whole"] - limit)
         print(f"The time outside the products is {share:.0%} of the release's")
     if given.long:
         print_changes(texts["parakeet"], texts["long list"])

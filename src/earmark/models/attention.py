@@ -31,9 +31,8 @@ class Attention:
     def build(self, x: str, name: str) -> str:
         graph, op, weights = self._graph, self._graph.op, self._weights
         content_bias, position_bias = (weights[f"{name}.bias_{kind}"].ravel() for kind in "uv")
-        weight, bias = weights.linear(f"{name}.q_proj")
-        query = graph.linear(x, weight, bias + content_bias)
-        key, value = (graph.linear(x, *weights.linear(f"{name}.{part}_proj")) for part in "kv")
+        (weight, bias), *others = (weights.linear(f"{name}.{part}_proj") for part in "qkv")
+        query, key, value = graph.linears(x, [(weight, bias + content_bias), *others])
         table = _position_table(weights[f"{name}.relative_k_proj.weight"], self._heads)
         position_query = op("Add", query, position_bias - content_bias)
         attend = self._in_int8 if graph.quantized else self._in_float

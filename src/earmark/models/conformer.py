@@ -109,8 +109,8 @@ class Conformer:
         name = f"{layer}.conv"
         x = self._norm(x, f"{layer}.norm_conv")
         # Two products cost less than one and a split.
-        halves = (np.split(each, 2) for each in weights.linear(f"{name}.pointwise_conv1"))
-        x, gate = (graph.linear(x, *half) for half in zip(*halves, strict=True))
+        kernels, biases = (np.split(each, 2) for each in weights.linear(f"{name}.pointwise_conv1"))
+        x, gate = graph.linears(x, zip(kernels, biases, strict=True))
         x = op("Mul", x, op("Sigmoid", gate))
 
         kernel, bias = weights.linear(f"{name}.depthwise_conv")

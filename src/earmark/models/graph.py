@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -95,6 +95,18 @@ class Graph:
             return self.exact_linear(x, weight, bias)
         rounded, [scale] = rounded_columns(weight.T)
         return self.op("DynamicQuantizeMatMul", x, rounded, scale, "", bias if bias.any() else "")
+
+    def linears(self, x: str, layers: Iterable[tuple[Floats, Floats]]) -> list[str]:
+        """`linear` for each weight and bias, with `x` rounded only once."""
+        if not self.quantized:
+            return [self.exact_linear(x, *layer) for layer in layers]
+        (x, step, zero), outputs = self.ops("DynamicQuantizeLinear", 3, x), []
+        for weight, bias in layers:
+            (rounded, [scale]), added = rounded_columns(weight.T), bias if bias.any() else ""
+            outputs.append(
+                self.op("MatMulIntegerToFloat", x, rounded, step, scale, zero, "", added)
+            )
+        return outputs
 
     def row_linear(self, x: str, weight: Floats, bias: Floats, signed: bool = True) -> str:
         """`linear` with a scale for each row, so that no row depends on the others of its batch."""

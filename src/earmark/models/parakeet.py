@@ -200,7 +200,8 @@ class ParakeetTdt(_Parakeet):
         is_exact = not self._float32 and self._folder.name.endswith(f"-{_RECIPE_VERSION}")
         size = _WINDOWS_DECODED_TOGETHER if is_exact and self.windows_at_once > 1 else 1
         self._gatherer = Gatherer(self._decode_batch, size)
-        self.windows_at_once += size - 1
+        if size > 1:  # Others keep the encoder busy while a batch is decoded.
+            self.windows_at_once += size
 
     def transduce(self, samples: Samples) -> tuple[TokenSequence, Floats | None]:
         """The greedy decoding of up to 32 s of audio, and the probe's values for its frames."""

@@ -85,5 +85,6 @@ def _options(threads: int) -> onnxruntime.SessionOptions:
     options.log_severity_level = 4
     # Every window has its own length, so a remembered memory plan is never used again.
     options.enable_mem_pattern = False
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # Threads spin between a run's operators, which saves a short clip 6%, but not between runs.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
     return options

@@ -80,8 +80,13 @@ def test_a_short_list_is_written_only_where_it_was_said(heard):
 
 def test_a_list_leaves_the_other_words_their_punctuation_and_their_times(heard):
     plain, listed = heard(), heard(*TERMS)
-    assert changed(plain, listed) == ["Kessaryn", "Zyntara,", "Dravonyx", "Labs.", "Quorvia"]
-    assert len(set(listed.words) & set(plain.words)) >= len(listed.words) - 5
+    # Unaided, the model is torn between labs and Labs, so the term's words are taken by position.
+    terms = {6: "Kessaryn", 13: "Zyntara,", 23: "Dravonyx", 24: "Labs.", 27: "Quorvia"}
+    assert {at: listed.words[at].text for at in terms} == terms
+    before, after = (
+        [w for at, w in enumerate(t.words) if at not in terms] for t in (plain, listed)
+    )
+    assert after == before
 
 
 def test_a_term_of_one_word_takes_the_place_of_all_that_were_said_for_it(heard):

@@ -34,7 +34,9 @@ def test_two_voices_are_labelled_and_the_words_do_not_change(label, speakers):
     plain, labelled = label(), label(speakers=speakers)
     assert turns(labelled.words) == turns(labelled.segments) == ["Speaker 1", "Speaker 2"] * 2
     asked = " ".join(word.text for word in labelled.words if word.speaker == "Speaker 1")
-    assert (asked.count("Zyntara"), asked.count("revenue")) == (2, 0)
+    assert (asked.count("fourth quarter"), asked.count("revenue")) == (2, 0)
+    # Rounding decides whether the model hears enough of the second mention for it to be mended.
+    assert asked.count("Zyntara") == len(labelled.corrections) > 0
     assert [replace(word, speaker=None) for word in labelled.words] == plain.words
     assert labelled.corrections == plain.corrections
 

@@ -4,7 +4,10 @@ import json
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pytest
+
+from earmark.audio import SAMPLE_RATE, Recording
 
 pytestmark = pytest.mark.model
 
@@ -32,6 +35,15 @@ def test_neighbours_and_dictionary_forms_change_nothing(parakeet, heard, name, t
     plain = heard(name).text
     assert heard(name, *terms).text == plain
     assert parakeet.correct(SPEECH / f"{name}.opus", plain, terms).text == plain
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_drugs_neighbour_is_only_suggested_however_the_drug_is_misspelt(parakeet, seed):
+    """Noise 100 dB down changes the model's spelling, as another processor's rounding does."""
+    samples = Recording(SPEECH / "drugs.opus").read()
+    samples = samples + 1e-5 * np.random.default_rng(seed).standard_normal(len(samples), "f")
+    transcript = parakeet.transcribe(samples, ["prednisolone"], sample_rate=SAMPLE_RATE)
+    assert "prednisolone" not in transcript.text
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from importlib.resources import files
 from earmark.biasing.search.candidates import Candidate
 from earmark.biasing.search.features import Features
 from earmark.biasing.search.network import Network
+from earmark.biasing.search.rivals import differs_in_syllables
 from earmark.language.protocol import EVERYDAY_ZIPF
 
 # In nats. No strength writes a term that the model finds less likely than this.
@@ -46,7 +47,7 @@ def most_loss(found: Features, boost: float) -> float:
     return min(nats * max(boost, 1), MAX_LOSS)
 
 
-def ceiling(candidate: Candidate, found: Features) -> float:
+def ceiling(candidate: Candidate, found: Features, rival: str | None = None) -> float:
     """The highest log-odds allowed. Three kinds of candidate are only ever suggested."""
     span, written = candidate.span, candidate.entries[0].written
     # No sound tells a coinage such as `LoRA` from a common name.
@@ -54,7 +55,12 @@ def ceiling(candidate: Candidate, found: Features) -> float:
     is_common = len(span.words) == 1 and span.language.zipf(span.words[0]) > _COMMON_NAME_ZIPF
     is_a_name = is_coined and is_common and span.words[0].istitle()
     # A misspelt drug is seen by its reader; its neighbour, perfectly spelt, is not.
-    is_another_word = written.islower() and found.syllables_apart and found.rival_margin < _OUTDONE
+    # The rival's syllables count too, because a misspelling may gain or lose one.
+    is_another_word = (
+        written.islower()
+        and found.rival_margin < _OUTDONE
+        and (found.syllables_apart or (rival and differs_in_syllables(candidate, rival)))
+    )
     # `tumbler` sounds just like `Tumblr`, and only the model's choice of case tells them apart.
     is_no_name = found.decoded_is_word and found.decoded_words == 1 and found.case_clash > _NO_NAME
     return _DOUBTFUL if is_a_name or is_another_word or is_no_name else math.inf

@@ -8,6 +8,7 @@ from rapidfuzz.process import extract
 
 from earmark.biasing.search.candidates import Candidate
 from earmark.language.frequencies import words_by_length
+from earmark.language.phones import syllables
 
 _MOST_RIVALS = 5
 _MOST_EDITS = 3
@@ -16,6 +17,20 @@ _LETTERS_AN_EDIT = 3
 
 def rivals(candidate: Candidate) -> list[str]:
     """Spellings of the whole span, with a real word where the term differs from it."""
+    head, decoded, term, tail = _difference(candidate)
+    alike = _nearest_words("".join(decoded), candidate.span.language.code)
+    return [head + word + tail for word in alike if word != "".join(term)]
+
+
+def differs_in_syllables(candidate: Candidate, rival: str) -> bool:
+    """Whether one of a candidate's `rivals` has more or fewer syllables than its term."""
+    head, _, term, tail = _difference(candidate)
+    word, phones = rival.removeprefix(head).removesuffix(tail), candidate.span.language.phones
+    return syllables(phones(word)) != syllables("".join(map(phones, term)))
+
+
+def _difference(candidate: Candidate) -> tuple[str, list[str], list[str], str]:
+    """The letters that span and term start with, the words of each, and their shared ending."""
     decoded, term = list(candidate.span.form.words), list(candidate.form.words)
     head = tail = ""
     while min(len(decoded), len(term)) > 1 and decoded[0] == term[0]:
@@ -24,8 +39,7 @@ def rivals(candidate: Candidate) -> list[str]:
     while min(len(decoded), len(term)) > 1 and decoded[-1] == term[-1]:
         tail = decoded.pop() + tail
         term.pop()
-    alike = _nearest_words("".join(decoded), candidate.span.language.code)
-    return [head + word + tail for word in alike if word != "".join(term)]
+    return head, decoded, term, tail
 
 
 @lru_cache(10_000)

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 
 from earmark.biasing.search import decision, mentions
 from earmark.biasing.search.candidates import Candidate, candidates
@@ -27,9 +28,11 @@ class Scored:
     features: Features
     possessive: bool
     """Whether the model would write its ending as `'s`."""
+    rival: str | None = None
+    """The likeliest spelling with another real word in the term's place."""
 
     def match(self, text: str, log_odds: float) -> Match:
-        log_odds = min(log_odds, decision.ceiling(self.candidate, self.features))
+        log_odds = min(log_odds, decision.ceiling(self.candidate, self.features, self.rival))
         return Match.of(text, self.candidate, log_odds, self.possessive)
 
 
@@ -96,9 +99,11 @@ class TermSearch:
         )
         scored = []
         for each, found in passed.items():
-            known = _with_scores(described[each], each, found, others)
+            rival, rival_loss = _best_rival(each, found, others)
+            own = others.get((each.span, each.span.form.letters))
+            known = _with_scores(described[each], found, own, rival_loss)
             known = ctc.with_scores(result, each, known) if ctc else known
-            scored.append(Scored(each, known, found.text.endswith(POSSESSIVE)))
+            scored.append(Scored(each, known, found.text.endswith(POSSESSIVE), rival))
         return scored
 
     def _rescore(
@@ -119,16 +124,19 @@ class TermSearch:
         }
 
 
+def _best_rival(
+    candidate: Candidate, term: Hypothesis, others: Mapping[tuple[Span, str], Hypothesis]
+) -> tuple[str | None, float]:
+    """Its spelling and its loss."""
+    span, most = candidate.span, term.loss + MOST_RIVAL_MARGIN
+    losses = {each: others[span, each].loss for each in rivals(candidate) if (span, each) in others}
+    near = (pair for pair in losses.items() if pair[1] <= most)
+    return min(near, key=itemgetter(1), default=(None, math.inf))
+
+
 def _with_scores(
-    known: Features,
-    candidate: Candidate,
-    term: Hypothesis,
-    others: Mapping[tuple[Span, str], Hypothesis],
+    known: Features, term: Hypothesis, own: Hypothesis | None, rival_loss: float
 ) -> Features:
-    span = candidate.span
-    own = others.get((span, span.form.letters))
-    losses = [others[span, each].loss for each in rivals(candidate) if (span, each) in others]
-    rival = min((at for at in losses if at <= term.loss + MOST_RIVAL_MARGIN), default=math.inf)
     *rest, worst = sorted(term.doubts)
     return known._replace(
         loss=term.loss,
@@ -137,6 +145,6 @@ def _with_scores(
         term_doubt=-term.log_prob,
         worst_token=worst,
         other_tokens=sum(rest) / max(len(rest), 1),
-        rival_margin=min(rival - term.loss, MOST_RIVAL_MARGIN),
-        rival_loss=min(rival, MOST_RIVAL_LOSS),
+        rival_margin=min(rival_loss - term.loss, MOST_RIVAL_MARGIN),
+        rival_loss=min(rival_loss, MOST_RIVAL_LOSS),
     )

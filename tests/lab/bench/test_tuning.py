@@ -4,7 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from earmark import Vocabulary
 from earmark.lab.bench.tuning import Candidate, Tuning
+from earmark.language.english.language import ENGLISH
+from earmark.recognition import lexicon_store, lexicons
 from earmark.scoring import Score
 from tests.lab.bench.fakes import Local
 from tests.lab.bench.harness_fixtures import earmark_here  # noqa: F401
@@ -102,3 +105,21 @@ def test_tunes_against_drawn_distractors_and_records_the_draw(earmark_here):  # 
     stored = json.loads(Path("s.json").read_text())
     assert (stored["draws"]["distractors:2"]["seed"], Local.languages) == (7, {"de"})
     assert max(each["fp"] for each in stored["tried"]) > 0
+
+
+@pytest.mark.parametrize("command", [TUNE, "bench clips.parquet --out out --system local"])
+def test_the_clips_lists_are_not_stored_among_the_users(run, monkeypatch, tmp_path, command):
+    monkeypatch.setenv("EARMARK_HOME", str(tmp_path))
+    monkeypatch.delenv(lexicon_store.OFF_SWITCH, raising=False)
+    monkeypatch.setattr(lexicons, "FEWEST_TERMS_STORED", 1)
+
+    def compile_a_list(*_):
+        lexicons._slot.cache_clear()
+        lexicons.lexicon_of(Vocabulary(["Zyntara"]), ENGLISH)
+        return "text"
+
+    monkeypatch.setattr("tests.lab.bench.fakes.heard", compile_a_list)
+    assert run(command)[0] == 0
+    assert not (tmp_path / "lists").exists()
+    compile_a_list()
+    assert (tmp_path / "lists").exists()

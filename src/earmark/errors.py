@@ -2,11 +2,15 @@
 
 import errno
 import mmap
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 # More than any one allocation that reading a sound file needs, and less than any model.
 _SPARE_BYTES = 256 * 2**20
+
+_cancellation: ContextVar[threading.Event | None] = ContextVar("cancellation", default=None)
 
 
 class EarmarkError(Exception):
@@ -27,6 +31,26 @@ class ModelError(EarmarkError):
 
 class OutOfMemoryError(EarmarkError, MemoryError):
     """The process has too little memory. The input may be sound."""
+
+
+class Cancelled(BaseException):
+    """Nobody waits for this work any more. Like Ctrl+C, it passes through `except Exception`."""
+
+
+@contextmanager
+def cancelled_by(event: threading.Event) -> Iterator[None]:
+    """Once `event` is set, the work in this block stops at its next `check_cancelled`."""
+    token = _cancellation.set(event)
+    try:
+        yield
+    finally:
+        _cancellation.reset(token)
+
+
+def check_cancelled() -> None:
+    """Call this in any loop that a user's input can keep going for seconds."""
+    if (event := _cancellation.get()) and event.is_set():
+        raise Cancelled
 
 
 def is_memory_short() -> bool:

@@ -1,17 +1,26 @@
 """Reading the text that people save, and writing files that are whole or absent."""
 
 import codecs
+import errno
 import json
 import math
 import os
+import stat
+import sys
+import time
 import uuid
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from earmark.errors import EarmarkError, InputError
 
 # Strictest first: almost any bytes are valid Windows-1252.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_LONGEST_WRITE_SECONDS = 600  # An older draft belongs to no living process.
 
 
 def decode_text(data: bytes, name: str) -> str:
@@ -59,20 +68,99 @@ def read_text(path: Path) -> str:
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
-    """Replace `path` in one step, so that a crash leaves the old file or the new one."""
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+    """Replace a file in one step, so that a crash leaves the old content or the new.
+
+    The file keeps its mode and owner, a symbolic link is followed, and a read-only file is refused.
+    """
+    data = content.encode() if isinstance(content, str) else content
+    with writing(path):
+        old = path.stat() if path.exists() else None
+        if old and not stat.S_ISREG(old.st_mode):  # Such as /dev/stdout, which must stay a device.
+            path.write_bytes(data)
+            return
+        if old and not os.access(path, os.W_OK):
+            raise PermissionError(errno.EACCES, "the file is read-only")
+        real = _in_folder(path)
+        _remove_abandoned_drafts(real.parent)
+        draft = real.with_name(f".{uuid.uuid4().hex}.part")
         try:
-            with draft.open("wb") as file:
-                file.write(content.encode() if isinstance(content, str) else content)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
+            _write_draft(draft, data, old)
+            draft.replace(real)
         finally:
             draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Make other processes wait while this one reads a file, changes it and writes it back."""
+    from filelock import FileLock
+
+    with ExitStack() as stack:
+        with writing(path):
+            real = _in_folder(path)
+            # A checksum, since the file's own name may leave no room for more.
+            lock = real.with_name(f".{zlib.crc32(os.fsencode(real.name.casefold())):08x}.lock")
+            stack.enter_context(FileLock(lock))
+        try:
+            yield
+        finally:
+            # filelock starts again if the file that it waited for is gone. Windows refuses this.
+            with suppress(OSError):
+                lock.unlink()
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Report the system's refusal as a failure to write `path`."""
+    try:
+        yield
     except OSError as error:
         raise EarmarkError(f"{path}: cannot write: {error.strerror}") from error
+
+
+def _in_folder(path: Path) -> Path:
+    """The path with links followed, in a folder that exists."""
+    real = Path(os.path.realpath(path))
+    if real.is_symlink():
+        raise OSError(errno.ELOOP, os.strerror(errno.ELOOP))
+    real.parent.mkdir(parents=True, exist_ok=True)
+    return real
+
+
+def _write_draft(draft: Path, data: bytes, old: os.stat_result | None) -> None:
+    """On Linux the draft gets its name only once it is complete, so a kill leaves nothing."""
+    mode = 0o600 if old else 0o666  # Nobody may open it before it has the old file's mode.
+    if sys.platform == "linux":
+        flags = os.O_TMPFILE | os.O_WRONLY  # Some file systems refuse this.
+        with suppress(OSError), os.fdopen(os.open(draft.parent, flags, mode), "wb") as file:
+            _fill(file, data, old)
+            # Before Python 3.13, `link` follows a link only if it is given a descriptor.
+            os.link(f"/proc/self/fd/{file.fileno()}", draft, src_dir_fd=file.fileno())
+            return
+    with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        _fill(file, data, old)
+
+
+def _fill(file: BinaryIO, data: bytes, old: os.stat_result | None) -> None:
+    if old and sys.platform != "win32":
+        # Only root may give a file away, and some network disks have no owners or modes.
+        for owner in (-1, old.st_uid):
+            with suppress(OSError):
+                os.fchown(file.fileno(), owner, old.st_gid)
+        with suppress(OSError):
+            os.fchmod(file.fileno(), stat.S_IMODE(old.st_mode))
+    file.write(data)
+    file.flush()
+    os.fsync(file.fileno())
+
+
+@lru_cache(1024)
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """Remove what a kill left where drafts have names. A process looks in each folder once."""
+    for draft in folder.glob(f".{'[0-9a-f]' * 32}.part"):
+        with suppress(OSError):
+            if time.time() - draft.stat().st_mtime > _LONGEST_WRITE_SECONDS:
+                draft.unlink()
 
 
 def spreadsheet_text(cell: str) -> str:

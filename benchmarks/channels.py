@@ -15,9 +15,9 @@ from rapidfuzz.distance import Levenshtein
 
 import earmark
 from earmark.audio import SAMPLE_RATE, Recording
-from earmark.audio.sides import find_sides
+from earmark.channels.detect import find_sides
 from earmark.language.text import letters
-from tests.audio.stereo import DIFFERENT, ORDINARY, gain, in_turns, room
+from tests.channels.stereo import DIFFERENT, ORDINARY, gain, in_turns, room
 from tests.media import media
 
 SECONDS = 45

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from earmark.audio import SAMPLE_RATE, Audio, Recording, Samples
+from earmark.channels.merge import SideTranscript
+from earmark.channels.transcribe import conversation, sides_of, transcribe_sides, warn_of_mixing
 from earmark.errors import UsageError
 from earmark.language.identification import identify
-from earmark.recognition.channel_turns import SideTranscript
-from earmark.recognition.channels import conversation, sides_of, transcribe_sides, warn_of_mixing
 from earmark.recognition.options import Options, Progress, Speakers, Terms
 from earmark.recognition.settings import Settings
 from earmark.systems.backend import Row, Setup
@@ -156,7 +156,7 @@ class LoadedSystem:
             raise UsageError(f"the draft must be the transcript's text, not {type(draft).__name__}")
         if sides := sides_of(recording, options):
             # Imported here, since it brings in the search, which a hosted system never needs.
-            from earmark.recognition.channel_drafts import correct_sides
+            from earmark.channels.correct import correct_sides
 
             edits, transcript = correct_sides(self.pipeline, sides, draft, options)
         else:

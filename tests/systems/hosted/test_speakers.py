@@ -4,7 +4,7 @@ import earmark
 from earmark.errors import InputError, ModelError, UsageError
 from earmark.systems.hosted.base import HostedSystem
 from earmark.systems.hosted.openai import OpenAI
-from tests.audio.stereo import stacked, talks
+from tests.channels.stereo import stacked, talks
 
 DIARIZE = "gpt-4o-transcribe-diarize"
 openai_only = pytest.mark.parametrize("name", ["openai"])

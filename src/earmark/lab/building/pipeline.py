@@ -10,6 +10,7 @@ from itertools import groupby
 from pathlib import Path
 
 from earmark.audio import Recording, encode
+from earmark.channels.transcribe import warn_of_mixing
 from earmark.errors import InputError, UsageError
 from earmark.extraction.cleanup import clean, distinct
 from earmark.extraction.documents import read_transcript
@@ -27,7 +28,6 @@ from earmark.lab.dataset.provenance import PAPER_CLIP_SECONDS, Provenance
 from earmark.lab.dataset.workspace import Workspace
 from earmark.lab.dataset.workspace.mentions import find_mentions
 from earmark.lab.dataset.workspace.records import BuiltCall
-from earmark.recognition.channels import warn_of_mixing
 from earmark.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)

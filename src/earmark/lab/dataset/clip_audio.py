@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from earmark.audio import SAMPLE_RATE, Recording, Samples
+from earmark.channels.transcribe import warn_of_mixing
 from earmark.errors import InputError
-from earmark.recognition.channels import warn_of_mixing
 
 
 @dataclass(frozen=True)

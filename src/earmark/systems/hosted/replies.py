@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from pydantic import BaseModel
 
-from earmark.recognition.channel_speakers import numbered
+from earmark.channels.merge import numbered
 from earmark.recognition.options import Speakers
 from earmark.recognition.voices import Voice
 from earmark.transcript import Segment, Transcript, Word, segment

@@ -1,17 +1,28 @@
-"""The transcripts of a recording's sides as one: turns in order of time, leakage written once."""
+"""Merging the sides' transcripts: turns in order of time, leakage written once, and speakers."""
 
+import logging
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 
 from earmark.audio import Samples
-from earmark.audio.leakage import LEVELS_A_SECOND
+from earmark.channels.split import LEVELS_A_SECOND
 from earmark.language.text import letters
+from earmark.recognition.options import Options
+from earmark.speakers.naming import free_labels
 from earmark.transcript import Correction, Passage, Segment, Transcript, Word, segment
 from earmark.transcript.segments import joined, sentences
+
+log = logging.getLogger(__name__)
+
+_KeyT = TypeVar("_KeyT", bound=Hashable)
+_Speaker: TypeAlias = str | tuple[int, str | None]
+"""A known name, which holds on every side, or a side and the label that it had there."""
 
 # A speaker who pauses this long while another starts has given up the turn.
 _YIELD_SECONDS = 1.0
@@ -146,3 +157,44 @@ def _placed(
         words = turn.passage.words
         if not words or any(word.start <= fix.end and fix.start <= word.end for word in words):
             yield turn, fix
+
+
+def numbered(speakers: Iterable[_KeyT], names: Collection[str]) -> dict[_KeyT, str]:
+    """`Speaker 1` and so on, by first appearance, for those that are not among `names`."""
+    labels = free_labels(names)
+    return {
+        each: each if isinstance(each, str) and each in names else next(labels)
+        for each in dict.fromkeys(speakers)
+    }
+
+
+def labelled(turns: Sequence[Turn], options: Options) -> list[Turn]:
+    names = {voice.name for voice in options.voices}
+    speakers: list[_Speaker] = [
+        name if (name := turn.span.speaker) and name in names else (turn.side, name)
+        for turn in turns
+    ]
+    if isinstance(options.speakers, int) and turns:
+        speakers = _at_most(options.speakers, speakers, turns)
+    labels = numbered(speakers, names)
+    return [turn.by(labels[speaker]) for turn, speaker in zip(turns, speakers, strict=True)]
+
+
+def _at_most(most: int, speakers: Sequence[_Speaker], turns: Sequence[Turn]) -> list[_Speaker]:
+    """Each side's main speaker is kept first. One too many joins the main speaker of their side."""
+    said = Counter[tuple[int, _Speaker]]()
+    for speaker, turn in zip(speakers, turns, strict=True):
+        said[turn.side, speaker] += len(turn.span.text)
+    main: dict[int, _Speaker] = {}
+    for (side, speaker), _ in said.most_common():
+        main.setdefault(side, speaker)
+    ranked = list(dict.fromkeys([*main.values(), *(each for (_, each), _ in said.most_common())]))
+    if len(ranked) < most:
+        log.warning("speakers is %d, but the channels have only %d", most, len(ranked))
+    elif len(set(main.values())) > most:
+        log.warning("speakers is %d, so some of the %d channels share a label", most, len(main))
+    kept = ranked[:most]
+    return [
+        next(each for each in (speaker, main[turn.side], kept[-1]) if each in kept)
+        for speaker, turn in zip(speakers, turns, strict=True)
+    ]

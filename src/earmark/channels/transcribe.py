@@ -7,12 +7,11 @@ from functools import partial
 from typing import TypeAlias
 
 from earmark.audio import Recording
-from earmark.audio.leakage import Side
-from earmark.audio.sides import MOST_CHANNELS, find_sides
+from earmark.channels.detect import MOST_CHANNELS, find_sides
+from earmark.channels.merge import SideTranscript, labelled, merged, turns_of
+from earmark.channels.split import Side
 from earmark.errors import InputError
-from earmark.recognition.channel_speakers import labelled, speakers_of_a_side
-from earmark.recognition.channel_turns import SideTranscript, merged, turns_of
-from earmark.recognition.options import Options, Progress
+from earmark.recognition.options import Options, Progress, Speakers
 from earmark.transcript import Transcript
 
 log = logging.getLogger(__name__)
@@ -58,7 +57,7 @@ def transcribe_sides(
     transcribe: Transcribe, sides: Sequence[Side], options: Options
 ) -> list[SideTranscript]:
     """One after another, each with its share of the progress."""
-    speakers = speakers_of_a_side(options, len(sides))
+    speakers = _speakers_of_a_side(options, len(sides))
     each = replace(options, speakers=speakers, channels="mix", on_final=None)
     progress = _SharedProgress(options.progress, len(sides)) if options.progress else None
     found = []
@@ -77,6 +76,12 @@ def conversation(name: str, sides: Sequence[SideTranscript], options: Options) -
         turns = labelled(turns, options)
     _say_so(name, sides, speaking, is_asked=options.channels == "separate")
     return merged(turns, [side.transcript for side in sides])
+
+
+def _speakers_of_a_side(options: Options, sides: int) -> Speakers:
+    """A count is of the whole recording, so it says how many share a side only if none can."""
+    is_one_each = isinstance(options.speakers, int) and options.speakers <= sides
+    return None if options.speakers is None or (is_one_each and not options.voices) else "auto"
 
 
 def _say_so(name: str, sides: Sequence[SideTranscript], speaking: int, is_asked: bool) -> None:

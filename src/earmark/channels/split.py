@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from earmark.audio.cancelling import cancelled
-from earmark.audio.crosstalk import (
+from earmark.audio.recording import Recording
+from earmark.audio.samples import SAMPLE_RATE, Samples
+from earmark.channels.cancelling import cancelled
+from earmark.channels.crosstalk import (
     HOP,
     Cells,
     Frames,
@@ -16,8 +18,6 @@ from earmark.audio.crosstalk import (
     smoothed,
     widened,
 )
-from earmark.audio.recording import Recording
-from earmark.audio.samples import SAMPLE_RATE, Samples
 
 LEVELS_A_SECOND = 10
 

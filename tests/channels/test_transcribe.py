@@ -7,7 +7,7 @@ import pytest
 
 import earmark
 from earmark.errors import InputError, UsageError
-from tests.audio.stereo import delayed, leaking, stacked, talks
+from tests.channels.stereo import delayed, leaking, stacked, talks
 from tests.media import media
 
 RATE = {"sample_rate": 16_000}

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from earmark.audio.leakage import Side
-from earmark.recognition.channel_turns import Turn, turns_of
-from earmark.recognition.channels import transcribe_sides
+from earmark.channels.merge import Turn, turns_of
+from earmark.channels.split import Side
+from earmark.channels.transcribe import transcribe_sides
 from earmark.recognition.methods import lexicon_for
 from earmark.recognition.options import Options
 from earmark.recognition.pipeline import Pipeline

@@ -8,9 +8,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from earmark.audio.crosstalk import HOP, Cells, Frames, Path, Spectrogram, in_context, widened
 from earmark.audio.recording import Recording
 from earmark.audio.samples import SAMPLE_RATE, Samples
+from earmark.channels.crosstalk import HOP, Cells, Frames, Path, Spectrogram, in_context, widened
 
 log = logging.getLogger("earmark.audio")
 

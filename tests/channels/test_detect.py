@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from earmark.audio import Recording
-from earmark.audio.leakage import Side
-from earmark.audio.sides import find_sides
 from earmark.audio.track import Track
-from tests.audio.stereo import (
+from earmark.channels.detect import find_sides
+from earmark.channels.split import Side
+from tests.channels.stereo import (
     DIFFERENT,
     ORDINARY,
     delayed,

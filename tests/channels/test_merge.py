@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from earmark.recognition.channel_turns import SideTranscript
-from earmark.recognition.channels import conversation
+from earmark.channels.merge import SideTranscript
+from earmark.channels.transcribe import conversation
 from earmark.recognition.options import Options
 from earmark.recognition.voices import Voice
 from earmark.transcript import Correction, Transcript, Word

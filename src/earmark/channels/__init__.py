@@ -1,0 +1,1 @@
+"""Channels that carry different speech: detect the sides, split them, merge their text."""

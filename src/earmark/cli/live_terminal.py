@@ -35,7 +35,7 @@ class Terminal:
 
     def show(self, final: str, pending: str) -> None:
         """`final` is appended, and `pending` replaces what was pending."""
-        pending = console.one_line(pending)
+        final, pending = console.visible(final), console.one_line(pending)
         with self._lock:
             if final or pending != self._pending:
                 self._pending = pending
@@ -46,7 +46,7 @@ class Terminal:
         """For a note, which goes above the live text. A failure is left for `show` to find."""
         with self._lock:
             with suppress(OSError, EarmarkError):
-                console.output_part(_ERASE_FROM_ROW)
+                console.draw(_ERASE_FROM_ROW)
             yield
             with suppress(OSError, EarmarkError):
                 self._draw("")
@@ -64,7 +64,7 @@ class Terminal:
         if self._pending:
             text += _DIM + "\n".join([beside, *below]) + _NORMAL
             text += "\r" + _move(len(below), "A") + _move(cell_len(self._row), "C")
-        console.output_part(text)
+        console.draw(text)
 
 
 def _rows(line: str, width: int) -> list[str]:

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import TYPE_CHECKING, TypeAlias
 
-from earmark.cli import console
 from earmark.language.english.sentences import ends_sentence
 
 if TYPE_CHECKING:
@@ -28,7 +27,7 @@ class Sentences:
         for word in update.words:
             if self._last:
                 parts.append("\n" if ends_sentence(self._last, word.text) else " ")
-            parts.append(console.one_line(word.text))
+            parts.append(word.text)
             self._last = word.text
         following = update.pending.partition(" ")[0]
         is_over = ends_sentence(self._last, following) if following else not update.speaking

@@ -65,7 +65,7 @@ def test_a_pipe_that_does_not_block_gets_everything(shell, tmp_path):
 
 
 def fail_with(monkeypatch, error, is_memory_short=False):
-    def app():
+    def app(**options):
         raise error
 
     monkeypatch.setattr(running, "app", app)
@@ -89,8 +89,10 @@ def test_the_systems_limits_get_one_line(monkeypatch, capsys, error, is_memory_s
 
 def test_a_bug_keeps_its_traceback(monkeypatch, capsys):
     fail_with(monkeypatch, KeyError("bug"))
-    with pytest.raises(KeyError):
+    with pytest.raises(SystemExit, match="1"):
         main()
+    first, *_, last = capsys.readouterr().err.splitlines()
+    assert (first, last) == ("Traceback (most recent call last):", "KeyError: 'bug'")
 
 
 @pytest.mark.parametrize("module", ["earmark.errors", "earmark.vocabulary", "typer", "numpy"])

@@ -44,7 +44,7 @@ class Screen:
 
     def attached(self):
         size = mock.patch("os.get_terminal_size", return_value=(self.columns, self.lines))
-        return size, mock.patch.object(console, "output_part", self.write)
+        return size, mock.patch.object(console, "draw", self.write)
 
 
 WORDS = st.lists(

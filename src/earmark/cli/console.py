@@ -1,14 +1,22 @@
-"""Results go to standard output. Notes, the log and progress go to standard error."""
+"""Results go to standard output. Notes, the log and progress go to standard error.
+
+Any text may come from a file, a file's name or a vendor, so control characters are shown as
+escapes. Only results that are redirected keep them.
+"""
 
 import logging
 import re
 import sys
+import threading
 import time
+import traceback
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TypeAlias
 
+from earmark.files import decode_text
 from earmark.transcript import Correction, SkippedTerm, Transcript
 
 Advance: TypeAlias = Callable[[float, float | None], None]
@@ -17,13 +25,19 @@ MakeRoom: TypeAlias = Callable[[], AbstractContextManager[None]]
 
 # Where there is no terminal to draw a bar on, as in a job's log.
 _SECONDS_BETWEEN_LINES = 20.0
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+# C0 and C1 codes, Unicode's line breaks, and the codes that reorder text. The direction marks and
+# joiners that Arabic and Indic text need are harmless.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_CONTROL_BUT_LAYOUT = re.compile(rf"(?!\t|\r?\n){_CONTROL.pattern}")
 
 
 class _Notes(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "warning: " if record.levelno >= logging.WARNING else ""
         note(prefix + record.getMessage())
+        if record.exc_info:
+            record.exc_text = "".join(traceback.format_exception(*record.exc_info))
+        note_lines(record.exc_text or "")
 
 
 _NOTES = _Notes()
@@ -37,6 +51,15 @@ def show_log() -> None:
     logger.addHandler(_NOTES)
 
 
+def show_other_messages() -> None:
+    """Show as notes what Python and other libraries would write to standard error themselves."""
+    log = logging.getLogger("python")
+    logging.lastResort = _Notes(logging.WARNING)
+    warnings.showwarning = lambda message, *where: log.warning("%s", message)
+    threading.excepthook = lambda failed: log.error("a thread failed", exc_info=failed.exc_value)
+    sys.unraisablehook = lambda failed: log.error("a cleanup failed", exc_info=failed.exc_value)
+
+
 def output(text: str) -> None:
     """Print a result, ending in a line break unless it is empty."""
     output_part(text if not text or text.endswith("\n") else f"{text}\n")
@@ -44,19 +67,32 @@ def output(text: str) -> None:
 
 def output_part(text: str) -> None:
     """Print some of a result, at once."""
+    draw(visible(text) if sys.stdout.isatty() else text)
+
+
+def draw(text: str) -> None:
+    """Print text with terminal codes in it. Any of it that is a user's must be `visible`."""
     sys.stdout.write(text)
     sys.stdout.flush()
 
 
 def output_bytes(content: bytes) -> None:
-    """Print a file whose encoding and line ends must stay as they are."""
-    sys.stdout.buffer.write(content)
-    sys.stdout.buffer.flush()
+    """Print a file exactly as it is, or its text if that is for a terminal."""
+    if sys.stdout.isatty():
+        output(decode_text(content, "the result"))
+    else:
+        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.flush()
 
 
 def note(text: str) -> None:
     with _making_room[-1]():
         sys.stderr.write(f"{one_line(text)}\n")
+
+
+def note_lines(text: str) -> None:
+    for line in text.removesuffix("\n").split("\n") if text else ():
+        note(line)
 
 
 @contextmanager
@@ -104,8 +140,17 @@ def _where_and_how_likely(suggestion: Correction) -> str:
 
 
 def one_line(text: str) -> str:
-    """Show the line breaks and terminal codes that a file's name or a term may hold."""
-    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
+    """`text` with every control character written as an escape, such as `\\x1b` or `\\n`."""
+    return _CONTROL.sub(_escape, text)
+
+
+def visible(text: str) -> str:
+    """As `one_line`, but line ends and tabs stay."""
+    return _CONTROL_BUT_LAYOUT.sub(_escape, text)
+
+
+def _escape(control: re.Match[str]) -> str:
+    return repr(control[0])[1:-1]
 
 
 @contextmanager
@@ -128,7 +173,7 @@ def progress(description: str) -> Iterator[Advance]:
         BarColumn(),
         TaskProgressColumn(),
         TimeRemainingColumn(),
-        console=Console(stderr=True, soft_wrap=True, markup=False),
+        console=Console(stderr=True, soft_wrap=True, markup=False, emoji=False, highlight=False),
         transient=True,
         refresh_per_second=4,
         # Redirected output is drawn above the bar, so it would be missing from a pipe.

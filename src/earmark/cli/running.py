@@ -3,7 +3,12 @@
 import atexit
 import errno
 import gc
+import io
 import sys
+import traceback
+from typing import Any
+
+import typer
 
 from earmark.cli import console, streams
 from earmark.cli.application import app
@@ -11,18 +16,27 @@ from earmark.errors import EarmarkError, UsageError, is_memory_short
 
 # The state of the disk or the system, which any line that touches a file may meet.
 _NO_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EMFILE, errno.ENFILE}
+# Typer has no public name for the base of its errors about arguments.
+_BAD_ARGUMENTS: Any = typer.BadParameter.__base__
 
 
 def run() -> None:
+    if sys.stderr is sys.__stderr__:  # A program that calls this one keeps its own hooks.
+        console.show_other_messages()
     streams.replace_standard_streams()
     console.show_log()
     atexit.register(gc.freeze)  # Collecting the word tables on the way out takes 0.3 s.
     try:
-        app()
-    except Exception as error:
+        sys.exit(app(standalone_mode=False) or 0)
+    except _BAD_ARGUMENTS as error:
+        error.show(usage := io.StringIO())
+        console.note_lines(usage.getvalue())
+        sys.exit(error.exit_code)
+    except Exception as error:  # noqa: BLE001  A bug keeps its traceback.
         if (cause := _cause(error)) is None:
-            raise
-        console.error(cause)
+            console.note_lines(traceback.format_exc())
+        else:
+            console.error(cause)
         sys.exit(2 if isinstance(error, UsageError) else 1)
 
 

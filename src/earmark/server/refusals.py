@@ -1,6 +1,5 @@
 """Every failure as OpenAI's error object."""
 
-import logging
 from collections.abc import Mapping
 
 from starlette.exceptions import HTTPException
@@ -8,8 +7,7 @@ from starlette.requests import ClientDisconnect, HTTPConnection
 from starlette.responses import JSONResponse, Response
 
 from earmark.errors import EarmarkError, InputError, UsageError
-
-log = logging.getLogger(__name__)
+from earmark.server.log import log
 
 
 class RefusalError(EarmarkError):
@@ -57,7 +55,9 @@ def refusal_for(error: Exception) -> RefusalError:
         case ClientDisconnect():
             return RefusalError("the client left")
         case EarmarkError():
-            log.warning("a request failed: %s", error)
+            log.error("a request failed, and its client was told why", exc_info=error)
             return RefusalError(str(error), 500)
     # Uvicorn logs the error and then drops the connection, which must not be used again.
-    return RefusalError("the server failed; its log says why", 500, headers={"Connection": "close"})
+    return RefusalError(
+        "the server failed; its log says where", 500, headers={"Connection": "close"}
+    )

@@ -1,6 +1,5 @@
 """Running an app until it is told to stop."""
 
-import logging
 import os
 import signal
 import socket
@@ -12,9 +11,8 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from earmark.errors import EarmarkError
+from earmark.server.log import log
 from earmark.server.realtime.events import MAX_MESSAGE_BYTES
-
-log = logging.getLogger(__name__)
 
 
 class Server(uvicorn.Server):

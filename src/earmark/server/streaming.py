@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -14,14 +13,13 @@ from starlette.responses import Response, StreamingResponse
 from earmark.errors import EarmarkError
 from earmark.recognition.options import Options
 from earmark.server.fields import Fields
+from earmark.server.log import log
 from earmark.server.logprobs import logprobs
 from earmark.server.refusals import refusal_for
 from earmark.server.replies import json_body
 from earmark.server.work import Result
 from earmark.transcript import Passage, Word
 from earmark.transcript.style.incremental import Restyler
-
-log = logging.getLogger(__name__)
 
 # Proxies and clients give up on an answer that is silent, as it is through a long stretch of music.
 _KEEP_ALIVE_SECONDS = 15.0

@@ -51,6 +51,7 @@ def serve(
         from earmark.recognition import lexicon_store
         from earmark.server.app import create_app
         from earmark.server.guard import KEY_VARIABLE, checked_key, checked_origins
+        from earmark.server.log import without_clients_text
         from earmark.server.realtime.connection import Limits
         from earmark.server.running import run
         from earmark.server.work import WorkQueue
@@ -65,5 +66,6 @@ def serve(
     app = create_app(
         work, Vocabulary(vocabulary.terms), key, origins, Limits(sessions, idle_timeout)
     )
-    with lexicon_store.switched_off():  # The server keeps none of its clients' names.
+    # The server keeps none of its clients' names, on its disk or in its log.
+    with lexicon_store.switched_off(), without_clients_text():
         run(app, host, port, lambda url: console.note(f"Serving {system} at {url} (API: {url}/v1)"))

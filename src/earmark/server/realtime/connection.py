@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import logging
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -13,13 +12,12 @@ from starlette import status
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from earmark.errors import EarmarkError
+from earmark.server.log import log
 from earmark.server.realtime.events import ServerEvent, error_event
 from earmark.server.realtime.session import RealtimeSession
 from earmark.server.refusals import RefusalError, refusal_for
 from earmark.server.work import WorkQueue
 from earmark.vocabulary import Vocabulary
-
-log = logging.getLogger(__name__)
 
 # 31 s of 24 kHz PCM in base64. Beyond it the socket is not read, which slows the client down.
 MAX_WAITING_BYTES = 2_000_000
@@ -84,7 +82,7 @@ class _Connection:
                 await self._work(session, messages)
         except WebSocketDisconnect:
             raise
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001  The client is told below.
             if not isinstance(error, EarmarkError):
                 log.exception("a realtime session failed")
             refusal = refusal_for(error)

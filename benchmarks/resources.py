@@ -25,7 +25,7 @@ from earmark.audio import SAMPLE_RATE, Recording, encode
 from earmark.batch.mapping import InProcess
 from earmark.batch.sources import find_sources
 from earmark.batch.transcribing import transcribe_all
-from earmark.models.store import home
+from earmark.files import home
 from earmark.recognition.options import Options
 
 CLIP_SECONDS = 5

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from earmark import EarmarkError
-from earmark.files import decode_text, write_atomically
+from earmark.files import decode_text, encoding_of, write_atomically
 
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
@@ -113,11 +113,38 @@ NAMES = ["Nestlé", "Zürich", "L’Oréal", "Škoda", "SOCIÉTÉ", "Peña", "É
 
 
 @given(
-    st.lists(st.sampled_from(NAMES), max_size=6).map("\r\n".join),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+    st.lists(st.sampled_from([*NAMES, "Ørsted", "上海", "😀", "x" * 99]), max_size=6),
+    st.sampled_from([("", "utf-8"), *(("\ufeff", f"utf-{n}") for n in ("8", "16-le", "16-be"))]),
 )
-def test_a_few_names_are_enough_to_tell_the_encoding(text, encoding):
+def test_unicode_is_read_and_written_back_as_it_is(names, form):
+    text, (mark, encoding) = "\r\n".join(names), form
+    data = (mark + text).encode(encoding)
+    assert decode_text(data, "a.txt", pytest.fail) == text
+    assert (mark + text).encode(encoding_of(data, "a.txt")) == data
+
+
+@pytest.mark.parametrize("plain_names", [1, 3000])
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1250", ["Michał Wiśniewski", "Bożena Dąbrowska"]),
+        ("cp1250", ["Jiří Dvořák", "Kateřina Černá"]),
+        ("cp1251", ["Игорь Смирнов", "Сбербанк"]),
+        ("cp1252", ["Nestlé", "L’Oréal", "François Müller"]),
+        ("cp1253", ["Ελένη Νικολάου"]),
+        ("cp1254", ["Çağrı Yılmaz", "Şebnem Doğan"]),
+        ("cp1257", ["Jānis Bērziņš", "Rūta Kazlauskienė"]),
+    ],
+)
+def test_any_other_encoding_is_guessed_and_the_guess_shown(caplog, encoding, names, plain_names):
+    text = "\r\n".join(["Exane"] * plain_names + names)
     assert decode_text(text.encode(encoding), "a.txt") == text
+    assert f"is assumed, which gives '{names[0]}'; if that is wrong, save it as" in caplog.text
+
+
+@pytest.mark.parametrize("text", ["OTTO Müller", "GIF89a é", "%PDF-1.4 é", "a\x1b[1m", "+AGE-"])
+def test_utf8_that_opens_like_another_kind_of_file(text):
+    assert decode_text(text.encode(), "a.txt") == text
 
 
 @given(st.text().map("a{}".format))

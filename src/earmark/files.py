@@ -3,44 +3,69 @@
 import codecs
 import errno
 import json
-import math
+import logging
 import os
+import re
 import stat
 import sys
 import time
 import uuid
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from platformdirs import user_cache_path
+
 from earmark.errors import EarmarkError, InputError
 
-# Strictest first: almost any bytes are valid Windows-1252.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _LONGEST_WRITE_SECONDS = 600  # An older draft belongs to no living process.
+# Those that Notepad and Excel save in. Mac Roman is left out, because English in Windows-1252 is
+# taken for it now and then: one has an apostrophe where the other has `í`.
+_ENCODINGS = "utf-8 utf-8-sig utf-16 cp1250 cp1251 cp1252 cp1253 cp1254 cp1257".split()
+_BLOCK_BYTES = 32  # Even, so that UTF-16 stays aligned.
+_OUTSIDE_ASCII = re.compile(r'[^\x00-\x1f,;|"]{0,30}[^\x00-\x7f][^\x00-\x1f,;|"]{0,30}')
+
+log = logging.getLogger(__name__)
 
 
-def decode_text(data: bytes, name: str) -> str:
+def decode_text(data: bytes, name: str, warn: Callable[[str], None] | None = None) -> str:
     """The text of a file as Notepad or Excel saves it, with its line ends as they were."""
-    return data.decode(encoding_of(data, name)).removeprefix("\ufeff")
+    return data.decode(encoding_of(data, name, warn)).removeprefix("\ufeff")
 
 
-def encoding_of(data: bytes, name: str) -> str:
-    """A codec that gives back the same bytes: it takes a byte-order mark for a character."""
-    from charset_normalizer import from_bytes
+def encoding_of(data: bytes, name: str, warn: Callable[[str], None] | None = None) -> str:
+    """A codec that gives back the same bytes: it takes a byte-order mark for a character.
 
-    # The library says which of these fit. Its ranking is no use on names: it takes some valid
-    # UTF-8 for Windows-1252, and left to guess among all encodings it garbles more.
-    fitting = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
-    match = min(fitting, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
-    if match is None:
-        raise InputError(f"{name}: not text in UTF-8, UTF-16 or Windows-1252")
-    if match.encoding == "utf_16":
+    Any but Unicode is a guess, which is passed to `warn`, or else logged.
+    """
+    import chardet
+
+    # ASCII reads the same in all of them, and would drown the few accents in a long list.
+    blocks = (data[at : at + _BLOCK_BYTES] for at in range(0, len(data), _BLOCK_BYTES))
+    sample = b"".join(block for block in blocks if not block.isascii())
+    found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(sample) + 1)
+    try:
+        text = data.decode(encoding := found["encoding"] or "utf-8")
+    except UnicodeDecodeError:
+        raise InputError(f"{name}: not text in a known encoding; save it as UTF-8") from None
+    if encoding.upper() == "UTF-16":
         return "utf_16_be" if data.startswith(codecs.BOM_UTF16_BE) else "utf_16_le"
-    return match.encoding
+    if encoding.upper().startswith("UTF-8"):
+        return "utf_8"
+    shown = _OUTSIDE_ASCII.search(text)
+    doubt = (
+        f"not Unicode, so {encoding} is assumed, which gives {shown and shown[0].strip()!r}; "
+        'if that is wrong, save it as UTF-8 (in Excel, as "CSV UTF-8"; in Notepad, '
+        'under "Save as", "Encoding")'
+    )
+    if warn:
+        warn(doubt)
+    else:
+        log.warning("%s: %s", name, doubt)
+    return encoding
 
 
 def parse_json(text: str, name: str) -> Any:
@@ -53,6 +78,11 @@ def parse_json(text: str, name: str) -> Any:
         raise InputError(f"{name}, line {error.lineno}: not valid JSON ({cause})") from None
     except (ValueError, RecursionError):
         raise InputError(f"{name}: not valid JSON (too large or too deep)") from None
+
+
+def home() -> Path:
+    """Earmark's cache folder."""
+    return Path(os.environ.get("EARMARK_HOME") or user_cache_path("earmark"))
 
 
 def read_bytes(path: Path, at_most: int = -1) -> bytes:

@@ -1,4 +1,6 @@
 import codecs
+import subprocess
+import sys
 
 import pytest
 
@@ -110,6 +112,34 @@ def test_and_its_link_and_mode(tmp_path):
     assert (len(Vocabulary.read(real)), real.stat().st_mode & 0o777) == (3, 0o600)
 
 
+ADDER = """
+import pathlib, sys
+from earmark import Term
+from earmark.vocabulary.adding import ListFile
+listed = ListFile(pathlib.Path(sys.argv[1]))
+print(flush=True)
+sys.stdin.read()
+for number in range(10):
+    listed.add([Term(f"{sys.argv[2]}{number}")])
+"""
+
+
+def test_processes_that_add_at_once_lose_nothing(tmp_path):
+    path, pipe = tmp_path / "a.txt", subprocess.PIPE
+    runs = [
+        subprocess.Popen([sys.executable, "-c", ADDER, path, name], stdin=pipe, stdout=pipe)
+        for name in "ABCD"
+    ]
+    for run in runs:
+        run.stdout.readline()
+    for run in runs:
+        run.stdin.close()
+        run.stdout.close()
+    assert [run.wait() for run in runs] == [0] * 4
+    assert sorted(path.read_text().split()) == [f"{a}{n}" for a in "ABCD" for n in range(10)]
+    assert [*tmp_path.iterdir()] == [path]
+
+
 def test_an_alias_that_the_list_has_another_use_for_is_left_out(tmp_path):
     after = added(tmp_path / "a.txt", "Kessarin\nSyntara | Zintara\n")
     assert after == "Kessarin\nSyntara | Zintara\nKessaryn\nZyntara\n"
@@ -131,7 +161,7 @@ def test_an_entry_that_works_against_the_fix_is_named(tmp_path, caplog, before, 
 @pytest.mark.parametrize(
     ("name", "before", "cause"),
     [
-        ("a.txt", "Nestlé\n".encode("cp1252"), "has no ł; save it as UTF-8"),
+        ("a.txt", "Hermès\nL’Oréal\n".encode("cp1252"), "has no ł; save it as UTF-8"),
         ("a.txt", b"Kessaryn:2\nExane:1.5\n", "a list in this layout"),
         ("a.txt", b"Kessaryn\\kess a rin\nExane\n", "a list in this layout"),
         ("a.txt", b"Phrase\tSoundsLike\tIPA\tDisplayAs\nExane\t\t\t\n", "a list in this layout"),

@@ -12,8 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from earmark.errors import EarmarkError, ModelError, UsageError, needs_extra
 from earmark.extraction.names import Kind, Name
-from earmark.files import write_atomically
-from earmark.models.store import home
+from earmark.files import home, write_atomically
 
 log = logging.getLogger(__name__)
 

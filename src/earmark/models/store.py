@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
-from platformdirs import user_cache_path
 
 from earmark.errors import InputError, ModelError, OutOfMemoryError
+from earmark.files import home
 from earmark.models import manifest
 from earmark.models.local_weights import local_digest
 
@@ -49,10 +49,6 @@ class Checkpoint:
 
 def _is_local(model: str) -> bool:
     return Path(model).is_dir() or Path(model).is_file()
-
-
-def home() -> Path:
-    return Path(os.environ.get("EARMARK_HOME") or user_cache_path("earmark"))
 
 
 def weights_digest(model: str | None) -> str | None:

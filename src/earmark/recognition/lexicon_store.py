@@ -17,8 +17,8 @@ from pathlib import Path
 import earmark.biasing.search
 import earmark.language
 from earmark.biasing.search.compiling import Columns
+from earmark.files import home
 from earmark.language.protocol import Language
-from earmark.models.store import home
 from earmark.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)

@@ -2,13 +2,13 @@
 
 import logging
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from earmark.errors import EarmarkError, InputError
-from earmark.files import encoding_of, read_bytes, write_atomically
+from earmark.errors import InputError
+from earmark.files import encoding_of, locked, read_bytes, write_atomically
 from earmark.language.english.casing import typed_in_capitals
 from earmark.vocabulary.files import MAX_BYTES, file_entries
 from earmark.vocabulary.inserting import LAYOUTS, Change
@@ -27,10 +27,14 @@ class ListFile:
 
     def __init__(self, path: Path) -> None:
         self._path, self._suffix = path, path.suffix.lower()
+        self._load(warn=None)
+
+    def _load(self, warn: Callable[[str], None] | None) -> None:
+        path = self._path
         data = read_bytes(path, MAX_BYTES + 1) if os.path.exists(path) else b""  # noqa: PTH110
         if self._suffix in _NOT_WRITTEN or data.startswith(b"PK\x03\x04"):
             raise self._refusal("this kind of file")
-        self._encoding = encoding_of(data, str(path))
+        self._encoding = encoding_of(data, str(path), warn)
         text = data.decode(self._encoding)
         self._text = text.removeprefix("\ufeff")
         self._mark = "\ufeff" * (text != self._text)
@@ -42,9 +46,13 @@ class ListFile:
 
     def add(self, terms: Iterable[Term]) -> list[Term]:
         """Save what the list lacks of these terms and their aliases, and return that."""
-        missing = list(self._missing(list(terms)))
-        if not missing:
-            return []
+        with locked(self._path):
+            self._load(warn=lambda _: None)  # Another run may have added to it meanwhile.
+            if missing := list(self._missing(list(terms))):
+                write_atomically(self._path, self._with(missing))
+        return missing
+
+    def _with(self, missing: list[Term]) -> bytes:
         listed = {term.text for term in self.vocabulary}
         change = Change(
             self.vocabulary.terms,
@@ -57,8 +65,7 @@ class ListFile:
                 data = self._encoded(text)
                 with suppress(InputError):
                     if set(self._read_back(data)) == meant:
-                        self._save(data)
-                        return missing
+                        return data
         raise self._refusal("a list in this layout")
 
     def _missing(self, terms: list[Term]) -> Iterator[Term]:
@@ -100,20 +107,8 @@ class ListFile:
         except UnicodeEncodeError as error:
             letter = error.object[error.start]
             raise InputError(
-                f"{self._path}: is in Windows-1252, which has no {letter}; save it as UTF-8"
+                f"{self._path}: is in {self._encoding}, which has no {letter}; save it as UTF-8"
             ) from None
-
-    def _save(self, data: bytes) -> None:
-        real = self._path.resolve()  # A link to a shared list stays a link.
-        if not real.exists():
-            write_atomically(real, data)
-            return
-        if not os.access(real, os.W_OK):
-            raise EarmarkError(f"{self._path}: cannot write: the file is read-only")
-        mode = real.stat().st_mode
-        write_atomically(real, data)
-        with suppress(OSError):  # Some network disks have no modes.
-            real.chmod(mode)
 
     def _refusal(self, what: str) -> InputError:
         return InputError(

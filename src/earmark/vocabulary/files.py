@@ -39,7 +39,7 @@ def file_entries(data: bytes, reading: Reading) -> Iterator[Entry]:
     suffix = PurePath(name).suffix.lower()
     if suffix in (".xlsx", ".ods") or data.startswith(b"PK\x03\x04"):
         return table_entries(workbook_tables(data, reading), reading)
-    whole = decode_text(data, name)
+    whole = decode_text(data, name, reading.warn)
     if _NOT_TEXT.search(whole):
         raise InputError(f"{name}: not a list of terms; save it as plain text, CSV, xlsx or JSON")
     # In Markdown, only a fence round the whole file is left from copying it.

@@ -14,7 +14,7 @@ def download(
     assignments: options.SetOption = None,
 ) -> None:
     """Fetch and convert a system's models ahead of time, and print the folders that hold them."""
-    from earmark.models.store import home
+    from earmark.files import home
 
     (arguments,) = options.load_arguments([system], model, assignments=assignments)
     folders = systems.download(system, model=arguments["model"], settings=arguments["settings"])

@@ -96,7 +96,9 @@ def test_json_has_the_documented_fields():
         system="parakeet",
         duration=2.0,
     )
-    assert json.loads(render(transcript, "json")) == {
+    stored = json.loads(render(transcript, "json"))
+    assert set(stored.pop("checksums")) == {"words", "segments"}
+    assert stored == {
         "format": 1,
         "system": "parakeet",
         "duration": 2.0,

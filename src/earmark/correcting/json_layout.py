@@ -14,6 +14,7 @@ from earmark.correcting.placing import Splice, spliced, splices, split_at_breaks
 from earmark.errors import InputError
 from earmark.extraction.excerpt import Excerpt
 from earmark.extraction.speech import untagged
+from earmark.language.text import letters
 from earmark.transcript.edits import Edit
 
 log = logging.getLogger(__name__)
@@ -78,7 +79,7 @@ class JsonLayout:
         for edit in edits:
             old = text[edit.start : edit.stop]
             places = theirs[bisect_left(ours, edit.start) : bisect_left(ours, edit.stop)]
-            if places and _letters(copy[places[0] : places[-1] + 1]) == _letters(old):
+            if places and letters(copy[places[0] : places[-1] + 1]) == letters(old):
                 yield replace(edit, start=places[0], stop=places[-1] + 1)
             elif old != edit.text:
                 log.warning(
@@ -100,7 +101,3 @@ def _matched(one: str, other: str) -> tuple[list[int], list[int]]:
 def _non_spaces(text: str) -> tuple[list[int], str]:
     places = [place for place, char in enumerate(text) if char != " "]
     return places, "".join(text[place].lower()[0] for place in places)
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.lower()))

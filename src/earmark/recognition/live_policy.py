@@ -16,7 +16,7 @@ from earmark.language.english.sentences import ends_sentence
 from earmark.recognition.live_seams import continuation, divided
 from earmark.recognition.models import Model
 from earmark.recognition.phrases import Phrases
-from earmark.recognition.seams import middle, twin
+from earmark.recognition.seams import twin
 from earmark.recognition.windows import Window
 from earmark.transcript import Passage, Word
 
@@ -149,7 +149,7 @@ class LivePolicy:
             is_agreed = earlier.text == word.text and earlier != word
             return _AGREED_SECONDS if is_agreed else _UNAGREED_SECONDS
         changes = (c for each in (new, self.pending) for c in each.corrections + each.suggestions)
-        may_be_term = any(change.start <= middle(word) <= change.end for change in changes)
+        may_be_term = any(change.start <= word.middle <= change.end for change in changes)
         is_doubted = (word.confidence or 1) < _SURE_PROBABILITY
         return _DISPUTED_SECONDS if may_be_term or is_doubted else _UNAGREED_SECONDS
 

@@ -7,13 +7,14 @@ the text on both sides of it, and not from one word's time.
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from rapidfuzz.distance import Levenshtein
 
 from earmark.language.english.numbers import number_readings
 from earmark.language.english.sentences import ends_sentence
 from earmark.language.text import letters
-from earmark.recognition.seams import middle, moved, twin, within
+from earmark.recognition.seams import twin
 from earmark.recognition.windows import Window
 from earmark.transcript import Passage, Word
 from earmark.transcript.edits import retimed
@@ -25,6 +26,7 @@ _REACH_SECONDS = 1.0
 _PENDING_WEIGHT = 0.7
 # A pass has missed a word if it has none this near.
 _GAP_SECONDS = 0.15
+_MIDDLE = attrgetter("middle")
 
 
 def continuation(window: Window, passage: Passage, final: Sequence[Word], sure: Passage) -> Passage:
@@ -32,24 +34,19 @@ def continuation(window: Window, passage: Passage, final: Sequence[Word], sure: 
 
     `sure` is what the pass before had after `final`. It supplies the words that this one missed.
     """
-    words = [moved(word, window.offset) for word in passage.words]
-    start, before = 0.0, None
+    heard = passage.shifted(window.offset)
+    words, start, before = heard.words, 0.0, None
     if final:
         words = [part for word in words for part in _parts(word, final[-1])]
         cut = _seam(words, [w for w in final if w.end > window.offset], sure.words, final[-1].end)
         start, before, words = final[-1].end, words[cut - 1] if cut else None, words[cut:]
     missed = [word for word in sure.words if _is_missed(word, words)]
-    heard = Passage(
-        words,
-        [moved(each, window.offset) for each in passage.corrections],
-        [moved(each, window.offset) for each in passage.suggestions],
-    )
     new, old = _only(heard, words), _only(sure, missed)
-    words = _in_order(sorted([*words, *missed], key=middle), start, window.cut)
-    corrections = sorted([*new.corrections, *old.corrections], key=middle)
-    if final and words and not any(fix.start < middle(words[0]) for fix in corrections):
+    words = _in_order(sorted([*words, *missed], key=_MIDDLE), start, window.cut)
+    corrections = sorted([*new.corrections, *old.corrections], key=_MIDDLE)
+    if final and words and not any(fix.start < words[0].middle for fix in corrections):
         words[0] = _recased(words[0], final[-1], before, sure.words)
-    return Passage(words, corrections, sorted([*new.suggestions, *old.suggestions], key=middle))
+    return Passage(words, corrections, sorted([*new.suggestions, *old.suggestions], key=_MIDDLE))
 
 
 def divided(passage: Passage, count: int) -> tuple[Passage, Passage]:
@@ -57,8 +54,8 @@ def divided(passage: Passage, count: int) -> tuple[Passage, Passage]:
     words = passage.words
     time = words[count].start if count < len(words) else float("inf")
     lists = passage.corrections, passage.suggestions
-    before = ([each for each in changes if count and middle(each) < time] for changes in lists)
-    after = ([each for each in changes if not count or middle(each) >= time] for changes in lists)
+    before = ([each for each in changes if count and each.middle < time] for changes in lists)
+    after = ([each for each in changes if not count or each.middle >= time] for changes in lists)
     return Passage(words[:count], *before), Passage(words[count:], *after)
 
 
@@ -68,8 +65,8 @@ def _seam(words: list[Word], final: list[Word], pending: list[Word], time: float
     opening = _spoken(pending[:_WORDS_COMPARED])[:_LETTERS_COMPARED]
 
     def mistiming(cut: int) -> float:
-        late = middle(words[cut - 1]) - time if cut else 0
-        early = time - middle(words[cut]) if cut < len(words) else 0
+        late = words[cut - 1].middle - time if cut else 0
+        early = time - words[cut].middle if cut < len(words) else 0
         return max(late, early, 0)
 
     def cost(cut: int) -> float:
@@ -100,7 +97,7 @@ def _parts(word: Word, last: Word) -> list[Word]:
 
 
 def _is_missed(word: Word, words: list[Word]) -> bool:
-    time = middle(word)
+    time = word.middle
     is_covered = any(w.start - _GAP_SECONDS < time < w.end + _GAP_SECONDS for w in words)
     return not is_covered and twin(word, words, _REACH_SECONDS) is None
 
@@ -108,7 +105,7 @@ def _is_missed(word: Word, words: list[Word]) -> bool:
 def _only(passage: Passage, words: list[Word]) -> Passage:
     """With the changes that were made to these of its words."""
     changes = (
-        [each for each in found if any(each.start <= middle(w) <= each.end for w in words)]
+        [each for each in found if any(each.start <= w.middle <= each.end for w in words)]
         for found in (passage.corrections, passage.suggestions)
     )
     return Passage(words, *changes)
@@ -117,7 +114,7 @@ def _only(passage: Passage, words: list[Word]) -> Passage:
 def _in_order(words: list[Word], start: float, stop: float) -> list[Word]:
     placed = []
     for word in words:
-        placed.append(within(word, start, stop))
+        placed.append(word.clamped(start, stop))
         start = placed[-1].end
     return placed
 

@@ -60,7 +60,7 @@ def repairs(draft: str, passage: Passage, lexicon: Lexicon, strength: float = 1.
 
     Only the words between the terms are aligned, so a second pass finds the same places.
     """
-    text = " ".join(word.text for word in passage.words)
+    text = passage.text
     words = words_in(text)
     terms = list(_spoken(text, words, passage, lexicon))
     inside = {at for t in terms for at in range(t.mention.span.start, t.mention.span.stop)}

@@ -1,7 +1,6 @@
 """Joining the words of overlapping windows, so that each word at a seam is written once."""
 
 import math
-from dataclasses import replace
 from typing import TypeVar
 
 from earmark.recognition.windows import Window
@@ -24,41 +23,37 @@ def new_words(
     it. A window stops at its cut, and the next resumes after the last word actually kept.
     `overhang` is what the window before heard past its cut. It supplies words that this one missed.
     """
-    words = [moved(word, window.offset) for word in passage.words]
-    fixes = [moved(fix, window.offset) for fix in passage.corrections]
-    suggestions = [moved(each, window.offset) for each in passage.suggestions]
+    heard = passage.shifted(window.offset)
+    words, fixes, suggestions = heard.words, heard.corrections, heard.suggestions
     if previous:
         words = words[_resume(words, previous, overhang.words) :]
     if missed := _missed(overhang, words):
         until = missed[-1].end
         words = missed + words
-        fixes = _before(until, overhang.corrections) + [f for f in fixes if middle(f) >= until]
+        fixes = _before(until, overhang.corrections) + [f for f in fixes if f.middle >= until]
         suggestions = _before(until, overhang.suggestions) + suggestions
     if window.last:  # A model's last frame may reach past the end of the audio.
-        words = [within(word, 0, window.cut) for word in words]
-        fixes = [within(fix, 0, window.cut) for fix in fixes]
+        words = [word.clamped(0, window.cut) for word in words]
+        fixes = [fix.clamped(0, window.cut) for fix in fixes]
     else:
         stop = _stop(window, fixes)
-        words = [word for word in words if middle(word) <= stop]
+        words = [word for word in words if word.middle <= stop]
     if not words:
         return Passage([])
     if previous:
-        words = [within(word, previous.end, math.inf) for word in words]
+        words = [word.clamped(previous.end, math.inf) for word in words]
     start, end = words[0].start, words[-1].end
     return Passage(
         words,
         [fix for fix in fixes if fix.end > start and fix.start < end],
-        [within(each, start, end) for each in suggestions if start <= middle(each) < end],
+        [each.clamped(start, end) for each in suggestions if start <= each.middle < end],
     )
 
 
 def overhang_of(window: Window, passage: Passage) -> Passage:
     """The part of a window's passage that `new_words` leaves to the next window."""
-    words = [moved(word, window.offset) for word in passage.words]
-    fixes = [moved(fix, window.offset) for fix in passage.corrections]
-    suggestions = [moved(each, window.offset) for each in passage.suggestions]
-    stop = _stop(window, fixes)
-    return Passage(_after(stop, words), _after(stop, fixes), _after(stop, suggestions))
+    heard = passage.shifted(window.offset)
+    return heard.sliced(_stop(window, heard.corrections), math.inf)
 
 
 def _stop(window: Window, fixes: list[Correction]) -> float:
@@ -76,14 +71,14 @@ def _resume(words: list[Word], last_kept: Word, overhang: list[Word]) -> int:
     overlapping = sum(word.start < last_kept.end + _TWIN_SECONDS for word in words)
     if overhang and (same := twin(overhang[0], words, _LAG_SECONDS)) is not None:
         return min(same, overlapping)
-    earlier = sum(middle(word) <= last_kept.end for word in words)
+    earlier = sum(word.middle <= last_kept.end for word in words)
     return earlier + (earlier < overlapping and _is_ending(words[earlier], last_kept))
 
 
 def twin(word: Word, others: list[Word], reach: float) -> int | None:
     """The index of the nearest of `others` that is the same word, within `reach` seconds."""
     twins = [
-        (abs(middle(other) - middle(word)), index)
+        (abs(other.middle - word.middle), index)
         for index, other in enumerate(others)
         if _letters(other) == _letters(word)
     ]
@@ -111,22 +106,5 @@ def _before(time: float, items: list[_TimedT]) -> list[_TimedT]:
     return [item for item in items if item.end <= time]
 
 
-def _after(time: float, items: list[_TimedT]) -> list[_TimedT]:
-    return [item for item in items if middle(item) > time]
-
-
-def middle(word: Word | Correction) -> float:
-    return (word.start + word.end) / 2
-
-
 def _letters(word: Word) -> str:
     return "".join(filter(str.isalnum, word.text.casefold().replace("%", "percent")))
-
-
-def within(item: _TimedT, earliest: float, latest: float) -> _TimedT:
-    start, end = (round(min(max(time, earliest), latest), 3) for time in (item.start, item.end))
-    return replace(item, start=start, end=end)
-
-
-def moved(item: _TimedT, seconds: float) -> _TimedT:
-    return replace(item, start=round(item.start + seconds, 3), end=round(item.end + seconds, 3))

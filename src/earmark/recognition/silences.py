@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -74,14 +73,13 @@ def restored(passage: Passage, skips: Sequence[Skip]) -> Passage:
         return passage
 
     def word(old: Word) -> Word:
-        by = skipped_before((old.start + old.end) / 2, skips)
-        return replace(old, start=round(old.start + by, 3), end=round(old.end + by, 3))
+        return old.shifted(skipped_before(old.middle, skips))
 
     def change(old: Correction) -> Correction:
-        middles = [(w.start + w.end) / 2 for w in passage.words]
+        middles = [each.middle for each in passage.words]
         inside = [time for time in middles if old.start <= time <= old.end] or [old.start]
         first, last = (skipped_before(inside[at], skips) for at in (0, -1))
-        return replace(old, start=round(old.start + first, 3), end=round(old.end + last, 3))
+        return old.at(old.start + first, old.end + last)
 
     return Passage(
         [word(each) for each in passage.words],

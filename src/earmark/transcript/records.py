@@ -1,10 +1,32 @@
 """The plain records of a transcript. Times are seconds from the start of the recording."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, cast
+
+
+class Timed:
+    """What words, segments and corrections share. New times are rounded to milliseconds."""
+
+    __slots__ = ()
+    start: float
+    end: float
+
+    @property
+    def middle(self) -> float:
+        return (self.start + self.end) / 2
+
+    def at(self, start: float, end: float) -> Self:
+        return cast(Self, replace(cast(Any, self), start=round(start, 3), end=round(end, 3)))
+
+    def shifted(self, seconds: float) -> Self:
+        return self.at(self.start + seconds, self.end + seconds)
+
+    def clamped(self, earliest: float, latest: float) -> Self:
+        return self.at(min(max(self.start, earliest), latest), min(max(self.end, earliest), latest))
 
 
 @dataclass(frozen=True, slots=True)
-class Word:
+class Word(Timed):
     """A run of characters between spaces, with its punctuation."""
 
     text: str
@@ -16,7 +38,7 @@ class Word:
 
 
 @dataclass(frozen=True, slots=True)
-class Segment:
+class Segment(Timed):
     """About a sentence, by one speaker."""
 
     text: str
@@ -26,7 +48,7 @@ class Segment:
 
 
 @dataclass(frozen=True, slots=True)
-class Correction:
+class Correction(Timed):
     """A place where the list changed the output: `term` stands where `replaced` would have."""
 
     term: str
@@ -77,3 +99,27 @@ class Passage:
     words: list[Word]
     corrections: list[Correction] = field(default_factory=list)
     suggestions: list[Correction] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
+
+    def shifted(self, seconds: float) -> "Passage":
+        return Passage(
+            [word.shifted(seconds) for word in self.words],
+            [each.shifted(seconds) for each in self.corrections],
+            [each.shifted(seconds) for each in self.suggestions],
+        )
+
+    def sliced(self, start: float, end: float) -> "Passage":
+        """The words and changes whose middles are after `start`, and not after `end`."""
+        return Passage(
+            [word for word in self.words if start < word.middle <= end],
+            [each for each in self.corrections if start < each.middle <= end],
+            [each for each in self.suggestions if start < each.middle <= end],
+        )
+
+    def extend(self, later: "Passage") -> None:
+        self.words.extend(later.words)
+        self.corrections.extend(later.corrections)
+        self.suggestions.extend(later.suggestions)

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from earmark.errors import UsageError
-from earmark.files import write_atomically
-from earmark.transcript import formats
-from earmark.transcript.formats.stored import read_fields
+from earmark.files import read_bytes, write_atomically
+from earmark.transcript import formats, timed_text
+from earmark.transcript.formats import stored
 from earmark.transcript.records import (
     Correction,
     Passage,
@@ -30,8 +30,12 @@ class Transcript(TranscriptRecord):
 
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> Self:
-        """From a JSON file, as `save` and `earmark transcribe --format json` write it."""
-        return cls(**read_fields(_path(path, "read")))
+        """From a JSON file, as `save` and `earmark transcribe --format json` write it.
+
+        An edit to one of its `text`, `words` or `segments` is carried over to the other two.
+        """
+        source = _path(path, "read")
+        return stored.from_json(cls, read_bytes(source, stored.MAX_BYTES + 1), str(source))
 
     def save(self, path: str | os.PathLike[str], *, line_width: int = formats.LINE_WIDTH) -> None:
         """Write the format that the ending of `path` names. `line_width` is for subtitles."""
@@ -41,6 +45,12 @@ class Transcript(TranscriptRecord):
             endings = ", ".join(f".{each}" for each in formats.FORMATS)
             raise UsageError(f"{target}: the ending gives the format; choose from {endings}")
         write_atomically(target, formats.encoded(self, format, line_width, target.stem))
+
+    def edited(self, text: str) -> Self:
+        """With a new text. Words that stayed keep their times and speakers."""
+        if not isinstance(text, str):
+            raise UsageError(f"Transcript.edited takes text, not {type(text).__name__}")
+        return timed_text.edited(self, text)
 
     def renamed(self, names: Mapping[str, str]) -> Self:
         """With new names for some speakers, such as `{"Speaker 1": "Ana"}`."""

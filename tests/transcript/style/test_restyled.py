@@ -78,7 +78,7 @@ def test_words_without_punctuation_follow_the_text():
     transcript = replace(spoken("um we had twenty two then"), text="Um, we had twenty two. Then...")
     result = readable(transcript)
     assert result.text == "We had 22. Then..."
-    assert [word.text.lower() for word in result.words] == ["we", "had", "22", "then"]
+    assert times(result.words) == [("We", 1, 2), ("had", 2, 3), ("22.", 3, 5), ("Then...", 5, 6)]
 
 
 def test_text_alone_keeps_its_line_breaks():

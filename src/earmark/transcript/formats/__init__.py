@@ -4,6 +4,7 @@ from earmark.errors import UsageError, needs_extra
 from earmark.transcript.formats import documents, stored, subtitles, tables
 from earmark.transcript.formats.stored import to_dict
 from earmark.transcript.formats.subtitles import LINE_WIDTH
+from earmark.transcript.reconciling import in_step
 from earmark.transcript.records import TranscriptRecord
 
 __all__ = [
@@ -30,11 +31,12 @@ def render(
 
     `line_width` is for subtitles. `stem` names the recording in RTTM, if the transcript does not.
     """
+    if checked(format) == "json":
+        return stored.to_json(transcript)
+    transcript = in_step(transcript)
     match checked(format):
         case "txt":
             return documents.txt(transcript)
-        case "json":
-            return stored.to_json(transcript)
         case "srt":
             return subtitles.srt(transcript, checked_width(line_width))
         case "vtt":
@@ -51,7 +53,7 @@ def encoded(
 ) -> bytes:
     """The bytes of a file in any of `FORMATS`."""
     if checked(format) == "docx":
-        return documents.docx(transcript)
+        return documents.docx(in_step(transcript))
     # A file name that is not UTF-8 reaches Python as halves of surrogate pairs.
     return render(transcript, format, line_width, stem).encode(errors="backslashreplace")
 

@@ -1,14 +1,19 @@
 """Earmark's JSON: the one format that holds a whole transcript, and so can be read back."""
 
 import json
+import logging
 import re
 from dataclasses import MISSING, asdict, fields
-from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from earmark.errors import InputError
-from earmark.files import decode_text, parse_json, read_bytes
+from earmark.files import decode_text, parse_json
+from earmark.transcript.reconciling import Checksums, checksums, in_step, reconciled
 from earmark.transcript.records import Correction, Segment, SkippedTerm, TranscriptRecord, Word
+
+log = logging.getLogger(__name__)
+
+_RecordT = TypeVar("_RecordT", bound=TranscriptRecord)
 
 _FORMAT = 1
 _FIELDS = (
@@ -25,14 +30,16 @@ _LISTS = {
 _TIMES = ("start", "end", "duration")
 _MAX_SECONDS = 1e9
 # A day of speech, the longest recording that is read, takes about 40 MB.
-_MAX_BYTES = 200_000_000
+MAX_BYTES = 200_000_000
 # In UTF-8 or UTF-16, with or without a byte-order mark.
 _OPENS_OBJECT = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*\{")
 
 
 def to_dict(transcript: TranscriptRecord) -> dict[str, Any]:
-    values = asdict(transcript)
-    return {"format": _FORMAT} | {key: values[key] for key in _FIELDS}
+    transcript = in_step(transcript)
+    values, sums = asdict(transcript), checksums(transcript)
+    stored = {"format": _FORMAT} | {key: values[key] for key in _FIELDS}
+    return stored | {"checksums": sums and sums._asdict()}
 
 
 def to_json(transcript: TranscriptRecord) -> str:
@@ -40,21 +47,34 @@ def to_json(transcript: TranscriptRecord) -> str:
     return json.dumps(to_dict(transcript), ensure_ascii=False, indent=2, default=float) + "\n"
 
 
-def read_fields(path: Path) -> dict[str, Any]:
-    """The arguments of a `TranscriptRecord`. Fields that it does not have are passed over."""
-    data = read_bytes(path, _MAX_BYTES + 1)
+def from_json(kind: type[_RecordT], data: bytes, name: str) -> _RecordT:
+    """With a person's edits carried to every field. Unknown fields are passed over."""
     if not _OPENS_OBJECT.match(data):
-        raise InputError(f"{path}: not a transcript in JSON, as `transcribe --format json` writes")
-    if len(data) > _MAX_BYTES:
-        raise InputError(f"{path}: larger than {_MAX_BYTES // 10**6} MB, the limit")
-    stored = parse_json(decode_text(data, str(path)), str(path))
+        raise InputError(f"{name}: not a transcript in JSON, as `transcribe --format json` writes")
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{name}: larger than {MAX_BYTES // 10**6} MB, the limit")
+    stored = parse_json(decode_text(data, name), name)
     version = stored.get("format", _FORMAT)
     if isinstance(version, int) and version > _FORMAT:
-        raise InputError(f"{path}: is in format {version}, which needs a later Earmark")
+        raise InputError(f"{name}: is in format {version}, which needs a later Earmark")
     try:
-        return _arguments(TranscriptRecord, stored, "")
+        as_stored = kind(**_arguments(TranscriptRecord, stored, ""))
     except _MalformedError as error:
-        raise InputError(f"{path}: not a transcript: {error}") from None
+        raise InputError(f"{name}: not a transcript: {error}") from None
+    try:
+        transcript, notes = reconciled(as_stored, _stored_checksums(stored))
+    except InputError as error:
+        raise InputError(f"{name}: its edits contradict each other: {error}") from None
+    for note in notes:
+        log.warning("%s: %s", name, note)
+    return transcript
+
+
+def _stored_checksums(stored: dict[str, Any]) -> Checksums | None:
+    match stored.get("checksums"):
+        case {"words": str(words), "segments": str(segments)}:
+            return Checksums(words, segments)
+    return None
 
 
 class _MalformedError(Exception):

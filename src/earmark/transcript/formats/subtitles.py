@@ -64,12 +64,23 @@ def _timed_cues(
 def _cues(transcript: TranscriptRecord, format: str, width: int) -> list[Segment]:
     if words := timed_words(transcript):
         fits = partial(_fits, width=width, is_named=format == "srt")
-        cues = [joined(part) for each in sentences(words) for part in divide(each, fits)]
+        cues = [joined(part) for each in _timed_sentences(words) for part in divide(each, fits)]
     else:
         cues = timed_segments(transcript, format)
     cues = [cue for cue in cues if cue.text.strip()]
     # Where two talk at once, a transcript gives one's whole turn and then the other's.
     return sorted(cues, key=lambda cue: cue.start) if transcript.speakers else cues
+
+
+def _timed_sentences(words: Sequence[Word]) -> list[list[Word]]:
+    """A sentence that someone added may have no time of its own. It joins the one before."""
+    found: list[list[Word]] = []
+    for each in sentences(words):
+        if found and each[0].start == each[-1].end and found[-1][-1].speaker == each[0].speaker:
+            found[-1] += each
+        else:
+            found.append([*each])
+    return found
 
 
 def _latest_ends(cues: Sequence[Segment], duration: float) -> list[int]:

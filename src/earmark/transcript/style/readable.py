@@ -1,6 +1,5 @@
-"""The readable style. The text is rewritten once, and its words and segments follow it."""
+"""The readable style, applied to a transcript's row of words."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,8 +8,9 @@ from math import inf
 
 from earmark.language.readable import code_for, readable
 from earmark.language.tokens import Token
-from earmark.transcript.style.following import Alignment, rewritten_segments, rewritten_words
-from earmark.transcript.value import Segment, Transcript, Word
+from earmark.transcript.edits import retimed
+from earmark.transcript.timed_text import TextWord, text_words, with_row
+from earmark.transcript.value import Transcript
 
 _LONG_PAUSE_SECONDS = 2.0  # As between segments.
 
@@ -23,60 +23,54 @@ def readable_transcript(transcript: Transcript) -> Transcript:
 
 
 def _rewritten(transcript: Transcript) -> Transcript:
-    words, segments = transcript.words or [], transcript.segments or []
-    old = [Token.of(text, index) for index, text in enumerate(transcript.text.split())]
-    spaces = re.split(r"\S+", transcript.text)
-    in_words, in_segments = Alignment(old, words), Alignment(old, segments)
-    spans: list[Word | Segment | None] = [
-        in_words.span_of(index) or in_segments.span_of(index) for index in range(len(old))
-    ]
-    fixed, code = _fixed(transcript, old, spans), code_for(transcript.text, transcript.language)
+    row = text_words(transcript)
+    old = [Token.of(each.word.text, index) for index, each in enumerate(row)]
+    fixed, code = _fixed(transcript, old, row), code_for(transcript.text, transcript.language)
+    pauses = [0, *(after.word.start - before.word.end for before, after in pairwise(row))]
     marked = [
-        replace(token, is_fixed=index in fixed, follows_pause=_is_pause(before, span))
-        for index, (token, (before, span)) in enumerate(
-            zip(old, pairwise([None, *spans]), strict=True)
-        )
+        replace(token, is_fixed=at in fixed, follows_pause=pauses[at] >= _LONG_PAUSE_SECONDS)
+        for at, token in enumerate(old)
     ]
-    new = [token for turn in _turns(marked, spans, spaces) for token in readable(turn, code)]
+    new = [token for turn in _turns(marked, row) for token in readable(turn, code)]
     if [token.text for token in new] == [token.text for token in old]:
         return transcript
-    return replace(
-        transcript,
-        text=_text(new, spaces),
-        words=transcript.words and rewritten_words(in_words, new),
-        segments=transcript.segments and rewritten_segments(in_segments, in_words, new),
-    )
+    return with_row(transcript, list(_timed(new, row)))
 
 
-def _is_pause(before: Word | Segment | None, after: Word | Segment | None) -> bool:
-    return bool(before and after and after.start - before.end >= _LONG_PAUSE_SECONDS)
+def _timed(tokens: Sequence[Token], row: Sequence[TextWord]) -> Iterator[TextWord]:
+    """A figure lasts as long as its words did, and is as doubtful as the most doubtful."""
+    joined_to: dict[int | None, int | None] = {}  # Segments that share a figure become one.
+    done = 0
+    for token in tokens:
+        old = row[token.first : token.stop]
+        segment = joined_to[old[-1].segment] = joined_to.get(old[0].segment, old[0].segment)
+        # Of the spaces round a dropped word, the one with the most line breaks stays.
+        spaces = [each.space for each in row[done : token.first + 1 if done else 1]]
+        space = max(spaces, key=lambda each: (each.count("\n"), len(each)), default=" ")
+        known = [each.word.confidence for each in old if each.word.confidence is not None]
+        confidence = min(known, default=None)
+        whole = replace(old[0].word, end=old[-1].word.end, confidence=confidence)
+        for step, word in enumerate(retimed([whole], token.text.split(), confidence)):
+            yield TextWord(word, " " if step else space, segment)
+        done = token.stop
 
 
-def _turns(
-    tokens: Sequence[Token], spans: Sequence[Word | Segment | None], spaces: Sequence[str]
-) -> Iterator[Sequence[Token]]:
+def _turns(tokens: Sequence[Token], row: Sequence[TextWord]) -> Iterator[Sequence[Token]]:
     """Stretches of one speaker and one paragraph."""
-    first, speaker = 0, None
-    for index, span in enumerate(spans):
+    first = 0
+    for index, (before, each) in enumerate(pairwise(row), 1):
         # A line that starts in lower case was only wrapped.
-        opens_line = spaces[index].count("\n") > tokens[index].core[:1].islower()
-        if opens_line or (span and span.speaker != speaker):
+        opens_line = each.space.count("\n") > tokens[index].core[:1].islower()
+        if opens_line or each.word.speaker != before.word.speaker:
             yield tokens[first:index]
             first = index
-        speaker = span.speaker if span else speaker
     yield tokens[first:]
 
 
-def _fixed(
-    transcript: Transcript, tokens: Sequence[Token], spans: Sequence[Word | Segment | None]
-) -> set[int]:
+def _fixed(transcript: Transcript, tokens: Sequence[Token], row: Sequence[TextWord]) -> set[int]:
     """The places of terms that corrections wrote, and of words that suggestions would replace."""
     corrections, suggestions = transcript.corrections or [], transcript.suggestions or []
-    timed = sorted(
-        ((span.start + span.end) / 2, index)
-        for index, span in enumerate(spans)
-        if isinstance(span, Word)
-    )
+    timed = sorted((each.word.middle, at) for at, each in enumerate(row) if transcript.words)
     fixed: set[int] = set()
     for change in [*corrections, *suggestions]:
         first, stop = bisect_left(timed, (change.start,)), bisect_right(timed, (change.end, inf))
@@ -93,11 +87,3 @@ def _fixed(
 
 def _bare(token: Token) -> str:
     return token.core.removesuffix("'s").removesuffix("’s")
-
-
-def _text(tokens: Sequence[Token], spaces: Sequence[str]) -> str:
-    """Of the spaces round a dropped word, the one with the most line breaks stays."""
-    parts = [spaces[0], tokens[0].text] if tokens else []
-    for before, token in pairwise(tokens):
-        parts += max(spaces[before.stop : token.first + 1], key=lambda s: s.count("\n")), token.text
-    return "".join([*parts, spaces[-1]]) if tokens else ""

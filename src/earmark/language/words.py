@@ -2,6 +2,8 @@
 
 import re
 
+from earmark.language.english.names import SAINT, TITLE
+
 POSSESSIVE = "'s"
 
 # `don't` and `3.5` are one word each; a possessive ending and the halves of `AI-first` stand apart.
@@ -9,7 +11,7 @@ _WORD = re.compile(
     r"[^\W_]+(?:(?:['’](?!s\b)|(?<=\d)[.,](?=\d))[^\W_]+)*|(?<=\w)['’]s\b|[&%]", re.IGNORECASE
 )
 _BETWEEN_WORDS_OF_A_NAME = re.compile(r"\s*|[-./+@]")
-_SHORTENED = re.compile(r"([A-Z]|Mr|Mrs|Ms|Dr|St|Mt)\.\s+")
+_SHORTENED = re.compile(rf"([A-Z]|{TITLE}|{SAINT})\.\s+")
 _EDGES = re.compile(r"\W*(?P<core>.*?)(?P<possessive>['’]s)?\W*", re.DOTALL)
 
 

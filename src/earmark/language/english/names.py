@@ -4,13 +4,20 @@ import re
 
 POSSESSIVE = "'s"
 NEGATION = "'t"
-HONORIFIC = re.compile(r"^(?:Mr|Mrs|Ms|Miss|Dr|Prof)\.? ")
-LEGAL_FORM = re.compile(r",? (?:Inc|Corp|(?:& )?Co|Ltd|LLC|L\.?P|(?i:plc)|AG|S\.?A|N\.?V|GmbH)$")
-INITIAL = re.compile(r"\b(?:[A-Z]|St)\.")
+# Parts of regular expressions, without their full stops. All patterns for titles and company
+# endings are built from these.
+_HONORIFIC = "Mrs|Mr|Ms|Dr|Prof"
+TITLE = f"{_HONORIFIC}|Messrs|Mme|Sra|Sen|Gov|Rev|Mt"
+SAINT = "St"  # Or `Street`, which may end a sentence.
+GENERATION = "Jr|Sr"
+SHORT_COMPANY_ENDING = "Inc|Corp|Cos|Co|Ltd"
+COMPANY_ENDING = rf"{SHORT_COMPANY_ENDING}|LLC|L\.?L?P|(?i:plc)|AG|S\.?A|N\.?V|GmbH"
+
+HONORIFIC = re.compile(rf"^(?:{_HONORIFIC}|Miss)\.? ")
+LEGAL_FORM = re.compile(rf",? (?:& )?(?:{COMPANY_ENDING})$")
+INITIAL = re.compile(rf"\b(?:[A-Z]|{SAINT})\.")
 # A full stop that does not end the sentence.
-ABBREVIATION = re.compile(
-    r"(?<![\w&-])(Mr|Mrs|Ms|Dr|Prof|St|[A-Z])\.(?= \w)(?<!U\.[SK]\.)(?<!S\.A\.)"
-)
+ABBREVIATION = re.compile(rf"(?<![\w&-])({TITLE}|{SAINT}|[A-Z])\.(?= \w)(?<!U\.[SK]\.)(?<!S\.A\.)")
 # An ending that is not part of the name: Acme's, Acme-based.
 CLITIC = re.compile(r"'(?i:s|ll|d|m|re|ve)$|-(?:based|owned|led|backed|related|branded|[a-z]{6,})$")
 # Has capitals but is no name: 5M, 10AM, USD1.5.

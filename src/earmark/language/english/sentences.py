@@ -2,10 +2,12 @@
 
 import re
 
+from earmark.language.english.names import GENERATION, SAINT, SHORT_COMPANY_ENDING, TITLE
+
 _QUOTES_AND_BRACKETS = "\"'“”‘’«»()[]"
-_TITLE = re.compile(r"(Mrs?|Ms|Messrs|Dr|Prof|Sen|Gov|Rev|Mt|Mme|Sra|vs|cf|e\.g|i\.e)\.")
+_TITLE = re.compile(rf"({TITLE}|vs|cf|e\.g|i\.e)\.")
 _ABBREVIATION = re.compile(
-    r"(Inc|Corp|Co|Ltd|Bros|Jr|Sr|St|Ave|Dept|Ph\.D|etc|approx"
+    rf"({SHORT_COMPANY_ENDING}|{GENERATION}|{SAINT}|Bros|Ave|Dept|Ph\.D|etc|approx"
     r"|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|[A-Z]|([A-Za-z]\.)+[A-Za-z])\."
 )
 # After `Inc.` or `U.S.`, a capital alone does not tell a new sentence from the rest of a name.

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from itertools import islice, pairwise, product
 
+from earmark.language.english.names import COMPANY_ENDING
 from earmark.language.english.numbers import number_readings, ordinal, plural
 from earmark.language.text import TRADE_MARKS, letters
 
@@ -15,9 +16,7 @@ _SYMBOLS = {
     "#": ["sharp", "number"],
     "%": ["%", "percent"],
 }
-_COMPANY_ENDING = re.compile(
-    r"(,?\s+(&\s+)?(inc|corp|cos?|ltd|llc|l\.?l?p|plc|ag|s\.?a|n\.?v|gmbh)\.?)+$", re.IGNORECASE
-)
+_COMPANY_ENDING = re.compile(rf"(,?\s+(&\s+)?({COMPANY_ENDING})\.?)+$", re.IGNORECASE)
 _PART = re.compile(
     r"[^\W\d_]+(?:'[^\W\d_]+)*"
     r"|(?:\d+(?i:st|nd|rd|th)|\d+0s)(?![^\W\d_])"  # 21st, 1990s

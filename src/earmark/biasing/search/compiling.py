@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from earmark.biasing.search.forms import Form, forms_of
 from earmark.biasing.search.numbers import NO_NUMBERS, Numbers
+from earmark.errors import check_cancelled
 from earmark.language.english.casing import natural_case, typed_in_capitals
 from earmark.language.phones import blurred
 from earmark.language.protocol import EVERYDAY_ZIPF, Language
@@ -63,12 +64,14 @@ class Columns:
 def compiled(vocabulary: Vocabulary, language: Language) -> Columns:
     columns = Columns(typed_in_capitals([term.text for term in vocabulary]))
     for place, term in enumerate(vocabulary):
+        check_cancelled()
         if term.weight > 0:
             written = term.text if columns.has_own_case(term) else natural_case(term.text)
             columns.add(written, place, forms_of([written, *term.sounds_like], language), language)
     # A term that is turned off stays off when it is also part of another.
     taken = {letters(term.text) for term in vocabulary}
     for written, place in list(zip(columns.written, columns.terms, strict=True)):
+        check_cancelled()
         for part in _parts(written, language):
             if letters(part) not in taken:
                 taken.add(letters(part))

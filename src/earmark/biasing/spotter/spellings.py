@@ -5,6 +5,7 @@ from functools import lru_cache
 from earmark.biasing.spotter.published import PublishedSpotter
 from earmark.biasing.spotter.spotter import Spotter
 from earmark.decoding.pieces import UNSPELLABLE, Pieces, Tokenize
+from earmark.errors import check_cancelled
 from earmark.language.english.spoken import spoken_forms
 from earmark.language.text import fold
 from earmark.transcript import SkippedTerm
@@ -23,6 +24,7 @@ def compile_spotter(
     """
     spellings, skipped = [], []
     for term in terms:
+        check_cancelled()
         readings = [form for text in (term.text, *term.sounds_like) for form in spoken_forms(text)]
         if term.text.isupper() and term.text.isalpha() and len(term.text) <= 5:
             readings.append(" ".join(term.text))
@@ -43,6 +45,7 @@ def compile_published_spotter(
     """Only the listed spellings, in lower case unless the model writes capitals."""
     spotter, skipped = PublishedSpotter(pieces), []
     for term in terms:
+        check_cancelled()
         texts = [t if len(pieces.capitals) else t.lower() for t in (term.text, *term.sounds_like)]
         spelled = filter(None, map(tokenize, texts))
         marked = [spotter.add(term.text, tokens, bonus * term.weight) for tokens in spelled]

@@ -1,5 +1,6 @@
 import pytest
 
+from earmark.language.codes import SCRIPTS
 from earmark.language.european import European
 from earmark.language.phones import distance
 
@@ -39,3 +40,17 @@ def test_a_latin_term_is_read_in_the_language_s_own_script():
 
 def test_different_words_of_another_script_sound_different():
     assert distance(*map(European("ru").phones, ("гитара", "Япония"))) >= 3
+
+
+TWELVE = """
+bg дванадесет cs dvanáct da tolv de zwölf el δώδεκα es doce et kaksteist fi kaksitoista fr douze
+hr dvanaest hu tizenkettő it dodici lt dvylika lv divpadsmit mt tnax nl twaalf pl dwanaście pt doze
+ro doisprezece ru двенадцать sk dvanásť sl dvanajst sv tolv uk дванадцять
+""".split()
+
+
+@pytest.mark.parametrize("code", sorted(SCRIPTS.keys() - {"en"}))
+def test_every_language_knows_its_numbers(code):
+    language = European(code)
+    assert language.is_number(TWELVE[TWELVE.index(code) + 1].title())
+    assert not language.is_number("Olga")

@@ -1,6 +1,6 @@
 import pytest
 
-from earmark.language.identification import identify, language_for
+from earmark.language.identification import as_english_number, identify, language_for
 
 
 @pytest.mark.parametrize(
@@ -29,3 +29,22 @@ def test_a_few_foreign_names_are_searched_as_english():
 
 def test_a_language_that_is_given_is_used():
     assert language_for("We met Olga last week.", "de").code == "de"
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "number"),
+    [
+        ("Sechs.", None, "Six."),
+        ("seks", "en", "six"),
+        ("Секс.", None, "Six."),
+        ("Nein", "en", "Nine"),
+        ("Sechs.", "de", None),
+        ("Nein", None, None),
+        ("neun", None, None),
+        ("Saks", "en", None),
+        ("Sex.", "en", None),
+        ("Sechs Monate.", None, None),
+    ],
+)
+def test_a_lone_english_number_is_not_another_language_s_word(text, code, number):
+    assert as_english_number(text, code) == number

@@ -4,13 +4,15 @@ from dataclasses import dataclass
 
 from earmark.language import inflection, orthography
 from earmark.language.codes import SCRIPTS
-from earmark.language.english import sounds, spoken
+from earmark.language.english import numbers, sounds, spoken
 from earmark.language.frequencies import COUNTED, zipf
+from earmark.language.number_words import number_words
 from earmark.language.protocol import LEAST_WORD_ZIPF, Inflection
 from earmark.language.text import fold
 
 UNKNOWN = "und"  # The ISO 639 code for an undetermined language.
 _UNCOUNTED_ZIPF = 4.0  # With no counts to go by, no word is taken for rare.
+_ARTICLE_ZIPF = 6.5  # A number word this common is mostly `a` or `and`: `un`, `eine`, `y`.
 
 
 @dataclass(frozen=True)
@@ -27,10 +29,16 @@ class European:
         return False
 
     def is_number(self, word: str) -> bool:
-        return False
+        """English numbers count too, as in `iPhone six`, unless they are words here: `ten`."""
+        word = word.lower()
+        if number_words(self.code).spells(word):
+            return len(word) > 1 and self.zipf(word) < _ARTICLE_ZIPF
+        return numbers.is_number(word) and self.zipf(word) < zipf(word, "en")
 
     def continues_number(self, word: str, following: str) -> bool:
-        return False
+        if (word.lower(), following.lower()) in number_words(self.code).neighbours:
+            return True
+        return self.is_number(following) and (word.isdigit() or self.is_number(word))
 
     def phones(self, word: str) -> str:
         return orthography.phones(word, self.code)

@@ -6,11 +6,13 @@ from collections import Counter
 from functools import cache
 from statistics import fmean
 
+from earmark.language import orthography
 from earmark.language.codes import SCRIPTS
 from earmark.language.english.language import ENGLISH
+from earmark.language.english.numbers import UNITS
 from earmark.language.european import UNKNOWN, European
 from earmark.language.frequencies import COUNTED, zipf
-from earmark.language.protocol import Language
+from earmark.language.protocol import EVERYDAY_ZIPF, Language
 
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
 _MOST_WORDS = 400
@@ -36,6 +38,25 @@ def language_for(text: str, code: str | None = None) -> Language:
         if mean < _LEAST_MEAN and len(words) >= _FEWEST_WORDS_TO_RULE_OUT:
             code = UNKNOWN
     return _language(code)
+
+
+def as_english_number(text: str, code: str | None) -> str | None:
+    """The English number that a lone foreign word stands for: `Six.` for `Sechs.` or `Seks.`.
+
+    One word is too little for a multilingual model to tell the language by. It hears English's
+    short `i` as another language's `e`. If English was given, a homophone counts too: `Nein`.
+    """
+    if code not in (None, "en") or not (found := _WORD.search(text)):
+        return None
+    word = found[0]
+    if text.rstrip(".,?!") != word or ENGLISH.zipf(word) >= EVERYDAY_ZIPF:
+        return None
+    heard = orthography.phones(word, "de")  # Its spelling rules suit most that are mistaken.
+    for number in UNITS:
+        sounds = ENGLISH.phones(number)
+        if (code and heard == sounds) or ("ɪ" in sounds and heard == sounds.replace("ɪ", "ɛ")):
+            return (number if word.islower() else number.title()) + text[len(word) :]
+    return None
 
 
 @cache

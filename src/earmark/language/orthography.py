@@ -16,7 +16,7 @@ _SHARED = _rules(
     "a=ɑ e=ɛ g=ɡ r=ɹ"
 )
 _OWN = {
-    "de": _rules("ch=h z=ts ei=I ai=I ie=i eu=Y v=f"),
+    "de": _rules("chs=ks ch=h z=ts ei=I ai=I ie=i eu=Y v=f"),
     "es": _rules("ll=j j=h h= v=b z=s"),
     "fr": _rules("eaux?=o au=o ou=u oi=wɑ ai=ɛ ei=ɛ ch=ʃ j=ʒ h= e[rzt]$=ɛ e?[sxtd]?$="),
     "it": _rules("ch=k gh=ɡ c(?![^ei]|$)=C g(?![^ei]|$)=J h= z=ts"),

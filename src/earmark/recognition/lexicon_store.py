@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 OFF_SWITCH = "EARMARK_NO_LIST_CACHE"
 MOST_FILES, MOST_BYTES, MOST_DAYS_UNUSED = 16, 100 * 10**6, 30
-_DEPENDS_ON = ("earmark", "anyascii", "gruut-lang-en", "wordfreq")
+_DEPENDS_ON = ("earmark", "anyascii", "gruut-lang-en", "unicode-rbnf", "wordfreq")
 
 
 @contextmanager

@@ -5,13 +5,14 @@ from earmark.biasing.search.candidates import placings
 from earmark.biasing.search.lexicon import Lexicon
 from earmark.biasing.search.spans import spans
 from earmark.language.english.language import ENGLISH
+from earmark.language.european import European
 from earmark.language.words import words_in
 
 
-def may_replace(marked, term):
+def may_replace(marked, term, language=ENGLISH):
     """Whether the term could take the words in brackets, however well it fits the audio."""
     text, start, stop = marked.replace("[", "").replace("]", ""), marked.find("["), marked.find("]")
-    lexicon, words = Lexicon(Vocabulary([term]), ENGLISH), words_in(text)
+    lexicon, words = Lexicon(Vocabulary([term]), language), words_in(text)
     runs = spans(text, lexicon, words, range(len(words)))
     return any(
         list(placings(span, entry, form))
@@ -60,3 +61,36 @@ def test_a_term_may_respell_the_number_that_was_said(marked, term):
 )
 def test_a_term_never_changes_a_value_a_sign_a_unit_or_a_point(marked, term):
     assert not may_replace(marked, term)
+
+
+@pytest.mark.parametrize(
+    ("code", "marked", "term"),
+    [
+        ("de", "wir haben [sechs] Wagen", "Sixt"),
+        ("de", "es sind [dreihundertzwölf] Stück", "Dreihund"),
+        ("de", "das [iPhone six] ist alt", "iPhone SE"),
+        ("de", "bei minus [sieben] Grad", "Siebenstein"),
+        ("fr", "il y a [treize rivières] ici", "Trois-Rivières"),
+        ("fr", "il a [vingt] et un ans", "Vingtage"),
+        ("es", "son [doce] euros", "Dolce"),
+        ("it", "sono [settanta] euro", "Sessanta"),
+        ("pl", "mam [dziewięć] lat", "Dziesięć"),
+        ("ru", "около [пятисот] человек", "Пятигорск"),
+        ("el", "έχω [επτά] παιδιά", "Έψα"),
+    ],
+)
+def test_a_number_in_another_language_s_words_is_guarded_too(code, marked, term):
+    assert not may_replace(marked, term, European(code))
+
+
+@pytest.mark.parametrize(
+    ("code", "marked", "term"),
+    [
+        ("fr", "il habite [trois rivière] depuis", "Trois-Rivières"),
+        ("de", "Herr [Drei er] kommt", "Dreier"),
+        ("es", "leo a [una muno] hoy", "Onamuno"),
+        ("pl", "to [ten is] jest", "Dennis"),
+    ],
+)
+def test_a_term_may_hold_such_a_number_or_replace_an_article(code, marked, term):
+    assert may_replace(marked, term, European(code))

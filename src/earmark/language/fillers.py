@@ -5,10 +5,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from earmark.language.english.function_words import ASIDES, FUNCTION_WORDS
+from earmark.language.english import cues
+from earmark.language.english import function_words as small
+from earmark.language.english.numbers import continues_number, is_number
 from earmark.language.english.pauses import mark_between
 from earmark.language.english.sentences import ends_sentence, is_title
-from earmark.language.tokens import Token
+from earmark.language.tokens import (
+    Token,
+    opens_sentence,
+    sentence_around,
+    word_after,
+    word_before,
+)
 
 # Only sounds that are no word of the language: `um` is one in German and Portuguese, `er` in
 # German, Dutch and Danish. `Hmm` and `ah` are answers, and `mm` is a unit.
@@ -23,15 +31,20 @@ _FILLERS = {
     **dict.fromkeys(("cs", "es", "it", "pt", "sk"), "ehm+"),
     **dict.fromkeys(("ru", "uk"), "э(-?э)+м*|эм+"),
 }
-_PHRASES = {("uh", "huh"), ("uh", "oh"), ("um", "hum"), ("um", "hmm")}
+# Two sounds that say yes, no or `oops`.
+_ANSWER = re.compile(r"u[hm]+,? hu[hm]*|u[hm]+ (oh|m*h+m+|mm+)|([nh]uh|unh|h?m+) u[hm]")
+_BESIDE_ANSWER = frozenset("no nope never said says say goes went".split())
+_BEFORE_MENTION = frozenset("word suffix syllable per".split())
+_MEASURED = re.compile(r"(?!(19|20)\d\d$)[\d.,–-]*\d")
 _PAUSE_MARKS = ",…—–"
 _DASHES = ("—", "–", "-", "--")
 
 
 def is_filler(word: str, code: str) -> bool:
-    """Capitals mark an abbreviation, such as `ER`."""
+    """Capitals after the first letter mark an abbreviation, such as `ER` or `uM`."""
     pattern = _FILLERS.get(code)
-    return bool(pattern and not word.isupper() and re.fullmatch(f"({pattern})-*", word.lower()))
+    is_plain = word[1:] == word[1:].lower()
+    return bool(pattern and is_plain and re.fullmatch(f"({pattern})-*", word.lower()))
 
 
 def without_fillers(tokens: Sequence[Token], code: str) -> list[Token]:
@@ -57,18 +70,62 @@ def _drops(tokens: Sequence[Token], index: int, code: str) -> bool:
     if token.is_fixed or not is_filler(token.core, code):
         return False
     is_quoted = token.lead and token.trail.strip(_PAUSE_MARKS + ".?!;:")
-    is_phrase = not token.trail and tuple(t.word for t in tokens[index : index + 2]) in _PHRASES
-    return not (is_quoted or is_phrase or _is_name(tokens, index))
+    if is_quoted or _is_answer(tokens, index) or _is_answer(tokens, index - 1):
+        return False
+    return not (_is_name(tokens, index) or (code == "en" and _is_word(tokens, index)))
+
+
+def _is_answer(tokens: Sequence[Token], first: int) -> bool:
+    """Whether two tokens are `uh huh`, or an `uh uh` that means no."""
+    if not 0 <= first < len(tokens) - 1:
+        return False
+    one, two = tokens[first : first + 2]
+    if _ANSWER.fullmatch(f"{one.word}{one.trail} {two.word}"):
+        return True
+    around = [tokens[at].word for at in (first - 1, first + 2) if 0 <= at < len(tokens)]
+    if one.word != two.word or one.trail not in ("", ","):
+        return False
+    opens = opens_sentence(tokens, first)
+    if opens and (two.has_full_stop or first + 2 == len(tokens)):
+        return True
+    stands_out = opens or two.has_full_stop or not _BESIDE_ANSWER.isdisjoint(around)
+    return one.word == "uh" and not one.trail and stands_out and "uh" not in around
 
 
 def _is_name(tokens: Sequence[Token], index: int) -> bool:
-    """`Mr. Um`, `the port of Umm Qasr`."""
-    token = tokens[index]
-    if not (index and token.core.istitle()):
+    """`Mr. Um`, `ask Um`, `Umm Qasr`, or the element `Er`."""
+    token, following = tokens[index], word_after(tokens, index)
+    if not token.core.istitle():
         return False
-    following = tokens[index + 1].core if index + 1 < len(tokens) and not token.trail else ""
-    goes_on = following.istitle() and following.lower() not in FUNCTION_WORDS | ASIDES
-    return is_title(tokens[index - 1].text) or (goes_on and not tokens[index - 1].trail)
+    if index and is_title(tokens[index - 1].text):
+        return True
+    starts_clause = following in small.OPEN_WORDS | small.PRONOUNS | small.ASIDES | {"so"}
+    if word_before(tokens, index):
+        is_set_off = token.trail == "," and tokens[index - 1].core.islower()
+        return token.word != "uh" and not (starts_clause or is_set_off)
+    if not following or starts_clause:
+        return False
+    return token.word == "er" or (token.word == "umm" and tokens[index + 1].core.istitle())
+
+
+def _is_word(tokens: Sequence[Token], index: int) -> bool:
+    """`the suffix er`, or `um` for micrometres."""
+    before, after = word_before(tokens, index).rpartition("-")[2], word_after(tokens, index)
+    if tokens[index].word not in ("um", "er"):
+        return False
+    if before in _BEFORE_MENTION or (before.startswith("say") and tokens[index].has_full_stop):
+        return before != "per" or after not in ("cent", "share")
+    if tokens[index].core != "um" or not (is_number(before) or _MEASURED.fullmatch(before)):
+        return False
+    if is_number(after.partition("-")[0]) or continues_number(before, after):
+        return False
+    if any(tokens[at].word in cues.SIZES for at in sentence_around(tokens, index, index + 1)):
+        return True
+    # `a step of five um`, but not `five um stores`.
+    ends_phrase = not after or after in small.PREPOSITIONS | small.COORDINATORS
+    is_decimal = "." in before or "point" in (word_before(tokens, index, n) for n in (2, 3))
+    may_measure = not after.endswith("s") if before.isdigit() else ends_phrase and before != "one"
+    return is_decimal or may_measure or word_before(tokens, index, 2) in ("a", "an")
 
 
 def _close_gap(before: list[Token], fillers: list[Token], after: list[Token], code: str) -> None:

@@ -51,7 +51,8 @@ def _is_foreign(sentence: Sequence[Token]) -> bool:
     """An English call may hold a sentence of German, whose `um` and `er` are words."""
     words = [t.core for t in sentence if t.core.isalpha() and not is_filler(t.core, "en")]
     common = [*words[:1], *(word for word in words[1:] if word.islower())]
-    if len(words) < _FEWEST_WORDS_TO_TELL:
+    has_homograph = any(t.word in ("um", "er") and not t.trail for t in sentence)
+    if len(words) < (1 if has_homograph else _FEWEST_WORDS_TO_TELL):
         return False
     if fmean(zipf(word, "en", common_only=True) for word in common) >= _LEAST_ENGLISH_ZIPF:
         return False

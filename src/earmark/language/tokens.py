@@ -1,10 +1,12 @@
 """The words of a text while it is being rewritten."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 _OPENING, _CLOSING = "\"'“‘„«([¿¡", "\"'”’»)].,;:?!…—–"
 _SENTENCE_END = re.compile(r"[?!]|(?<!\.)\.(?!\.)")
+REACH = 12  # How many words on each side may decide how a word is written.
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,3 +46,34 @@ class Token:
         if self.is_fixed or not first_part.islower():
             return self
         return replace(self, core=self.core[0].upper() + self.core[1:])
+
+
+def opens_sentence(tokens: Sequence[Token], index: int) -> bool:
+    """Whether the token starts a turn, a sentence, a quotation or a bracket."""
+    return index == 0 or tokens[index - 1].has_full_stop or bool(tokens[index].lead)
+
+
+def sentence_around(tokens: Sequence[Token], first: int, stop: int) -> range:
+    """The indexes of the sentence that holds these tokens, within `REACH` of them."""
+    start, end = first, stop
+    while start > max(0, first - REACH) and not tokens[start - 1].has_full_stop:
+        start -= 1
+    while end < min(len(tokens), stop + REACH) and not tokens[end - 1].has_full_stop:
+        end += 1
+    return range(start, end)
+
+
+def word_before(tokens: Sequence[Token], index: int, distance: int = 1) -> str:
+    """An earlier word, or nothing if a mark lies between."""
+    at = index - distance
+    return tokens[at].word if at >= 0 and _unbroken(tokens, at, index) else ""
+
+
+def word_after(tokens: Sequence[Token], index: int, distance: int = 1) -> str:
+    """A later word, or nothing if a mark lies between."""
+    at = index + distance
+    return tokens[at].word if at < len(tokens) and _unbroken(tokens, index, at) else ""
+
+
+def _unbroken(tokens: Sequence[Token], first: int, last: int) -> bool:
+    return not any(tokens[at].trail or tokens[at + 1].lead for at in range(first, last))

@@ -7,13 +7,7 @@ from hypothesis import strategies as st
 
 from earmark.language.english.figures import with_figures
 from earmark.language.tokens import Token
-
-SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen"
-).split()
-TENS = "- - twenty thirty forty fifty sixty seventy eighty ninety".split()
-SCALES = {"trillion": 10**12, "billion": 10**9, "million": 10**6, "thousand": 1000, "hundred": 100}
+from tests.language.spelling import SCALES, SMALL, spelt
 
 thorough = settings(max_examples=300)
 # Groups of three digits, so that round numbers and gaps are as likely as others.
@@ -25,19 +19,6 @@ numbers = st.lists(st.integers(0, 999) | st.sampled_from([0, 1, 100]), min_size=
 def written(text):
     tokens = [Token.of(word, index) for index, word in enumerate(text.split())]
     return " ".join(token.text for token in with_figures(tokens))
-
-
-def spelt(number, joint=" ", british=False):
-    if number < 20:
-        return SMALL[number]
-    if number < 100:
-        return TENS[number // 10] + (joint + SMALL[number % 10] if number % 10 else "")
-    name, size = next(scale for scale in SCALES.items() if scale[1] <= number)
-    times, rest = divmod(number, size)
-    head = f"{spelt(times, joint, british)} {name}"
-    return (
-        f"{head}{' and' * (british and rest < 100)} {spelt(rest, joint, british)}" if rest else head
-    )
 
 
 def value(figure):
@@ -126,6 +107,37 @@ def test_a_range_keeps_both_ends_or_its_words(low, high, link):
     they won twenty one to three | they won 21 to 3
     two billion, twenty percent higher | 2 billion, 20% higher
     slide five on COVID nineteen | slide 5 on COVID-19
+    for fiscal twenty one to forty million dollars | for fiscal 21 to $40 million
+    route sixty six to ninety thousand dollars | route 66 to $90,000
+    Dim lamp three to twenty percent | Dim lamp 3 to 20%
+    option one or twenty percent off | option one or 20% off
+    weeks eleven and twelve to fifteen percent | weeks 11 and 12 to 15%
+    people over sixty five to seventy percent | people over 65 to 70%
+    raise the pension at sixty five to seventy percent | raise the pension at 65 to 70%
+    margins rose in twenty one to thirty percent | margins rose in 21 to 30%
+    from three hundred to five percent | from 300 to 5%
+    we raised prices five to ten percent | we raised prices 5% to 10%
+    we raised guidance to ten to twelve percent | we raised guidance to 10% to 12%
+    an increase of ten to fifteen percent | an increase of 10% to 15%
+    we are targeting eight to ten percent | we are targeting 8% to 10%
+    the war ended by nineteen forty five | the war ended by 1945
+    net zero by twenty fifty | net zero by 2050
+    the class of nineteen ninety nine | the class of 1999
+    prices doubled since nineteen ninety nine | prices doubled since 1999
+    from nineteen thirty nine to nineteen forty five | from 1939 to 1945
+    Good morning and welcome to our twenty twenty call | Good morning and welcome to our 2020 call
+    the two thousand eight crisis | the 2008 crisis
+    about two thousand twenty students | about 2,020 students
+    twelve hundred BC | 1200 BC
+    ports three thousand and four thousand | ports 3000 and 4000
+    go to localhost three thousand | go to localhost 3000
+    ISO twenty seven thousand one | ISO 27001
+    my account number is forty five thousand two hundred | my account number is 45200
+    sixteen hundred Pennsylvania Avenue | 1600 Pennsylvania Avenue
+    the seven thousand series | the 7000 series
+    the room holds two thousand people | the room holds 2,000 people
+    we hired three thousand last year | we hired 3,000 last year
+    we meet at two fifteen on Friday | we meet at 2:15 on Friday
     """.strip().splitlines(),
 )
 def test_figures_are_written_as_in_a_newspaper(case):
@@ -151,7 +163,12 @@ def test_figures_are_written_as_in_a_newspaper(case):
     five billion and twenty percent | ten thousand, five hundred more | twenty... five percent
     June twenty two thousand nine | in two thousand nine patients | H one N one
     at Forever Twenty One | Twelve Angry Men | twenty 5 | $5 million dollars | 1500 | 007
-    twenty 1st | March 31st
+    twenty 1st | March 31st | they quoted fifty to sixty thousand dollars
+    the total comes to nineteen eighty seven | your bill is twenty eighteen
+    I got it for twenty fifteen | shares rose to nineteen sixty two | open until eleven thirty
+    the summer pass is nineteen ninety five | be home by twenty thirty | sunset is twenty fifteen
+    the train leaves around nineteen forty two | in summer we close by nineteen thirty
+    gas was at three fifty on Monday | up by two fifty yesterday | in fifteen twenty countries
     """.replace("\n", "|")
     .strip(" |")
     .split("|"),

@@ -1,45 +1,57 @@
 """Dropping words that were said twice by accident.
 
 Only repeats that begin with a function word are dropped. Others are mostly meant: `very, very`,
-`bye bye`, `five five`, `Walla Walla`.
+`bye bye`, `five five`, `Walla Walla`. A repeat also stays if its first half could be a letter or
+a numeral, or could end a clause.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
+from operator import attrgetter
 
+from earmark.language.english import cues
 from earmark.language.english import function_words as small
 from earmark.language.english.numbers import is_number
-from earmark.language.tokens import Token
+from earmark.language.frequencies import zipf
+from earmark.language.tokens import Token, opens_sentence, word_before
 
 _LONGEST_REPEAT = 4
-_LONGEST_CLEFT = 6  # Words from `what` to `is` in `what the problem really is is`.
+_LONGEST_CLAUSE = 6  # Words from `what` to `is` in `what the problem really is is`.
+_COMMON_ZIPF = 4.7  # A rarer word may take a numeral: `troponin I`. `Yesterday` has 4.8.
+_BREAKS = ("", ",", "...", "…", "—", "–")
 _MEANT_TWICE = frozenset("that had very do so there not".split())
 _ALSO_NOUNS = ("will", "can", "may", "might", "must")
-_SUBJECTS = small.SUBJECTS | small.CONTRACTIONS | small.PRONOUNS
-
+_ALSO_VERBS = ("have", "has", "does", "did")
 _PERSONS = small.SUBJECTS | small.CONTRACTIONS
-_BREAKS = ("", ",", "...", "…", "—", "–")
+_JOINERS = small.COORDINATORS | {"so"}
+_CLAUSE_MARKERS = small.SUBORDINATORS | small.QUESTION_WORDS
+# A clause may end in the pronoun after these: `better than I`, `when I say we`.
+_BEFORE_LAST_PRONOUN = ("than", "as", "say", "nor", "not", "only")
+_REPORTING = frozenset("said says know knows knew".split())  # `He said he said nothing`
+_PARTICLES = ("in", "on", "over", "by")
 # The first `in` of `log in in the morning` belongs to the verb.
-_VERB_STEMS = (
-    "log sign check com came go went get got mov tak took bring brought put turn kick join fill "
-    "set step walk call dial tun plug lock cash hand giv gave carr hold held keep kept stop drop "
-    "pass work look talk listen refer ask pay paid deal think thought it them him her me us you"
-).split()
+_PHRASAL_VERBS = cues.inflected(
+    "log sign check come came go went gone get got move take took bring brought put turn kick join "
+    "fill set step walk call dial tune plug lock cash hand give gave carry hold held keep kept "
+    "stop drop pass work opt weigh phase switch roll chip cut break broke let live stay sleep "
+    "settle fit trade chime zoom catch caught hang try pull send sent fly flew run ran leave left"
+)
+_BEFORE_LAST_PREPOSITION = cues.inflected(
+    "look talk speak spoke listen refer ask pay paid deal think thought hear heard care agree "
+    "account proud aware afraid sure rid over up away it them him her me us you"
+)
 
 
 def without_stutters(tokens: Sequence[Token]) -> list[Token]:
     """`tokens` are one speaker's. The last attempt stays, since the sentence goes on from it."""
     kept: list[Token] = []
-    for token in tokens:
-        kept.append(_undoubled(token))
-        while repeat := _repeat(kept):
-            start, restart = repeat
-            old, new = kept[start], kept[restart]
-            if old.core[0].isupper() and (old.word.partition("'")[0] != "i" or _opens(kept, start)):
-                new = new.capitalized()
-            elif old.word == new.word and not new.is_fixed:
-                new = replace(new, core=old.core)
-            kept[start : restart + 1] = [replace(new, lead=old.lead)]
+    runs = [list(run) for _, run in groupby(tokens, attrgetter("word"))]
+    for run, later in pairwise([*runs, [Token.of("")]]):
+        for token in run:
+            kept.append(_undoubled(token))
+            while repeat := _stutter(kept, later[0]):
+                kept[repeat.start : repeat.restart + 1] = [repeat.mended()]
     return kept
 
 
@@ -51,84 +63,203 @@ def _undoubled(token: Token) -> Token:
     return replace(token, core=token.core[: len(first)])
 
 
-def _repeat(tokens: Sequence[Token]) -> tuple[int, int] | None:
-    """Where the false start and the new start are, if the tokens end in a stutter."""
+@dataclass(frozen=True)
+class _Repeat:
+    """The last tokens of a text: a first attempt from `start`, and a second from `restart`."""
+
+    tokens: Sequence[Token]
+    start: int
+    restart: int
+    following: Token
+    """The next word that is not yet another repeat."""
+
+    @property
+    def said(self) -> Sequence[Token]:
+        return self.tokens[self.start : self.restart]
+
+    @property
+    def again(self) -> Sequence[Token]:
+        return self.tokens[self.restart :]
+
+    @property
+    def opens(self) -> bool:
+        return opens_sentence(self.tokens, self.start)
+
+    @property
+    def has_comma(self) -> bool:
+        return bool(self.said[-1].trail)
+
+    @property
+    def earlier(self) -> list[str]:
+        """The words before it, back to a mark, the nearest first."""
+        return [word for n in range(1, _LONGEST_CLAUSE + 1) if (word := self.before(n))]
+
+    def before(self, distance: int = 1) -> str:
+        return word_before(self.tokens, self.start, distance)
+
+    def mended(self) -> Token:
+        """The first token of the second attempt, with the case and opening marks of the first."""
+        old, new = self.said[0], self.again[0]
+        if old.core[0].isupper() and (not _is_i(old) or self.opens):
+            new = new.capitalized()
+        elif old.word == new.word and not new.is_fixed:
+            new = replace(new, core=old.core)
+        return replace(new, lead=old.lead)
+
+
+def _stutter(tokens: Sequence[Token], following: Token) -> _Repeat | None:
+    """The stutter that the tokens end in, if they do."""
     for length in range(1, min(_LONGEST_REPEAT, len(tokens) // 2) + 1):
         start, restart = len(tokens) - 2 * length, len(tokens) - length
-        if tokens[start].word[:1] != tokens[restart].word[:1]:
-            continue
-        said, again = tokens[start:restart], tokens[restart:]
-        if any(t.is_fixed for t in said) or any(t.lead for t in [*said[1:], *again]):
-            continue
-        if said[-1].trail not in _BREAKS or any(t.trail for t in [*said[:-1], *again[:-1]]):
-            continue
-        if length == 1 and (_is_cut_off(said[0], again[0]) or _is_contracted(tokens, start)):
-            return start, restart
-        if _are_alike(said, again) and _is_accident(tokens, start, [t.word for t in said]):
-            return start, restart
+        if tokens[start].word[:1] == tokens[restart].word[:1]:
+            repeat = _Repeat(tokens, start, restart, following)
+            if _is_unbroken(repeat) and (_is_cut_off(repeat) or _is_accident(repeat)):
+                return repeat
     return None
 
 
-def _is_cut_off(part: Token, whole: Token) -> bool:
-    """`th- the`."""
-    stem = part.word.rstrip("-")
-    return stem != part.word and stem.isalpha() and whole.word.startswith(stem) and _is_plain(stem)
-
-
-def _is_contracted(tokens: Sequence[Token], index: int) -> bool:
-    """`we, we're`, but not `I like it, it's good` or `better than I, I'm sure`."""
-    word, following = tokens[index].word, tokens[index + 1].word
-    if following not in small.CONTRACTIONS or following.partition("'")[0] != word:
+def _is_unbroken(repeat: _Repeat) -> bool:
+    said, again = repeat.said, repeat.again
+    if any(t.is_fixed for t in said) or any(t.lead for t in [*said[1:], *again]):
         return False
-    previous = tokens[index - 1].word if index else ""
-    is_subject = word in small.SUBJECTS and previous not in ("than", "as", "am", "do", "did", "are")
-    return is_subject or (word == "it" and _opens(tokens, index))
+    return said[-1].trail in _BREAKS and not any(t.trail for t in [*said[:-1], *again[:-1]])
 
 
-def _are_alike(said: Sequence[Token], again: Sequence[Token]) -> bool:
-    """A capital on the repeat alone marks a name, as in `the The Times` or `will Will`."""
-    pairs = zip(said, again, strict=True)
+def _is_cut_off(repeat: _Repeat) -> bool:
+    """`th- the`, but not `an A- average`."""
+    part, whole = repeat.said[0], repeat.again[0]
+    stem = part.word.rstrip("-")
+    if len(repeat.said) > 1 or stem == part.word or not (stem.isalpha() and _is_plain(stem)):
+        return False
+    is_grade = part.core.isupper() and whole.core.islower() and not repeat.opens
+    return whole.word.startswith(stem) and not is_grade
+
+
+def _is_accident(repeat: _Repeat) -> bool:
+    words = [token.word for token in repeat.said]
+    if words[0] not in small.FUNCTION_WORDS or not all(map(_is_plain, words)):
+        return False
+    if not _are_alike(repeat) or _is_name_or_letter(repeat):
+        return False
+    if repeat.again[-1].has_full_stop and words[-1] not in small.OPEN_WORDS:
+        return False  # `I know, I know.`
+    return _is_stray_word(repeat, words[0]) if len(words) == 1 else _is_false_start(repeat, words)
+
+
+def _are_alike(repeat: _Repeat) -> bool:
+    """`we, we're` are. A capital on the repeat alone marks a name: `the The Times`."""
+    first, second = repeat.said[0].word, repeat.again[0].word
+    if len(repeat.said) == 1 and second in small.CONTRACTIONS and second.startswith(f"{first}'"):
+        return first in small.SUBJECTS or (first == "it" and repeat.opens)
     return all(
         a.word == b.word and (b.core in (a.core, b.core.lower()) or b.word in _PERSONS)
-        for a, b in pairs
+        for a, b in zip(repeat.said, repeat.again, strict=True)
     )
 
 
-def _is_accident(tokens: Sequence[Token], start: int, words: list[str]) -> bool:
-    first, last = words[0], words[-1]
-    if first not in small.FUNCTION_WORDS or not all(map(_is_plain, words)):
+def _is_name_or_letter(repeat: _Repeat) -> bool:
+    """`A A Milne`, `the OR or the ward`, `H A W A I I`, `World War I, I think`."""
+    first, tokens = repeat.said[0], repeat.tokens
+    if first.core[0].isupper() and not _is_i(first):
+        is_marked = first.core.isupper() and (len(first.core) > 1 or repeat.has_comma)
+        if is_marked or not repeat.opens or repeat.again[0].core[0].isupper():
+            return True
+    if not all(map(_is_letter, repeat.said)):
         return False
-    opens = _opens(tokens, start)
-    is_name = tokens[start].core[0].isupper() and first.partition("'")[0] != "i"
-    if is_name and (not opens or tokens[start + len(words)].core[0].isupper()):
-        return False  # `vitamin A, a`, `A A Milne`
-    earlier = [token.word for token in tokens[max(0, start - _LONGEST_CLEFT) : start]]
-    previous = earlier[-1] if earlier else ""
-    has_comma = bool(tokens[start + len(words) - 1].trail)
-    if len(words) > 1 and (previous == last or first == "very"):  # `more and more and more`
-        return False
-    is_noun = first in _ALSO_NOUNS and previous not in small.SUBJECTS
-    if len(words) == 1 and (first in _MEANT_TWICE or is_noun):
-        return False
-    if last in small.OPEN_WORDS:
-        return last not in small.COORDINATORS or all(w in small.FUNCTION_WORDS for w in words)
-    if first in small.DETERMINERS or (last not in small.FUNCTION_WORDS and first not in _SUBJECTS):
-        return False  # `a friend of a friend of mine`, `don't cry, don't cry`
-    if opens or tokens[start - 1].trail or previous in (*small.COORDINATORS, "so"):
+    before, following = repeat.before(), repeat.following
+    is_spelt = _is_letter(following) or (not repeat.opens and _is_letter(tokens[repeat.start - 1]))
+    is_named = before in ("an", "capital") or following.word == "as"  # `I, I as in India`
+    if is_spelt or is_named or len(repeat.said) > 1 or repeat.again[0].has_full_stop:
         return True
-    if len(words) == 1 and first in small.PREPOSITIONS:
-        is_stranded = previous.startswith(tuple(_VERB_STEMS)) or {"who", "what"} & set(earlier)
-        return first == "of" or not (has_comma or is_stranded)
-    if len(words) == 1 and first in small.PRONOUNS:  # `I told you you could`
-        return previous in small.SUBORDINATORS | {"that", "think"}
-    if len(words) == 1 and previous in small.SUBJECTS and not has_comma and first != "is":
-        return not small.SUBORDINATORS.intersection(earlier)
-    # `When we win, we win big` and `what it is is` repeat across the end of a clause.
-    return not (has_comma or (small.SUBORDINATORS | small.QUESTION_WORDS).intersection(earlier))
+    is_rare = before.isalpha() and not before.endswith("ly") and zipf(before, "en") < _COMMON_ZIPF
+    return cues.follows_label(tokens, repeat.start) or (is_rare and _is_i(first))
 
 
-def _opens(tokens: Sequence[Token], index: int) -> bool:
-    return index == 0 or tokens[index - 1].has_full_stop or bool(tokens[index].lead)
+def _is_stray_word(repeat: _Repeat, word: str) -> bool:
+    before = repeat.before()
+    if word in _MEANT_TWICE or (word in _ALSO_NOUNS and before not in small.SUBJECTS):
+        return False
+    if word in small.SUBJECTS:
+        is_echo = before in small.AUXILIARIES and repeat.before(2) in ("so", "as", "neither", "nor")
+        may_end = is_echo or before in _BEFORE_LAST_PRONOUN or _ends_pair(repeat)
+        return not (repeat.has_comma and may_end)
+    if word in small.OPEN_WORDS:
+        return (before, word) not in (("oh", "my"), ("either", "or"))
+    if (word, repeat.following.word) in (("you", "know"), ("of", "course")):
+        return False
+    if not before or before in _JOINERS:
+        return not _ends_pair(repeat)
+    if word in small.PREPOSITIONS:
+        return not _may_be_stranded(repeat, word)
+    if word in small.PRONOUNS:  # `I told you you could`
+        return before in small.SUBORDINATORS | {"that", "think"}
+    if word in small.AUXILIARIES and before in small.SUBJECTS | {"it", "you"}:
+        # `the problems we have have been fixed`
+        return not repeat.has_comma and repeat.before(2) in {"", "think", *_JOINERS, *small.ASIDES}
+    return word not in _ALSO_VERBS and not _may_end_clause(repeat)
+
+
+def _is_false_start(repeat: _Repeat, words: list[str]) -> bool:
+    first, last, before = words[0], words[-1], repeat.before()
+    if before == last or first == "very":  # `more and more and more`
+        return False
+    if last in small.COORDINATORS:  # `on and on and on`
+        return small.FUNCTION_WORDS.issuperset(words) and first not in _PARTICLES
+    if last in small.OPEN_WORDS:
+        return True
+    has_subject = first in _PERSONS or first in small.PRONOUNS
+    if first in small.DETERMINERS or not (has_subject or last in small.FUNCTION_WORDS):
+        return False  # `a friend of a friend of mine`, `don't cry, don't cry`
+    if not repeat.has_comma and (last in _REPORTING or repeat.before(2) == "the"):
+        return False  # `the things we do we do well`
+    return not before or before in _JOINERS or not _may_end_clause(repeat)
+
+
+def _ends_pair(repeat: _Repeat) -> bool:
+    """`you and I, I think`, `off and on on weekends`."""
+    partner, word = repeat.before(2), repeat.said[0].word
+    if repeat.before() not in ("and", "or") or not partner:
+        return False
+    if word == "i":
+        is_name = repeat.tokens[repeat.start - 2].core[0].isupper()
+        is_relative = repeat.before(3) in ("my", "our")
+        return is_name or is_relative or partner in ("you", "he", "she")
+    is_alike = partner in {*small.PREPOSITIONS, *small.PRONOUNS, "off", "out", "me"}
+    return is_alike and word not in small.SUBJECTS
+
+
+def _may_be_stranded(repeat: _Repeat, preposition: str) -> bool:
+    """Whether the first may belong to a verb before it: `the man I spoke to to get it`."""
+    earlier = repeat.earlier
+    if earlier[0] in _BEFORE_LAST_PREPOSITION:
+        return True
+    if preposition == "of":
+        return earlier[0] in ("made", "consists") or "what" in earlier[:4]
+    if preposition in _PARTICLES and (
+        earlier[0] in small.AUXILIARIES or not _PHRASAL_VERBS.isdisjoint(earlier[:3])
+    ):
+        return True
+    # A subject straight after a noun starts a relative clause.
+    is_relative = any(
+        word in (*small.SUBJECTS, "you") and before not in small.FUNCTION_WORDS | small.ASIDES
+        for word, before in pairwise(earlier)
+    )
+    has_object = not {"who", "what", "which", "that"}.isdisjoint(earlier[1:])
+    return repeat.has_comma or is_relative or has_object
+
+
+def _may_end_clause(repeat: _Repeat) -> bool:
+    """`When we win, we win big`, `what it is is`."""
+    earlier = repeat.tokens[max(0, repeat.start - _LONGEST_CLAUSE) : repeat.start]
+    return repeat.has_comma or any(token.word in _CLAUSE_MARKERS for token in earlier)
+
+
+def _is_i(token: Token) -> bool:
+    return token.word.partition("'")[0] == "i"
+
+
+def _is_letter(token: Token) -> bool:
+    return len(token.core) == 1 and token.core.isalpha()
 
 
 def _is_plain(word: str) -> bool:

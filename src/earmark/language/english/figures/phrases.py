@@ -1,7 +1,7 @@
 """Finding the runs of number words in a text."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from earmark.language.english.figures import values
 from earmark.language.english.figures.values import DECADES, NOUGHTS, ORDINALS, SCALES, SMALL
 from earmark.language.english.numbers import TENS, plural
 from earmark.language.english.sentences import ends_sentence
-from earmark.language.tokens import Token
+from earmark.language.tokens import Token, sentence_around, word_after, word_before
 
 _NUMBERS = {*SMALL, *SCALES, *ORDINALS, *DECADES}
 # These make another number of the one before them: `two thirds`, `twenty fives`.
@@ -56,16 +56,25 @@ class Phrase:
     suffix: str
 
     def before(self, distance: int = 1) -> str:
-        """An earlier word, or nothing if a mark lies between."""
-        at = self.first - distance
-        is_near = at >= 0 and all(self._adjoins(i) for i in range(at + 1, self.first + 1))
-        return self.tokens[at].word if is_near else ""
+        return word_before(self.tokens, self.first, distance)
 
     def after(self, distance: int = 1) -> str:
-        """A later word, or nothing if a mark lies between."""
-        at = self.stop - 1 + distance
-        is_near = at < len(self.tokens) and all(map(self._adjoins, range(self.stop, at + 1)))
-        return self.tokens[at].word if is_near else ""
+        return word_after(self.tokens, self.stop - 1, distance)
+
+    @property
+    def sentence(self) -> Sequence[Token]:
+        span = sentence_around(self.tokens, self.first, self.stop)
+        return self.tokens[span.start : span.stop]
+
+    @property
+    def earlier(self) -> list[str]:
+        """The words before it in its sentence, the nearest first."""
+        start = sentence_around(self.tokens, self.first, self.stop).start
+        return [token.word for token in reversed(self.tokens[start : self.first])]
+
+    def is_near(self, words: Set[str]) -> bool:
+        """Whether its sentence has one of these words."""
+        return any(token.word.removesuffix("'s") in words for token in self.sentence)
 
     @property
     def is_name(self) -> bool:
@@ -90,9 +99,6 @@ class Phrase:
         first = self.stop + skip
         stop = _run_end(self.tokens, first)
         return _phrase(self.tokens, first, stop) if stop > first else None
-
-    def _adjoins(self, index: int) -> bool:
-        return not (self.tokens[index - 1].trail or self.tokens[index].lead)
 
 
 def phrases_in(tokens: Sequence[Token]) -> Iterator[Phrase]:

@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from earmark.language.english.figures import doubts, values
+from earmark.language.english.figures import doubts, labels, values
 from earmark.language.english.figures.calendar import ordinal_figure
 from earmark.language.english.figures.phrases import Figure, Phrase
 from earmark.language.english.figures.units import Unit, unit_after
 from earmark.language.english.figures.values import SCALES, Amount
 
 _SMALLEST_FIGURE = 10
-_WIDEST_RANGE = 10  # Its top over its bottom. Beyond that, the ends may not share a scale.
-_LABELS = frozenset("slide page chapter exhibit".split())
+# The larger end over the smaller. Beyond that, the ends may not share a unit.
+_WIDEST_RANGE, _WIDEST_CHOICE = 10, 3
+_ALWAYS_NUMBERED = frozenset("slide page chapter exhibit".split())
 _LINKS = frozenset("to or and through over past by".split())
-_BEFORE_PRONOUN = frozenset("no any every each this that the which some last next new".split())
 
 
 @dataclass
@@ -43,10 +43,13 @@ def _quantity(phrase: Phrase) -> _Quantity:
     amount, unit = values.amount(phrase.words), unit_after(phrase)
     if not amount or doubts.is_doubtful(phrase, unit):
         return _Quantity(phrase, None, unit)
-    is_label = phrase.before() in _LABELS and phrase.before(2) not in ("a", "per", "each", "this")
+    is_each = phrase.before(2) in ("a", "per", "each", "this")
+    is_label = phrase.before() in _ALWAYS_NUMBERED and not is_each
     is_large = amount.value >= _SMALLEST_FIGURE or "point" in phrase.words
     is_pronoun = phrase.words == ["one"] and phrase.before() in ("no", "any", "every")
     wants_figure = is_large or is_label or (unit.wants_figure and not is_pronoun)
+    if "," in amount.digits and phrase.words[0].isalpha() and labels.is_identifier(phrase, amount):
+        amount = amount._replace(digits=amount.digits.replace(",", ""))
     return _Quantity(phrase, amount, unit, wants_figure)
 
 
@@ -74,6 +77,8 @@ def _relate_range(low: _Quantity, high: _Quantity, link: str) -> None:
     first, second = low.phrase, high.phrase
     if first.suffix or second.prefix or first.words[-1] in values.ORDINALS:
         return
+    if link and labels.stands_apart(first) and high.unit.wants_figure:
+        return
     is_range = link in ("to", "or", "through") or (link, first.before()) == ("and", "between")
     if not (low.amount and high.amount):
         # Half of `eleven seventy five to twelve dollars` in figures would mislead.
@@ -88,36 +93,36 @@ def _relate_range(low: _Quantity, high: _Quantity, link: str) -> None:
         and not high.amount.scale
     ):
         low.amount = high.amount = None
-    elif is_range and high.wants_figure and not _is_apart(first):
-        _share_unit(low, high)
+    elif is_range and high.wants_figure and not labels.is_pronoun(first):
+        _share_unit(low, high, _WIDEST_CHOICE if link == "or" else _WIDEST_RANGE)
     elif link == "to" and low.wants_figure and not second.after():
         high.wants_figure = True  # `won 21 to 3`
 
 
-def _is_apart(phrase: Phrase) -> bool:
-    """Whether it starts no range, as in `add this one to ten others` or `slide five to ten`."""
-    is_pronoun = phrase.words == ["one"] and phrase.before() in _BEFORE_PRONOUN
-    return is_pronoun or phrase.before() in _LABELS
-
-
-def _share_unit(low: _Quantity, high: _Quantity) -> None:
-    """`10% to 15%`, `$2 million to $3 million`."""
+def _share_unit(low: _Quantity, high: _Quantity, widest: int) -> None:
+    """`10% to 15%`, `$2 million to $3 million`. Where in doubt, `10 to 15%`."""
     assert low.amount
     assert high.amount
-    first, second = (Amount(amount.digits).value for amount in (low.amount, high.amount))
+    phrase, sign = low.phrase, high.unit.sign
+    has_scale = bool(low.amount.scale) or "thousand" in phrase.words
+    lends_scale = bool(high.amount.scale) and not has_scale
+    first = low.amount.value
+    second = Amount(high.amount.digits).value if lends_scale else high.amount.value
+    is_bounded = phrase.before() in ("from", "between")
     is_year = low.amount.digits.isdecimal() and len(low.amount.digits) == 4
-    has_scale = bool(low.amount.scale) or "thousand" in low.phrase.words
-    rises = first < second or has_scale
-    if is_year or not (rises or (low.phrase.before() == "from" and high.unit.wants_figure)):
+    if is_year or not (first < second or (is_bounded and high.unit.wants_figure)):
         return
     low.wants_figure = True
-    if high.unit.sign and high.amount.scale and not has_scale:
+    is_close = max(first, second) <= widest * min(first, second) or not first
+    if not (sign and labels.starts_amount(phrase)) or (sign == "%" and has_scale):
+        return
+    if lends_scale:
         # The 900 of `nine hundred to one point two billion dollars` is in another scale.
-        if not (rises and second <= _WIDEST_RANGE * first):
+        if not (first < second and is_close):
             return
-        low.amount = low.amount._replace(scale=high.amount.scale)
-    if high.unit.sign != "%" or not low.amount.scale:
-        low.unit = Unit(high.unit.sign, 0, high.unit.wants_figure)
+        low.amount = low.amount._replace(scale=high.amount.scale if first else "")
+    if is_close or (is_bounded and first < second):
+        low.unit = Unit(sign, 0, high.unit.wants_figure)
 
 
 def _figure(quantity: _Quantity) -> Figure | None:

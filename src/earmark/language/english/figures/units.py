@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from earmark.language.english.figures.phrases import Phrase
 from earmark.language.english.figures.values import SCALES
+from earmark.language.english.function_words import FUNCTION_WORDS
 
 # Pounds may be a weight, and many countries have a peso or a franc, so those stay words.
 _SIGNS = {"dollar": "$", "euro": "€"}
@@ -55,5 +56,11 @@ def unit_after(phrase: Phrase) -> Unit:
 def counts_something(phrase: Phrase) -> bool:
     """Whether a unit follows, or a thing that is often counted."""
     word = phrase.after() or phrase.suffix[1:].partition("-")[0]
-    is_plural = word in ("people", "feet") or (word.endswith("s") and word[:-1] in _COUNTED)
-    return is_plural or unit_after(phrase).wants_figure or word in _SIGNS
+    is_counted = word in ("people", "feet") or (word.endswith("s") and word[:-1] in _COUNTED)
+    return is_counted or unit_after(phrase).wants_figure or word in _SIGNS
+
+
+def is_plural(word: str) -> bool:
+    """Whether it looks like one. So does a verb such as `grows`."""
+    is_regular = word.endswith("s") and not word.endswith(("ss", "us", "is", "'s"))
+    return (is_regular and word not in FUNCTION_WORDS) or word in ("people", "feet", "children")

@@ -63,6 +63,11 @@ def test_unknown_fields_are_passed_over_and_only_the_text_is_needed():
         (b'{"text": "", "words": [null]}', "words[0] is not an object"),
         (b'{"text": "", "segments": [{"text": "", "start": 0}]}', 'segments[0] has no "end"'),
         (b'{"text": "", "words": [{"text": "", "start": NaN}]}', "words[0].start is not a time"),
+        (
+            b'{"text": "", "words": [{"text": "", "start": 0, "end": 1, "speaker": "%s"}]}'
+            % (b"a" * 1001),
+            "1000 characters",
+        ),
         (b'{"text": "", "duration": "1:02"}', "duration is not a time"),
     ],
 )

@@ -8,9 +8,10 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from earmark.batch.receipts import Receipt, Receipts, digest, file_digest, text_digest
+from earmark.batch.receipts import Receipt, Receipts, digest, file_digest, has_receipts, text_digest
 from earmark.batch.sources import Source
 from earmark.files import write_atomically
+from earmark.transcript import Transcript
 from earmark.transcript.formats import FORMATS
 
 log = logging.getLogger(__name__)
@@ -61,15 +62,23 @@ class OutputFolder:
             self._note(edited, target)
         return target
 
-    def save_converted(self, stem: str, content: bytes) -> Path:
-        """To `save`, this is an edit: it may hold names or fixes that no recording gives."""
+    def save_converted(self, file: Path, transcript: Transcript, content: bytes) -> Path:
+        """Write what was made from the JSON `file`, under a name that is its recording's.
+
+        To `save`, this is an edit: it may hold names or fixes that no recording gives.
+        """
         with self._receipts.locked():
-            first = self._folder / f"{stem}.{self._suffix}"
-            versions = self._versions(first, self._receipts[first].source)
-            converted = [self._receipts[each].converted for each in versions]
-            *edited, target = self._up_to_unedited(versions, [digest(content), *converted])
+            owner = self._recording_of(file) or (
+                # The file's own name may be used again, for another recording.
+                f"{self._relative(file)} of {transcript.recording}, {transcript.duration} s"
+            )
+            names = (self._folder / f"{stem}.{self._suffix}" for stem in _stems(file, owner))
+            versions = self._versions(next(n for n in names if self._may_have(n, owner)), owner)
+            receipts = [self._receipts[each] for each in versions]
+            own = [digest(content), *(each.converted for each in receipts if each.source)]
+            *edited, target = self._up_to_unedited(versions, own)
             write_atomically(target, content)
-            self._receipts[target] = self._receipts[target]._replace(converted=digest(content))
+            self._receipts[target] = self._receipts[target]._replace(source=owner, converted=own[0])
             self._note(edited, target)
         return target
 
@@ -113,25 +122,34 @@ class OutputFolder:
             target = self._folder / source.subfolder / f"{stem}.{self._suffix}"
             if self._receipts[target].source == identity:
                 return target
-            if free is None and self._is_free(target, identity):
+            if free is None and not os.path.lexists(target) and self._may_have(target, identity):
                 free = target
             if free and number >= 4:
                 return free
         raise AssertionError("the stems never run out")
 
-    def _is_free(self, target: Path, identity: str) -> bool:
+    def _may_have(self, target: Path, identity: str) -> bool:
         """A stem belongs to one recording in all formats: `call.srt` must go with `call.txt`."""
         owners = (self._receipts[target.with_suffix(f".{each}")].source for each in FORMATS)
-        return not os.path.lexists(target) and all(each in (None, identity) for each in owners)
+        return all(each in (None, identity) for each in owners)
 
     def _identity(self, source: Source) -> str:
-        """Relative, so that recordings and transcripts can move together."""
-        if source.copy:
-            return f"sha256:{source.copy.sha256}"
-        path = os.path.realpath(source.path)
+        return f"sha256:{source.copy.sha256}" if source.copy else self._relative(source.path)
+
+    def _recording_of(self, file: Path) -> str | None:
+        """The identity of a transcript's recording, if it lies in a folder that has receipts."""
+        file = file.resolve()
+        for folder in filter(has_receipts, file.parents):
+            if owner := Receipts(folder)[file].source:
+                return owner if owner.startswith("sha256:") else self._relative(folder / owner)
+        return None
+
+    def _relative(self, path: Path) -> str:
+        """So that recordings and transcripts can move together."""
+        real = os.path.realpath(path)
         with suppress(ValueError):  # Windows has no relative path to another drive.
-            path = os.path.relpath(path, self._folder.resolve())
-        return Path(path).as_posix()
+            real = os.path.relpath(real, self._folder.resolve())
+        return Path(real).as_posix()
 
 
 def _stems(path: Path, identity: str) -> Iterator[str]:

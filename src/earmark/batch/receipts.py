@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -9,10 +10,10 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
-from earmark.errors import EarmarkError
-from earmark.files import write_atomically
+from earmark.files import write_atomically, writing
 
 _FORMAT = 1
+_HOME = ".earmark"
 
 
 class Receipt(NamedTuple):
@@ -31,9 +32,9 @@ class Receipts:
     """One small file in `.earmark/` for each name. Each is read once, and again under the lock."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder, self._home = folder, folder / ".earmark"
+        self.folder, self._home = folder, folder / _HOME
         self._known: dict[Path, Receipt] = {}
-        with self._writing():
+        with writing(folder):
             self._home.mkdir(parents=True, exist_ok=True)
 
     def __getitem__(self, target: Path) -> Receipt:
@@ -48,7 +49,7 @@ class Receipts:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Another run may be writing to the same folder."""
-        with self._writing(), FileLock(self._home / "lock"):
+        with writing(self.folder), FileLock(self._home / "lock"):
             self._known.clear()
             yield
 
@@ -65,12 +66,9 @@ class Receipts:
         # a search for *.json or *.txt finds only transcripts.
         return self._home / text_digest(target.relative_to(self.folder).as_posix().casefold())
 
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise EarmarkError(f"{self.folder}: cannot write: {error.strerror}") from error
+
+def has_receipts(folder: Path) -> bool:
+    return os.path.isdir(folder / _HOME)  # noqa: PTH112 (Path's raises if access is denied)
 
 
 def digest(content: bytes) -> str:

@@ -125,6 +125,43 @@ def test_convert_keeps_edits_too(transcribe, in_process):
     assert speakers() == {"call.txt": "Mine", "call.new.txt": "Di", "call.new2.txt": "Speaker 1"}
 
 
+@pytest.mark.parametrize("origin", ["has receipts", "was copied"])
+def test_convert_leaves_the_transcript_of_another_recording(transcribe, in_process, origin):
+    transcribe()
+    Path("other").mkdir()
+    shutil.copy("call.wav", "other")
+    system = f"--system={__name__}:Echo"
+    in_process("transcribe", "other/call.wav", system, "--term=Two", "--format=json", "--out=other")
+    if origin == "was copied":
+        shutil.rmtree("other/.earmark")
+    for _ in range(2):
+        notes = in_process(
+            "convert", "other/call.json", "--out=out", "--format=srt", "--format=txt"
+        )[2]
+        assert "wrote out/call.json.srt, out/call.json.txt" in notes
+    assert names() == {"call.txt": "Kessarin", "call.json.txt": "Two"}
+    assert "already done, in out/call.txt" in transcribe()
+
+
+def test_convert_knows_a_recording_by_the_receipts_of_another_folder(transcribe, in_process):
+    transcribe()
+    transcribe("--out=saved", "--format=json", "--term=Two")
+    in_process("convert", "saved/call.json", "--out=out")
+    assert names() == {"call.txt": "Two"}
+
+
+def test_what_convert_wrote_is_replaced_only_from_the_same_transcript(in_process):
+    def convert(path, name, seconds):
+        talk((None, 0, f"The {name} earnings call."), duration=seconds).save(path)
+        assert in_process("convert", path, "--out=out")[0] == 0
+
+    convert("a/call.json", "One", 5)
+    convert("b/call.json", "Two", 5)
+    convert("a/call.json", "Edited", 5)
+    convert("a/call.json", "Three", 9)
+    assert names() == {"call.txt": "Edited", "call.json.txt": "Two", "a-call.txt": "Three"}
+
+
 def test_convert_keeps_a_file_that_earmark_did_not_write(in_process):
     Path("call.json").write_text('{"text": "Hello."}')
     Path("call.txt").write_text("Typed by hand.")

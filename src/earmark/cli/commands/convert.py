@@ -56,7 +56,7 @@ def convert(
         exporting.print_file(contents[0], wanted[0])
         return
     written = [
-        OutputFolder(out, each).save_converted(file.stem, content)
+        OutputFolder(out, each).save_converted(file, transcript, content)
         for each, content in zip(wanted, contents, strict=True)
     ]
     exporting.note_files(file, "wrote", written)

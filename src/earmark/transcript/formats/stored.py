@@ -29,6 +29,7 @@ _LISTS = {
 }
 _TIMES = ("start", "end", "duration")
 _MAX_SECONDS = 1e9
+_LONGEST_NAME = 1000  # Formats repeat it for each paragraph or word.
 # A day of speech, the longest recording that is read, takes about 40 MB.
 MAX_BYTES = 200_000_000
 # In UTF-8 or UTF-16, with or without a byte-order mark.
@@ -104,6 +105,9 @@ def _checked(key: str, value: Any, place: str) -> object:
         expected, is_valid = "a time in seconds", is_number and abs(value) < _MAX_SECONDS
     elif key == "confidence":
         expected, is_valid = "a number", is_number
+    elif key == "speaker":
+        expected = f"a name of up to {_LONGEST_NAME} characters"
+        is_valid = isinstance(value, str) and len(value) <= _LONGEST_NAME
     else:
         expected, is_valid = "text", isinstance(value, str)
     if not is_valid:

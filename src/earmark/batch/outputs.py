@@ -83,9 +83,9 @@ class OutputFolder:
         return target
 
     def _versions(self, target: Path, owner: str | None) -> list[Path]:
-        """`call.txt`, `call.new.txt`, `call.new2.txt` and so on, to the first never used."""
+        """The names beside `target` that `owner` may have, up to the first never used."""
         found = []
-        for path in _beside(target):
+        for path in names_beside(target):
             receipt = self._receipts[path]
             if receipt.source in (None, owner):
                 found.append(path)
@@ -160,7 +160,8 @@ def _stems(path: Path, identity: str) -> Iterator[str]:
         yield f"{path.stem}-{text_digest(f'{identity}{attempt}')[:8]}"
 
 
-def _beside(target: Path) -> Iterator[Path]:
+def names_beside(target: Path) -> Iterator[Path]:
+    """`call.txt`, `call.new.txt`, `call.new2.txt` and so on."""
     yield target
     yield target.with_stem(f"{target.stem}.new")
     for number in count(2):

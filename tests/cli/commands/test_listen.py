@@ -11,8 +11,9 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from earmark import Transcript, systems
+from earmark import EarmarkError, Transcript, systems
 from earmark.audio import Recording
+from earmark.cli.live_outputs import file_output
 from earmark.cli.live_text import Sentences
 from earmark.recognition.stream import Update
 from earmark.transcript import Word
@@ -122,6 +123,60 @@ def test_an_existing_file_is_left_alone(listen, name):
     status, out, notes = listen(f"--out {name}")
     assert (status, out, Path(name).read_text()) == (2, "", "yesterday")
     assert f"{name}: exists already" in notes
+
+
+@pytest.mark.parametrize("ending", ["txt", "srt"])
+def test_what_another_program_writes_to_the_file_meanwhile_is_kept(listen, script, ending):
+    script.before_feed = lambda: Path(f"a.{ending}").write_text("Theirs.")
+    status, _, notes = listen(f"--out a.{ending}")
+    assert (status, Path(f"a.{ending}").read_text()) == (1, "Theirs.")
+    assert notes.endswith(f"has written to it; the whole transcript is in a.new.{ending}\n")
+    assert all(word in Path(f"a.new.{ending}").read_text("utf-8") for word in SAID)
+    assert len(list(Path().iterdir())) == 2
+
+
+@pytest.mark.parametrize("ending", ["txt", "srt"])
+def test_two_runs_on_one_file_keep_all_their_words(tmp_path, ending):
+    def said(output, script, text):
+        script.final.append(Word(text, 0, 1))
+        output.write(Update(script.final, ""), is_last=True)
+
+    scripts = Script(), Script()
+    first, second = (file_output(tmp_path / f"a.{ending}", ending, s, ExitStack()) for s in scripts)
+    said(first, scripts[0], "First.")
+    with pytest.raises(EarmarkError, match="the whole transcript is in"):
+        said(second, scripts[1], "Second.")
+    assert "First." in (tmp_path / f"a.{ending}").read_text()
+    assert "Second." in (tmp_path / f"a.new.{ending}").read_text()
+
+
+@pytest.fixture
+def player(monkeypatch):
+    """On Windows, a file that a program has open cannot be replaced."""
+    player, replace = SimpleNamespace(is_open=True), Path.replace
+
+    def unless_open(draft, target):
+        if player.is_open and target.exists():
+            raise PermissionError(13, "Access is denied")
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", unless_open)
+    return player
+
+
+@pytest.mark.usefixtures("player")
+def test_a_file_that_a_player_holds_open_loses_no_word(listen):
+    status, out, notes = listen("--out a.srt")
+    assert (status, out) == (1, TEXT)
+    place = Path(notes.rpartition("Access is denied; the whole transcript is in ")[2].strip())
+    assert place.read_text("utf-8").endswith("Come in\n\n")
+    assert set(Path().iterdir()) == {Path("a.srt"), place}
+
+
+def test_once_the_player_lets_go_only_the_file_asked_for_is_left(listen, script, player):
+    script.before_feed = lambda: setattr(player, "is_open", False)
+    assert listen("--out a.srt")[0] == 0
+    assert [path.read_text("utf-8")[-9:] for path in Path().iterdir()] == ["Come in\n\n"]
 
 
 @pytest.mark.parametrize(

@@ -54,3 +54,16 @@ def test_every_language_knows_its_numbers(code):
     language = European(code)
     assert language.is_number(TWELVE[TWELVE.index(code) + 1].title())
     assert not language.is_number("Olga")
+
+
+@pytest.mark.parametrize(
+    ("code", "word"),
+    [("cs", "dvanáctý"), ("uk", "двадцяти"), ("pl", "dwunasty"), ("de", "six"), ("ro", "șase")],
+)
+def test_inflected_and_english_numbers_count(code, word):
+    assert European(code).is_number(word)
+
+
+@pytest.mark.parametrize(("code", "word"), [("it", "Trento"), ("fr", "une"), ("pl", "ten")])
+def test_names_articles_and_other_words_do_not(code, word):
+    assert not European(code).is_number(word)

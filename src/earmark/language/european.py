@@ -1,6 +1,7 @@
 """A language other than English, known by its word counts, endings and spelling."""
 
 from dataclasses import dataclass
+from functools import cache, lru_cache
 
 from earmark.language import inflection, orthography
 from earmark.language.codes import SCRIPTS
@@ -8,10 +9,11 @@ from earmark.language.english import numbers, sounds, spoken
 from earmark.language.frequencies import COUNTED, zipf
 from earmark.language.number_words import number_words
 from earmark.language.protocol import LEAST_WORD_ZIPF, Inflection
-from earmark.language.text import fold
+from earmark.language.text import fold, letters
 
 UNKNOWN = "und"  # The ISO 639 code for an undetermined language.
 _UNCOUNTED_ZIPF = 4.0  # With no counts to go by, no word is taken for rare.
+_SHORTEST_NUMBER_STEM = 5  # Shorter ones also begin other words.
 _ARTICLE_ZIPF = 6.5  # A number word this common is mostly `a` or `and`: `un`, `eine`, `y`.
 
 
@@ -29,11 +31,7 @@ class European:
         return False
 
     def is_number(self, word: str) -> bool:
-        """English numbers count too, as in `iPhone six`, unless they are words here: `ten`."""
-        word = word.lower()
-        if number_words(self.code).spells(word):
-            return len(word) > 1 and self.zipf(word) < _ARTICLE_ZIPF
-        return numbers.is_number(word) and self.zipf(word) < zipf(word, "en")
+        return _is_number(word, self)
 
     def continues_number(self, word: str, following: str) -> bool:
         if (word.lower(), following.lower()) in number_words(self.code).neighbours:
@@ -80,6 +78,24 @@ class European:
 
     def ending_phones(self, stem: str, ending: str) -> str:
         return self.phones(ending)
+
+
+@lru_cache(100_000)
+def _is_number(word: str, language: European) -> bool:
+    lower = word.lower()
+    if number_words(language.code).spells(lower):
+        return len(word) > 1 and language.zipf(lower) < _ARTICLE_ZIPF
+    if numbers.is_number(word):  # `iPhone six`, but not the Polish `ten`.
+        return language.zipf(lower) < zipf(lower, "en")
+    # CLDR lacks some languages' ordinals and cases. A capital marks a name: `Trento`, `trenta`.
+    return word == lower and not _number_stems(language).isdisjoint(language.stems(letters(word)))
+
+
+@cache
+def _number_stems(language: European) -> frozenset[str]:
+    words = number_words(language.code).words
+    stems = (stem for word in words for stem in language.stems(letters(word)))
+    return frozenset(stem for stem in stems if len(stem) >= _SHORTEST_NUMBER_STEM)
 
 
 def _is_latin(word: str) -> bool:

@@ -13,6 +13,7 @@ _SCALES = [times * 10**power for power in (3, 6, 9) for times in (1, 2, 5, 21)]
 _SAMPLES = [*range(102), *range(200, 1000, 100), *_SCALES]
 _SHORTEST_COMPOUND, _LONGEST_COMPOUND = 7, 100  # In letters. The Hungarian `százegy` is 101.
 _JOINT = "\N{SOFT HYPHEN}"  # CLDR puts it between the parts of a compound.
+_ROMANIAN = str.maketrans("şţ", "șț")  # CLDR has cedillas where Romanian writes commas.
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -58,4 +59,4 @@ def _spellings(code: str, numbers: Iterable[int | str], kinds: Iterable[str]) ->
         result = engine.format_number(
             number, ruleset_names=names, options=FormatOptions.PRESERVE_SOFT_HYPENS
         )
-        yield from (text.lower() for text in result.text_by_ruleset.values())
+        yield from (text.lower().translate(_ROMANIAN) for text in result.text_by_ruleset.values())

@@ -107,6 +107,8 @@ def test_a_token_table_survives_a_spreadsheet(change):
         lambda text: text.replace("\n", "\n\n"),
         lambda text: text.replace("\n", "\r\r\n"),
         lambda text: text.replace(",000", ".0").replace(" --> ", "->"),
+        lambda text: text.replace("00:00:0", "0:0:").replace(",000", ".570"),  # Teams
+        lambda text: text.replace(",000", ".0000000"),
         lambda text: "My subtitles\n\n" + text,
     ],
 )
@@ -142,6 +144,7 @@ def test_a_bare_name_is_a_label_when_it_comes_again():
     [
         "10:30 suits me (or later).",
         "The reason is this: costs fell to <5% and sales rose >9%.",
+        "Give <five mg if Ann weighs >forty kg (foreign exchange) [5 mg].",
         "Thanks, Ann",
         "Thank you, Ann: that helps.",
         "-3% was the low.",

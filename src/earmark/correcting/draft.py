@@ -65,5 +65,7 @@ class Draft:
             return source.encode(self._encoding)
         except UnicodeEncodeError as error:
             letter = source[error.start]
-            log.warning("%s: written in UTF-8, since Windows-1252 has no %s", self._name, letter)
+            log.warning(
+                "%s: written in UTF-8, since %s has no %s", self._name, self._encoding, letter
+            )
             return source.encode()

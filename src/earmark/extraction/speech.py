@@ -11,16 +11,19 @@ from itertools import pairwise
 
 from earmark.errors import InputError
 from earmark.extraction.excerpt import Excerpt
-from earmark.language.english.transcripts import GAP, NAME, NOISE, ROLE, UNHEARD, may_be_speaker
+from earmark.language.english.transcripts import NAME, ROLE, may_be_speaker
+from earmark.language.markup import GAP, TAG
 
 TRANSCRIPT_SUFFIXES = (".txt", ".nlp", ".srt", ".vtt")
 
 _TIME = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,:]\d{1,3})?"
-_CUE_TIMES = re.compile(rf"{_TIME} ?[-–—]{{1,2}} ?> ?{_TIME}")
+# Beside an arrow, the digits need no padding: Microsoft Teams writes 0:0:3.570.
+_CUE_TIME = r"-?\d+(?::\d\d?){1,2}(?:[.,:]\d+)?"
+_CUE_TIMES = re.compile(rf"{_CUE_TIME} ?[-–—]{{1,2}} ?> ?{_CUE_TIME}")
 _VTT_BLOCK = re.compile(r"NOTE\b|STYLE$|REGION$|WEBVTT\b")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)? ([^<>]{1,80})>")
 _MARKUP = re.compile(
-    rf"</?(?:[bciuv]|font|lang|ruby|span)(?:[. ][^<>]*)?>|<{_TIME}>|\{{\\[^{{}}]*\}}", re.I
+    rf"(?=</?(?:[bciuv]|font|lang|ruby|span)\b|<\d|\{{)(?:{TAG.pattern})", TAG.flags
 )
 # A bare 10:30 that opens a line of prose is more likely spoken than a time stamp.
 _STAMP = re.compile(rf"[\[(]{_TIME}(?: ?[-–>]+ ?{_TIME})?[\])]|^\d\d?:\d\d:[\d.,]+|^{_TIME}$")
@@ -28,10 +31,6 @@ _LABEL = re.compile(rf"\[?({NAME}){ROLE}?(?: {_TIME})?\]? ?:(?: |$)")
 _OPENING = re.compile(r"(\S.{0,59}?):(?: |$)")
 _HEADING = re.compile(rf"({NAME})(?P<role>{ROLE})?(?P<time> {_TIME})?(?<![.?!])")
 _TURN_MARK = re.compile(r"^(?:>>+|:|[-–—](?!\d)) ?")
-_TAG = re.compile(
-    rf"(</?[^\W\d][^<>]{{0,80}}>|\[[^\[\]]{{0,80}}\]|\((?:{UNHEARD}|{NOISE})[^()]{{0,40}}\))",
-    re.I,
-)
 _ENTITY = re.compile(r"&#?\w{1,32};?")
 _BYTE_ORDER_MARK = re.compile("\ufeff")
 _CLOSING = re.compile(r"[.,;:?!…]+")
@@ -89,7 +88,7 @@ def locate_speech(
 
 
 def untagged(spoken: Excerpt) -> Excerpt:
-    return spoken.sub(_TAG, " ").squeezed()
+    return spoken.sub(TAG, " ").squeezed()
 
 
 def _spoken_lines(text: str, suffix: str, name: str, non_speech: _NonSpeech) -> Excerpt:
@@ -209,7 +208,7 @@ def _recurring_openings(lines: list[str]) -> set[str]:
 def _without_tags(text: str) -> tuple[list[str], list[int]]:
     words: list[str] = []
     gaps: list[int] = []
-    for index, part in enumerate(_TAG.split(text)):
+    for index, part in enumerate(re.split(f"({TAG.pattern})", text, flags=TAG.flags)):
         if index % 2:
             if GAP.search(part):
                 gaps.append(len(words))

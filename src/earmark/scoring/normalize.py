@@ -5,12 +5,18 @@ import unicodedata
 from collections.abc import Callable
 from functools import cache, lru_cache
 
+from earmark.language.markup import TAG
+
 Words = tuple[str, ...]
 Splitter = Callable[[str], Words]
 
 # The package adds these to OpenAI's rules. The last would turn "the cause" into "the because".
 _NOT_IN_WHISPER = ("kinda", "sorta", "dunno", "cause")
 _WHOLE_WORD_RULE = re.compile(r"\\b([a-z']+)\\b")
+# Marks that are part of a name, as in C++, C#, A+ and .NET.
+_NAME_MARKS = re.compile(r"((?<=[^\W\d])(?:\+\+|[+#](?!\w))|(?<!\S)\.(?=[^\W\d]))")
+_SPOKEN_MARKS = {"++": " plus plus ", "+": " plus ", "#": " sharp ", ".": " dot "}
+_NO_BRACKETS = str.maketrans("<>[]()", "      ")
 
 # A run repeats each reference for every system and context, and each term for every clip of a
 # call. The cache holds a 1,000-clip benchmark's references and terms and nine systems' output.
@@ -23,9 +29,10 @@ def verbatim(text: str) -> Words:
 
 @_cached
 def fold(text: str) -> Words:
-    """Without case or punctuation. Accents, vowel signs, fillers and numbers stay as written."""
-    folded = unicodedata.normalize("NFKC", text).casefold()
-    return verbatim("".join(map(_fold_character, folded)))
+    """Without case or punctuation. Accents, fillers, numbers and the `++` of `C++` stay."""
+    parts = _NAME_MARKS.split(unicodedata.normalize("NFKC", text).casefold())
+    parts[::2] = ("".join(map(_fold_character, part)) for part in parts[::2])
+    return verbatim("".join(parts))
 
 
 @cache
@@ -49,8 +56,14 @@ def whisper_english(text: str) -> Words:
 
 
 def whisper_english_tidied(text: str) -> Words:
-    """First drop invisible characters and straighten apostrophes, which Whisper's rules miss."""
-    return whisper_english("".join(map(_tidy_character, text)).replace("’", "'"))
+    """Whisper's rules, mended where they lose speech or miss a variant.
+
+    They delete all that stands between any two brackets, and the symbols in names. They know no
+    invisible characters and no curly apostrophe.
+    """
+    text = "".join(map(_tidy_character, text)).replace("’", "'")
+    text = TAG.sub(" ", text).translate(_NO_BRACKETS)
+    return whisper_english(_NAME_MARKS.sub(lambda marks: _SPOKEN_MARKS[marks[0]], text))
 
 
 def whisper_basic(text: str) -> Words:

@@ -58,6 +58,7 @@ def test_fillers_and_stutters_go_and_the_sentence_is_mended(case):
     Ji-won Um will speak. | Umm Kulthum sang. | Er is for erbium. | Add the suffix er to it.
     Henry V I I I was king. | H, A, W, A, I, I. | It is a a r o n. | He went to I I T Delhi.
     Which? A, a lot cheaper. | With plan a, a lot changes. | She has an A- average. | OR or ICU?
+    Charles I, I believe. | Down to one um.
     Between you and I, I think so. | So did we, we loved it. | That's an I, I think.
     I'm proud of, of course. | It hurts off and on, on most days. | It went on and on and on.
     The problems we have have been fixed. | The work it does does matter. | I know, I know.

@@ -124,8 +124,10 @@ def _is_word(tokens: Sequence[Token], index: int) -> bool:
     # `a step of five um`, but not `five um stores`.
     ends_phrase = not after or after in small.PREPOSITIONS | small.COORDINATORS
     is_decimal = "." in before or "point" in (word_before(tokens, index, n) for n in (2, 3))
-    may_measure = not after.endswith("s") if before.isdigit() else ends_phrase and before != "one"
-    return is_decimal or may_measure or word_before(tokens, index, 2) in ("a", "an")
+    earlier = word_before(tokens, index, 2)
+    is_pronoun = before == "one" and earlier not in small.PREPOSITIONS
+    may_measure = not after.endswith("s") if before.isdigit() else ends_phrase and not is_pronoun
+    return is_decimal or may_measure or earlier in ("a", "an")
 
 
 def _close_gap(before: list[Token], fillers: list[Token], after: list[Token], code: str) -> None:

@@ -116,6 +116,8 @@ def test_a_range_keeps_both_ends_or_its_words(low, high, link):
     raise the pension at sixty five to seventy percent | raise the pension at 65 to 70%
     margins rose in twenty one to thirty percent | margins rose in 21 to 30%
     from three hundred to five percent | from 300 to 5%
+    we cut it for Q two of twenty three to forty percent | we cut it for Q2 of 23 to 40%
+    we cut the weight of tests three to five percent | we cut the weight of tests 3 to 5%
     we raised prices five to ten percent | we raised prices 5% to 10%
     we raised guidance to ten to twelve percent | we raised guidance to 10% to 12%
     an increase of ten to fifteen percent | an increase of 10% to 15%
@@ -168,6 +170,7 @@ def test_figures_are_written_as_in_a_newspaper(case):
     I got it for twenty fifteen | shares rose to nineteen sixty two | open until eleven thirty
     the summer pass is nineteen ninety five | be home by twenty thirty | sunset is twenty fifteen
     the train leaves around nineteen forty two | in summer we close by nineteen thirty
+    the headphones are nineteen eighty nine | call me after twenty ten | Entry is twenty twenty five
     gas was at three fifty on Monday | up by two fifty yesterday | in fifteen twenty countries
     """.replace("\n", "|")
     .strip(" |")

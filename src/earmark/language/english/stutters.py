@@ -12,13 +12,14 @@ from operator import attrgetter
 
 from earmark.language.english import cues
 from earmark.language.english import function_words as small
+from earmark.language.english.names import is_unlike_english
 from earmark.language.english.numbers import is_number
 from earmark.language.frequencies import zipf
 from earmark.language.tokens import Token, opens_sentence, word_before
 
 _LONGEST_REPEAT = 4
 _LONGEST_CLAUSE = 6  # Words from `what` to `is` in `what the problem really is is`.
-_COMMON_ZIPF = 4.7  # A rarer word may take a numeral: `troponin I`. `Yesterday` has 4.8.
+_COMMON_ZIPF = 4.7  # Just under `yesterday`, so that `yesterday I, I went` is a stutter.
 _BREAKS = ("", ",", "...", "…", "—", "–")
 _MEANT_TWICE = frozenset("that had very do so there not".split())
 _ALSO_NOUNS = ("will", "can", "may", "might", "must")
@@ -171,8 +172,14 @@ def _is_name_or_letter(repeat: _Repeat) -> bool:
     is_named = before in ("an", "capital") or following.word == "as"  # `I, I as in India`
     if is_spelt or is_named or len(repeat.said) > 1 or repeat.again[0].has_full_stop:
         return True
-    is_rare = before.isalpha() and not before.endswith("ly") and zipf(before, "en") < _COMMON_ZIPF
-    return cues.follows_label(tokens, repeat.start) or (is_rare and _is_i(first))
+    return cues.follows_label(tokens, repeat.start) or (_is_i(first) and _takes_numeral(before))
+
+
+def _takes_numeral(word: str) -> bool:
+    """Whether it may be a name or a term of art: `Charles I`, `troponin I`."""
+    if not word.isalpha() or word.endswith("ly") or word in small.FUNCTION_WORDS | small.ASIDES:
+        return False
+    return zipf(word, "en") < _COMMON_ZIPF or is_unlike_english(word)
 
 
 def _is_stray_word(repeat: _Repeat, word: str) -> bool:

@@ -38,6 +38,7 @@ _NEVER_NUMBERED = frozenset(
 _BEFORE_VERB = small.SUBJECTS | {"will", "would", "could", "should", "we'll", "we'd"}
 _AFTER_IDENTIFIER = frozenset("series model block bc bce ad ce".split())
 _SHORT_YEARS = set(range(19, 30)) - {20, 25}  # `in twenty two`. Ranges start at round numbers.
+_PARTS_OF_YEAR = frozenset("half quarter q1 q2 q3 q4 h1 h2 end rest class".split())
 _REACH_OF_IDENTIFIER = 5  # Words, as in `the port from three thousand to`.
 _BEFORE_PRONOUN = frozenset("no any every each this that the which some last next new".split())
 
@@ -113,13 +114,14 @@ def _is_verb(word: str, before: str) -> bool:
 
 def _is_changed(phrase: Phrase) -> bool:
     """Whether a `to` after it may belong to a verb: `we cut the goal for twenty two to`."""
-    is_part_of_year = phrase.before(2) in ("half", "quarter", "end", "rest", "class")
+    is_part_of_year = phrase.before(2) in _PARTS_OF_YEAR or phrase.before(3) in ("q", "h")
     if phrase.before() in ("a", "an") or (phrase.before() == "of" and not is_part_of_year):
         return False
     clause = takewhile(lambda word: word not in ("to", "from", "by", "between"), phrase.earlier)
     words: list[str] = [*dropwhile(_HEDGES.__contains__, clause), "", ""]
     nearest, *others = words
     is_object = is_plural(nearest) or nearest in _NEVER_NUMBERED  # `raised prices ten to`
+    is_object = is_object and others[0] not in small.PREPOSITIONS
     if _is_verb(nearest, others[0]) or (is_object and nearest == phrase.before()):
         return False
     return phrase.after() == "to" and not (_CHANGES.isdisjoint(others) or phrase.is_near({"range"}))

@@ -15,10 +15,10 @@ _BEFORE_YEAR = (_MONTHS | cues.SEASONS).union(
 _BEFORE_YEAR_OR_TIME = frozenset("since until till by before after through".split())
 _BEFORE_ANY_NUMBER = frozenset("of for from to and versus our".split())
 _BEFORE_PRICE_OR_SCORE = frozenset(
-    "cost costs pay paid pays charge charges charged owe owes spent save at only just won lost led "
-    "score scored".split()
+    "cost costs pay paid pays charge charges charged owe owes spent save tipped at only just "
+    "won lost led score scored".split()
 )
-_BEFORE_VALUE = frozenset("is are was were be it's that's".split())
+_BEFORE_VALUE = frozenset("is are was were be it's that's one's".split())
 _SOLD_FOR = frozenset("it them one sale sell sells sold go goes went retails yours".split())
 _BEFORE_GUESS = frozenset("about around maybe like roughly approximately another probably".split())
 _AFTER_NO_YEAR = frozenset("vision hindsight eyesight split each apiece per hours plus".split())
@@ -67,7 +67,7 @@ def _is_counted_year(phrase: Phrase, year: int) -> bool:
     if is_plural(phrase.after()):
         return phrase.before() != "in" and _is_dated(phrase)
     is_cued = _is_dated(phrase) or phrase.before() in _BEFORE_YEAR_OR_TIME - {"by"}
-    is_said_as_year = year > 2000 or phrase.words[1:3] == ["hundred", "and"]
+    is_said_as_year = year > 2000 or year == 1900 or phrase.words[1:3] == ["hundred", "and"]
     return is_cued or is_said_as_year or (year >= 1900 and _has_history(phrase))
 
 
@@ -89,10 +89,11 @@ def _is_paired_year(phrase: Phrase, year: int) -> bool:
     if year == 2025:
         return before not in _BEFORE_GUESS
     is_cued = before in _BEFORE_YEAR_OR_TIME or before in _BEFORE_ANY_NUMBER
-    return not is_guess or (is_cued and not is_plural(after))
+    return not is_guess or ((is_cued or _has_history(phrase)) and not is_plural(after))
 
 
 def _may_be_price(phrase: Phrase, year: int) -> bool:
+    """Whether dollars and cents are a likely reading, from the nearest evidence outwards."""
     before, earlier = phrase.before(), phrase.before(2)
     if before in _BEFORE_YEAR_OR_TIME:
         return False
@@ -108,12 +109,18 @@ def _may_be_price(phrase: Phrase, year: int) -> bool:
     if phrase.is_near(cues.PRICES):
         may_be_year = year in _RECENT or before in DETERMINERS or _has_history(phrase)
         return is_value or has_usual_cents or not may_be_year
+    # `the headphones are ...` and `a haircut runs about ...`, but not `it was ...`.
+    is_stated = (is_value and earlier != "it") or (before in _BEFORE_GUESS and is_plural(earlier))
+    is_far_off = year >= 2060 and not cues.follows_label(phrase.tokens, phrase.first)
+    is_plainly_recent = year in _RECENT and year % 5 != 0
+    is_likely = has_usual_cents or is_far_off or (is_stated and not is_plainly_recent)
     is_cued = phrase.after() in _OF_WORKS or phrase.is_near(_OF_CAREERS)
-    is_cued = is_cued or (year == 2050 and phrase.is_near(_OF_FORECASTS))
-    return has_usual_cents and not (is_cued or _has_history(phrase))
+    is_cued = is_cued or (year >= _RECENT.stop and not is_value and phrase.is_near(_OF_FORECASTS))
+    return is_likely and not (is_cued or _has_history(phrase))
 
 
 def _may_be_time(phrase: Phrase, year: int) -> bool:
+    """Whether the 24-hour clock is a likely reading."""
     before, minutes = phrase.before(), year % 100
     is_round = minutes % 5 == 0
     if minutes >= 60:
@@ -124,9 +131,11 @@ def _may_be_time(phrase: Phrase, year: int) -> bool:
     is_routine = phrase.is_near(_OF_ROUTINES) or phrase.earlier[-1:] == ["be"]  # `Be home by`
     is_routine = is_routine and not phrase.is_near(_OF_FORECASTS)
     if year in _RECENT:
-        return (
-            is_round and before in _BEFORE_TIME and (is_timetable or (is_routine and year < 2020))
-        )
+        is_placed = before in _BEFORE_TIME or before == "due" or phrase.after() == "tonight"
+        is_asked = "me" in phrase.earlier[1:3]  # `call me after`
+        # These speak of what is to come, which a year long past cannot be.
+        is_too_late = year < 2020 and (is_routine or is_asked or before == "due")
+        return is_round and is_placed and (is_timetable or is_too_late)
     if is_timetable or is_routine:
         return before in _BEFORE_TIME or not _has_history(phrase)
     if year >= _RECENT.stop:

@@ -187,6 +187,8 @@ def test_a_request_cannot_choose_what_is_loaded(client, model):
         ({"chunking_strategy": {"threshold": "low"}}, "chunking_strategy[threshold]", "a number"),
         ({"chunking_strategy": {"size": 3}}, "chunking_strategy", "[size] is not supported"),
         ({"chunking_strategy": '{"type": '}, "chunking_strategy", "not valid JSON"),
+        ({"chunking_strategy": '{"a":' * 1000}, "chunking_strategy", "over 1,000 characters"),
+        ({"language": "e" * 1001}, "language", "over 1,000 characters"),
         ({"timestamp_granularities": ["word"]}, "timestamp_granularities", "verbose_json"),
         ({"extra_body": {"hotwords": "Exane"}}, "hotwords", "keywords[]"),
         ({"extra_body": {"strength": "high"}}, "strength", "must be a number"),
@@ -278,6 +280,13 @@ PROMPT_PART = b'\r\n--x\r\nContent-Disposition: form-data; name="prompt"\r\n\r\n
 def test_a_broken_form_is_the_clients_error(url, kind, body):
     answer = httpx.post(url + ROUTE, content=body, headers={"Content-Type": kind})
     assert (answer.status_code, answer.json()["error"]["type"]) == (400, "invalid_request_error")
+
+
+def test_the_headers_of_the_parts_are_limited_too(url):
+    part = PROMPT_PART.replace(b'"prompt"', b'"keywords[]"; a=' + b"a" * 4000)
+    body = FILE_PART + CALL[1] + part * 600 + b"\r\n--x--\r\n"
+    kind = {"Content-Type": "multipart/form-data; boundary=x"}
+    assert "headers are over 2 MB" in httpx.post(url + ROUTE, content=body, headers=kind).text
 
 
 def test_a_full_disk_is_the_servers_error_and_the_file_is_closed(client, monkeypatch):

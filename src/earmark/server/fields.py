@@ -44,6 +44,9 @@ _VAD_SETTINGS = tuple(
     f"chunking_strategy[{key}]" for key in ("prefix_padding_ms", "silence_duration_ms", "threshold")
 )
 _LISTS = ("include", "keywords", "languages", "timestamp_granularities", NAMES, REFERENCES)
+MAX_OPTION_CHARACTERS = 1000
+"""Of any field that holds no terms and no audio."""
+_LONG = ("keywords", "prompt", NAMES, REFERENCES)
 _KNOWN = (
     *(*_CHOICES, *_VAD_SETTINGS, *_LISTS),
     *("model", "prompt", "language", "temperature", "strength", "speakers"),
@@ -168,6 +171,9 @@ def _text_fields(form: FormData) -> Iterator[tuple[str, str]]:
             continue
         if not isinstance(value, str):
             raise RefusalError(f"{name:.80} must be text, not a file", param=name)
+        if len(value) > MAX_OPTION_CHARACTERS and name in _KNOWN and name not in _LONG:
+            message = f"{name} is over {MAX_OPTION_CHARACTERS:,} characters, which is the limit"
+            raise RefusalError(message, param=name)
         if name == "chunking_strategy" and value.lstrip().startswith("{"):
             # OpenAI's Python client sends an object as a field for each key; others send JSON.
             try:

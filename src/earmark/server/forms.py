@@ -57,6 +57,7 @@ class _FormReader:
         self._items: list[tuple[str, str | UploadFile]] = []
         self._headers: list[tuple[bytearray, bytearray]] = []
         self._text, self._text_bytes, self._reference_bytes = bytearray(), 0, 0
+        self._header_bytes = 0
         self._has_file = self._has_prompt = self._is_complete = False
 
     async def read(self, request: Request, boundary: bytes, max_bytes: int) -> FormData:
@@ -92,6 +93,9 @@ class _FormReader:
         return FormData(self._items)
 
     def _start_part(self) -> None:
+        self._header_bytes += sum(len(name) + len(value) for name, value in self._headers)
+        if self._header_bytes > MAX_TEXT_BYTES:
+            raise _malformed(f"its parts' headers are over {MAX_TEXT_BYTES // 10**6} MB")
         headers = {bytes(name).lower(): bytes(value) for name, value in self._headers}
         _, options = parse_options_header(headers.get(b"content-disposition"))
         if b"name" not in options:

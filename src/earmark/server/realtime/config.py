@@ -1,10 +1,16 @@
 """A session's configuration, as `session.update` sends it and `session.updated` shows it."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeAlias, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from earmark.server.fields import OPENAI_MODELS, blaming, on_top, unknown_model
+from earmark.server.fields import (
+    MAX_OPTION_CHARACTERS,
+    OPENAI_MODELS,
+    blaming,
+    on_top,
+    unknown_model,
+)
 from earmark.server.forms import MAX_KEYWORDS
 from earmark.server.prompts import terms_in_prompt
 from earmark.server.realtime.encodings import G711_RATE
@@ -14,6 +20,13 @@ from earmark.vocabulary import Vocabulary
 # OpenAI runs these without turn detection, so their clients expect to commit for themselves.
 _MODELS_WITHOUT_VAD = ("gpt-live-transcribe", "gpt-realtime-whisper")
 _INPUT = "session.audio.input"
+# Pydantic lists every fault that it finds, and holds Python's lock meanwhile. So it stops at a
+# list's first, and is given no object with many more fields than any here has.
+_MAX_FIELDS = 50
+
+_T = TypeVar("_T")
+_List: TypeAlias = Annotated[list[_T], Field(fail_fast=True)]
+_Option: TypeAlias = Annotated[str, Field(max_length=MAX_OPTION_CHARACTERS)]
 
 
 class _Part(BaseModel):
@@ -30,12 +43,12 @@ class Format(_Part):
 
 
 class Transcription(_Part):
-    model: str | None = None
-    keywords: Annotated[list[str], Field(max_length=MAX_KEYWORDS)] = []
+    model: _Option | None = None
+    keywords: Annotated[_List[str], Field(max_length=MAX_KEYWORDS)] = []
     prompt: str = ""
-    language: str | None = None
-    languages: list[str] | None = None
-    delay: str | None = None
+    language: _Option | None = None
+    languages: _List[_Option] | None = None
+    delay: _Option | None = None
 
 
 class TurnDetection(_Part):
@@ -50,7 +63,7 @@ class TurnDetection(_Part):
 
 
 class NoiseReduction(_Part):
-    type: str | None = None
+    type: _Option | None = None
     strength: float | None = None
 
 
@@ -70,14 +83,14 @@ class Extension(_Part):
 
     updates: bool = False
     strength: Annotated[float, Field(ge=0)] = 1.0
-    style: str = "verbatim"
-    terms: list[str] = []
+    style: _Option = "verbatim"
+    terms: _List[str] = []
 
 
 class Config(_Part):
     type: Literal["transcription"] = "transcription"
     audio: Audio = Audio()
-    include: list[Literal["item.input_audio_transcription.logprobs"]] = []
+    include: _List[Literal["item.input_audio_transcription.logprobs"]] = []
     earmark: Extension = Extension()
 
     @classmethod
@@ -162,6 +175,9 @@ class Config(_Part):
 
 def _merged(current: dict[str, Any], changes: dict[str, Any], depth: int = 4) -> dict[str, Any]:
     """Nulls are left out, so that the defaults apply."""
+    if len(changes) > _MAX_FIELDS:
+        message = f"an object in session has over {_MAX_FIELDS} fields"
+        raise RefusalError(message, param="session", code="invalid_value")
     merged = dict(current)
     for key, value in changes.items():
         is_part = isinstance(value, dict) and depth > 0

@@ -3,6 +3,7 @@
 import errno
 import mmap
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -51,6 +52,15 @@ def check_cancelled() -> None:
     """Call this in any loop that a user's input can keep going for seconds."""
     if (event := _cancellation.get()) and event.is_set():
         raise Cancelled
+
+
+def pause(seconds: float) -> None:
+    """`time.sleep`, for work that may be cancelled meanwhile."""
+    if event := _cancellation.get():
+        event.wait(seconds)
+        check_cancelled()
+    else:
+        time.sleep(seconds)
 
 
 def is_memory_short() -> bool:

@@ -1,7 +1,7 @@
 """Methods apply a call's terms to a model's encodings. These are the Parakeet models'."""
 
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Protocol, TypeVar
 
 from earmark.biasing.search.ctc_scores import CtcScorer
@@ -63,8 +63,9 @@ class SearchMethod:
         self._ctc, self._options = model.ctc, options
         self._script = ScriptFilter(model.tdt, options.primary_language)
 
-    @cached_property
+    @property
     def skipped(self) -> list[SkippedTerm]:
+        # Python 3.11's `cached_property` would make every call wait while any list is compiled.
         return _unspellable(lexicon_for("", self._options), self._tdt.pieces)
 
     def decode(self, encoding: TdtEncoding) -> Passage:

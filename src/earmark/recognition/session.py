@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from typing import Generic, Self, TypeVar
 
 import numpy as np
@@ -107,7 +108,9 @@ class Session(Generic[EncodingT]):
 
     def _submit(self, windows: Iterable[Window]) -> None:
         for window in windows:
-            self._running.append((window, self._pool.submit(self._recognize, window)))
+            # The context says whether the call has been cancelled.
+            recognized = self._pool.submit(copy_context().run, self._recognize, window)
+            self._running.append((window, recognized))
             # Compiles the list while the first window is encoded, in the thread that hears Ctrl+C.
             _ = self.method.skipped
             self._collect(leave=self._policy.backlog)

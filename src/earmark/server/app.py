@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Depends, FastAPI, Request, Response
@@ -83,7 +84,8 @@ def _api(queue: WorkQueue, vocabulary: Vocabulary, limits: Limits) -> APIRouter:
         async with AsyncExitStack() as stack:
             form = await stack.enter_async_context(queue.admitted(request))
             upload = Upload(form)
-            fields = await run_in_threadpool(read_fields, form, queue.system.name, vocabulary)
+            reading = partial(read_fields, form, queue.system.name, vocabulary)
+            fields = await queue.prepare(request, reading)
             # A streamed answer starts before its work ends, so the work holds the upload's place.
             place = stack.pop_all()
 

@@ -28,7 +28,8 @@ def without_clients_text() -> Iterator[None]:
             record.msg = f"{name} logged a message at {record.filename}, line {record.lineno}"
             record.args = ()
         if record.exc_info:
-            record.exc_info, record.exc_text = None, _without_messages(record.exc_info[1])
+            record.exc_text = without_messages(record.exc_info[1])
+            record.exc_info = None
         return record
 
     before = log.handlers, library.handlers, library.propagate
@@ -42,7 +43,7 @@ def without_clients_text() -> Iterator[None]:
         log.handlers, library.handlers, library.propagate = before
 
 
-def _without_messages(error: BaseException | None) -> str:
+def without_messages(error: BaseException | None) -> str:
     """The traceback and the type of an error, and of each one that led to it."""
     chain: list[BaseException] = []
     while error and error not in chain:

@@ -1,18 +1,37 @@
 """Running an app until it is told to stop."""
 
+import asyncio
 import os
 import signal
 import socket
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from types import FrameType
 
 import uvicorn
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Scope
 
 from earmark.errors import EarmarkError
 from earmark.server.log import log
-from earmark.server.realtime.events import MAX_MESSAGE_BYTES
+
+# OpenAI takes 15 MiB of audio in one event, which is 20 MiB in base64.
+MAX_MESSAGE_BYTES = 21 * 2**20
+_STOPS = "earmark.stops"
+_STOPPING_POLL_SECONDS = 0.05
+
+
+@contextmanager
+def before_stopping(scope: Scope, stop: Callable[[], None]) -> Iterator[None]:
+    """A server that is told to stop calls `stop`, and waits for this block to end.
+
+    Uvicorn by itself waits for requests, but closes WebSockets at once.
+    """
+    stops = scope.get("state", {}).get(_STOPS, set())
+    stops.add(stop)
+    try:
+        yield
+    finally:
+        stops.remove(stop)
 
 
 class Server(uvicorn.Server):
@@ -30,6 +49,11 @@ class Server(uvicorn.Server):
             ws_ping_timeout=None,
         )
         super().__init__(config)
+        self._stops: set[Callable[[], None]] = set()
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        self.lifespan.state[_STOPS] = self._stops  # Each connection's scope gets this state.
+        await super().startup(sockets)
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         super().handle_exit(sig, frame)
@@ -41,6 +65,12 @@ class Server(uvicorn.Server):
         if count := len(self.server_state.tasks):
             requests = f"{count} request{'s' * (count > 1)}"
             log.info("Finishing %s. Press Ctrl+C to stop without waiting.", requests)
+        for server in self.servers:
+            server.close()
+        while self._stops:
+            for stop in self._stops:
+                stop()
+            await asyncio.sleep(_STOPPING_POLL_SECONDS)
         await super().shutdown(sockets)
 
 

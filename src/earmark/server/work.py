@@ -2,17 +2,18 @@
 
 import asyncio
 import threading
-from collections.abc import AsyncIterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from starlette.datastructures import FormData
 from starlette.requests import ClientDisconnect, Request
 
 from earmark.audio import Recording
 from earmark.batch.notes import caught_warnings
+from earmark.errors import Cancelled, cancelled_by, check_cancelled
 from earmark.recognition.options import Options
 from earmark.server.forms import Upload, read_form
 from earmark.server.refusals import RefusalError
@@ -20,6 +21,10 @@ from earmark.systems.loaded import LoadedSystem
 from earmark.transcript import Transcript
 
 _RETRY_AFTER_SECONDS = 2
+# Each thread that runs Python slows the event loop. With two, a short list can pass a long one.
+_PREPARING_THREADS = 2
+
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,7 @@ class WorkQueue:
         # A local model gets a second thread, so that a clip need not wait for an hour-long call.
         threads = max(system.concurrency, 2 if system.can_encode else 1)
         self._pool = ThreadPoolExecutor(threads, "transcribing")
+        self._preparing = ThreadPoolExecutor(_PREPARING_THREADS, "preparing")
 
     @asynccontextmanager
     async def admitted(self, request: Request, max_bytes: int = 0) -> AsyncIterator[FormData]:
@@ -53,13 +59,13 @@ class WorkQueue:
         finally:
             self._taken -= 1
 
-    async def transcribe(self, request: Request, upload: Upload, options: Options) -> Result:
-        """If the client leaves, work that waits is dropped, and work under way stops early."""
-        is_unwanted = threading.Event()
+    async def prepare(self, request: Request, work: Callable[[], _T]) -> _T:
+        """For reading a request's fields, which must not wait behind transcriptions."""
+        return await while_wanted(request, self._preparing, work)
 
+    async def transcribe(self, request: Request, upload: Upload, options: Options) -> Result:
         def progress(seconds: float, total: float | None) -> None:
-            if is_unwanted.is_set():
-                raise ClientDisconnect
+            check_cancelled()
             if options.progress:
                 options.progress(seconds, total)
 
@@ -69,18 +75,35 @@ class WorkQueue:
                 transcript = self.system.recognize(recording, replace(options, progress=progress))
             return Result(transcript, warnings)
 
-        job = self._pool.submit(work)
-        result, leaving = asyncio.wrap_future(job), asyncio.create_task(_leaves(request))
-        try:
-            either: list[asyncio.Future[Any]] = [result, leaving]
-            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            is_unwanted.set()
-            leaving.cancel()
-            job.cancel()
-        if job.cancelled():
-            raise ClientDisconnect
-        return await result
+        return await while_wanted(request, self._pool, work)
+
+
+async def while_wanted(request: Request, pool: Executor, work: Callable[[], _T]) -> _T:
+    """Do `work` in `pool`. If the client leaves, it is dropped, or stopped if it has begun.
+
+    The request's body must have been read.
+    """
+    has_left = threading.Event()
+    job = pool.submit(until_left, has_left, work)
+    result, leaving = asyncio.wrap_future(job), asyncio.create_task(_leaves(request))
+    try:
+        either: list[asyncio.Future[Any]] = [result, leaving]
+        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        has_left.set()
+        leaving.cancel()
+        job.cancel()
+    if job.cancelled():
+        raise ClientDisconnect
+    return await result  # Work that is stopping may still read the upload.
+
+
+def until_left(has_left: threading.Event, work: Callable[[], _T]) -> _T:
+    try:
+        with cancelled_by(has_left):
+            return work()
+    except Cancelled:
+        raise ClientDisconnect from None
 
 
 async def _leaves(request: Request) -> None:

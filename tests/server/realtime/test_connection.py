@@ -5,20 +5,32 @@ import json
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from urllib.parse import urlsplit
 
 import httpx
 import pytest
+from pydantic import ValidationError
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from earmark.errors import ModelError
+from earmark.errors import ModelError, pause
+from earmark.server.realtime.config import Config
 from earmark.server.realtime.connection import Limits
-from earmark.server.realtime.events import MAX_MESSAGE_BYTES
+from earmark.server.refusals import RefusalError
+from earmark.server.running import MAX_MESSAGE_BYTES
 from tests.server import fakes
 from tests.server.fakes import recording, until
-from tests.server.realtime.fakes import COMPLETED, Tones, connected, running, session, speech
+from tests.server.realtime.fakes import (
+    COMPLETED,
+    DELTA,
+    Tones,
+    ToneStream,
+    connected,
+    running,
+    session,
+    speech,
+)
 
 
 def handshake(url, host="localhost", path="/v1/realtime", **options):
@@ -107,6 +119,64 @@ def test_an_idle_session_is_closed():
     with running(Tones(), limits=Limits(idle_seconds=0.2)) as url, session(url) as client:
         error, code = ending(client)
     assert (error.code, code) == ("idle_timeout", 1008)
+
+
+def test_the_open_turn_is_committed_before_an_idle_session_is_closed():
+    with running(Tones(), limits=Limits(idle_seconds=1)) as url, session(url) as client:
+        client.append(speech("one", "two"))
+        assert client.until(COMPLETED)[-1].transcript == "one two"
+        assert ending(client)[0].code == "idle_timeout"
+
+
+def test_the_open_turn_is_committed_before_the_server_stops():
+    with ExitStack() as clients:
+        with running(Tones()) as url:
+            client = clients.enter_context(session(url))
+            client.append(speech("one", "two"), 10**6)
+            client.until(DELTA)
+        assert client.until(COMPLETED)[-1].transcript == "one two"
+        with pytest.raises(ConnectionClosed) as closed:
+            client.until()
+    assert closed.value.rcvd.code == 1012
+
+
+def test_a_list_stops_being_compiled_when_its_client_leaves(monkeypatch):
+    began, ended = threading.Event(), threading.Event()
+
+    def compile_for_long(*arguments):
+        began.set()
+        try:
+            pause(100)
+        finally:
+            ended.set()
+
+    monkeypatch.setattr(ToneStream, "set_vocabulary", compile_for_long)
+    with running(Tones()) as url:
+        with session(url) as client:
+            client.connection.session.update(session={"earmark": {"terms": ["Exane"]}})
+            assert began.wait(60)
+        assert ended.wait(60)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"include": [1] * 1000},
+        {"earmark": {"terms": [1] * 1000}},
+        {"earmark": {"style": "a" * 1001}},
+        {"audio": {"input": {"transcription": {"languages": [1] * 1000, "keywords": []}}}},
+        {"audio": {"input": {"transcription": {"keywords": [1] * 1000}}}},
+        {"audio": {"input": {"transcription": dict.fromkeys(map(str, range(1000)), 1)}}},
+    ],
+)
+def test_a_refused_update_is_not_searched_for_every_fault(changes, monkeypatch):
+    counts, errors = [], ValidationError.errors
+    monkeypatch.setattr(
+        ValidationError, "errors", lambda self: counts.append(self.error_count()) or errors(self)
+    )
+    with pytest.raises(RefusalError):
+        Config().updated(changes, "tones")
+    assert sum(counts) <= 1
 
 
 def test_a_message_past_the_limit_closes_the_session():

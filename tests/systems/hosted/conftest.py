@@ -22,6 +22,7 @@ class Clock:
 @pytest.fixture(autouse=True)
 def clock(monkeypatch):
     monkeypatch.setattr(retry, "time", Clock())
+    monkeypatch.setattr(retry, "pause", retry.time.sleep)
     return retry.time
 
 

@@ -1,9 +1,8 @@
 """What the page asks of the server."""
 
-import asyncio
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 
@@ -21,13 +20,16 @@ from earmark.server.fields import on_top
 from earmark.server.forms import Upload
 from earmark.server.page import lists
 from earmark.server.page.editable import editable
+from earmark.server.page.worker import Worker
 from earmark.server.replies import json_response
-from earmark.server.work import Result, WorkQueue
+from earmark.server.work import Result, WorkQueue, while_wanted
 from earmark.transcript import Transcript, formats
 from earmark.vocabulary import Vocabulary
 
 # Every browser plays MP3, and seeks in it exactly if the rate is constant. This is 18 MB an hour.
 _PLAYABLE = ("mp3", "libmp3lame", 40_000)
+# Two, so that a long document holds up neither typing nor a download.
+_DOCUMENTS, _EDITS = Worker(), Worker()
 
 
 def actions(queue: WorkQueue, vocabulary: Vocabulary) -> APIRouter:
@@ -35,22 +37,22 @@ def actions(queue: WorkQueue, vocabulary: Vocabulary) -> APIRouter:
     routes.include_router(_jobs(queue, vocabulary))
 
     def answer_with(
-        path: str, work: Callable[[FormData], Response], max_bytes: int = MAX_DOCUMENT_BYTES
+        path: str,
+        work: Callable[[FormData], Response],
+        thread: Executor,
+        max_bytes: int = MAX_DOCUMENT_BYTES,
     ) -> None:
-        # A file is read whole, so each route takes one at a time.
-        worker = ThreadPoolExecutor(1, work.__name__)
-
         @routes.post(path)
         async def answer(request: Request) -> Response:
             async with queue.admitted(request, max_bytes) as form:
-                return await asyncio.wrap_future(worker.submit(work, form))
+                return await while_wanted(request, thread, lambda: work(form))
 
-    answer_with("/terms", _terms)
-    answer_with("/lines", _lines)
-    answer_with("/learn", _learn)
-    answer_with("/open", _open)
-    answer_with("/export", _export)
-    answer_with("/playable", _playable, queue.max_upload_bytes)
+    answer_with("/terms", _terms, _DOCUMENTS.thread)
+    answer_with("/lines", _lines, _EDITS.thread)
+    answer_with("/learn", _learn, _EDITS.thread)
+    answer_with("/open", _open, _EDITS.thread)
+    answer_with("/export", _export, _EDITS.thread)
+    answer_with("/playable", _playable, ThreadPoolExecutor(1, "playable"), queue.max_upload_bytes)
     return routes
 
 
@@ -66,19 +68,15 @@ def _jobs(queue: WorkQueue, vocabulary: Vocabulary) -> APIRouter:
             if total:
                 shares_done[job] = min(seconds / total, 1)
 
-        def typed(text: str) -> Vocabulary:
-            return on_top(lists.typed_list(text), vocabulary)
+        def read(form: FormData) -> tuple[Options, list[str]]:
+            with caught_warnings() as warnings:
+                terms = on_top(lists.typed_list(str(form.get("terms", ""))), vocabulary)
+            speakers, style = form.get("speakers") or None, str(form.get("style", "verbatim"))
+            return Options.of(terms, progress=progress, speakers=speakers, style=style), warnings
 
         try:
             async with queue.admitted(request) as form:
-                with caught_warnings() as warnings:
-                    terms = await run_in_threadpool(typed, str(form.get("terms", "")))
-                options = Options.of(
-                    terms,
-                    progress=progress,
-                    speakers=form.get("speakers") or None,
-                    style=str(form.get("style", "verbatim")),
-                )
+                options, warnings = await queue.prepare(request, lambda: read(form))
                 result = await queue.transcribe(request, Upload(form), options)
         finally:
             shares_done.pop(job, None)
@@ -103,25 +101,35 @@ def _finished(result: Result, warnings: list[str]) -> Response:
 
 def _terms(form: FormData) -> Response:
     upload = Upload(form)
-    return json_response(lists.terms_in_file(upload.read(), upload.name))
+    return json_response(_DOCUMENTS.call(lists.terms_in_file, upload.read(), upload.name))
 
 
 def _lines(form: FormData) -> Response:
-    return json_response({"lines": lists.one_a_line(str(form.get("terms", "")))})
+    return json_response({"lines": _EDITS.call(lists.one_a_line, str(form.get("terms", "")))})
 
 
 def _learn(form: FormData) -> Response:
     draft, edited, terms = (str(form.get(name, "")) for name in ("draft", "edited", "terms"))
-    return json_response({"terms": lists.learnt(draft, edited, terms)})
+    return json_response({"terms": _EDITS.call(lists.learnt, draft, edited, terms)})
 
 
 def _open(form: FormData) -> Response:
-    return json_response(editable(_transcript(Upload(form))))
+    with _saved(Upload(form)) as path:
+        return _EDITS.call(_opened, path)
+
+
+def _opened(path: Path) -> Response:
+    return json_response(editable(Transcript.read(path)))
 
 
 def _export(form: FormData) -> Response:
     upload, format = Upload(form), str(form.get("format", "txt"))
-    content = formats.encoded(_transcript(upload), format, stem=PurePath(upload.name).stem)
+    with _saved(upload) as path:
+        return _EDITS.call(_exported, path, format, PurePath(upload.name).stem)
+
+
+def _exported(path: Path, format: str, stem: str) -> Response:
+    content = formats.encoded(Transcript.read(path), format, stem=stem)
     return Response(content, media_type="application/octet-stream")
 
 
@@ -131,11 +139,13 @@ def _playable(form: FormData) -> Response:
     return Response(encode_blocks(blocks, *_PLAYABLE), media_type="audio/mpeg")
 
 
-def _transcript(upload: Upload) -> Transcript:
+@contextmanager
+def _saved(upload: Upload) -> Iterator[Path]:
+    """A private copy, which errors call by the upload's name."""
     with TemporaryDirectory() as folder:
         path = Path(folder) / "transcript.json"
         path.write_bytes(upload.read())
         try:
-            return Transcript.read(path)
+            yield path
         except InputError as error:
             raise InputError(str(error).replace(str(path), upload.name)) from None

@@ -2,13 +2,15 @@
 
 import asyncio
 import json
-from collections.abc import Callable, Iterable
+import threading
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
 from starlette import status
+from starlette.requests import ClientDisconnect
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from earmark.errors import EarmarkError
@@ -16,7 +18,8 @@ from earmark.server.log import log
 from earmark.server.realtime.events import ServerEvent, error_event
 from earmark.server.realtime.session import RealtimeSession
 from earmark.server.refusals import RefusalError, refusal_for
-from earmark.server.work import WorkQueue
+from earmark.server.running import before_stopping
+from earmark.server.work import WorkQueue, until_left
 from earmark.vocabulary import Vocabulary
 
 # 31 s of 24 kHz PCM in base64. Beyond it the socket is not read, which slows the client down.
@@ -52,7 +55,8 @@ class Sessions:
                 return
             self._open += 1
             try:
-                await connection.run(lambda: self._session(socket))
+                with before_stopping(socket.scope, connection.stop):
+                    await connection.run(lambda: self._session(socket))
             finally:
                 self._open -= 1
 
@@ -70,24 +74,30 @@ class _Connection:
         # A thread of its own, so that a session never waits in line behind uploads.
         self._thread = ThreadPoolExecutor(1, "realtime")
         self._messages: list[str | bytes] = []
-        self._waiting_bytes, self._has_left = 0, False
+        self._waiting_bytes, self._is_stopping = 0, False
+        self._has_left = threading.Event()
         self._has_news, self._has_room = asyncio.Event(), asyncio.Event()
 
     async def run(self, open_session: Callable[[], RealtimeSession]) -> None:
         session, reading = None, asyncio.create_task(self._read())
         try:
             session = await self._in_thread(open_session)
-            await self._send([session.created()])
+            await self._send(_encoded([session.created()]))
             while messages := await self._take():
-                await self._work(session, messages)
+                await self._work(session.steps(messages))
+            await self._work(session.last_steps())
+            if not self._is_stopping:
+                message = f"nothing was sent for {self._idle_seconds:g} s, which is the limit"
+                raise RefusalError(message, 408, code="idle_timeout")
+            await self._close(status.WS_1012_SERVICE_RESTART)
         except WebSocketDisconnect:
             raise
         except Exception as error:  # noqa: BLE001  The client is told below.
-            if not isinstance(error, EarmarkError):
+            if not isinstance(error, EarmarkError | ClientDisconnect):
                 log.exception("a realtime session failed")
             refusal = refusal_for(error)
             if session and refusal.status >= 500:
-                await self._send([session.failure(refusal)])
+                await self._send(_encoded([session.failure(refusal)]))
             await self.end(refusal)
         finally:
             reading.cancel()
@@ -96,13 +106,23 @@ class _Connection:
             self._thread.shutdown(wait=False)
 
     async def end(self, refusal: RefusalError) -> None:
-        await self._send([error_event(refusal)])
+        await self._send(_encoded([error_event(refusal)]))
         code = _CLOSE_CODES.get(refusal.status, status.WS_1008_POLICY_VIOLATION)
+        await self._close(code, refusal.code)
+
+    def stop(self) -> None:
+        """End the session once the messages that have been read are answered."""
+        self._is_stopping = True
+        self._has_news.set()
+
+    async def _close(self, code: int, reason: str | None = None) -> None:
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._socket.close(code, refusal.code), self._idle_seconds)
+            await asyncio.wait_for(self._socket.close(code, reason), self._idle_seconds)
 
     async def _read(self) -> None:
         while (message := await self._socket.receive())["type"] == "websocket.receive":
+            if self._is_stopping:
+                continue
             content = message.get("bytes") or message.get("text") or ""
             self._messages.append(content)
             self._waiting_bytes += len(content) + _MESSAGE_OVERHEAD_BYTES
@@ -110,40 +130,42 @@ class _Connection:
             if self._waiting_bytes >= MAX_WAITING_BYTES:
                 self._has_room.clear()
                 await self._has_room.wait()
-        self._has_left = True
+        self._has_left.set()
         self._has_news.set()
 
     async def _take(self) -> list[str | bytes]:
-        """All the messages that wait, or none if the client has left."""
-        try:
-            await asyncio.wait_for(self._has_news.wait(), self._idle_seconds)
-        except TimeoutError:
-            message = f"nothing was sent for {self._idle_seconds:g} s, which is the limit"
-            raise RefusalError(message, 408, code="idle_timeout") from None
-        if self._has_left:
-            return []
+        """All the messages that wait, or none if the client is idle or the server is stopping."""
+        if not self._is_stopping:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._has_news.wait(), self._idle_seconds)
+        self._check_connected()
         messages, self._messages, self._waiting_bytes = self._messages, [], 0
         self._has_news.clear()
         self._has_room.set()
         return messages
 
-    async def _work(self, session: RealtimeSession, messages: list[str | bytes]) -> None:
-        steps = session.steps(messages)
-        while not self._has_left:
-            events = await self._in_thread(lambda: next(steps, None))
-            if events is None:
-                return
-            await self._send(events)
+    async def _work(self, steps: Iterator[list[ServerEvent]]) -> None:
+        encoded = map(_encoded, steps)
+        while (texts := await self._in_thread(lambda: next(encoded, None))) is not None:
+            await self._send(texts)
 
-    async def _send(self, events: Iterable[ServerEvent]) -> None:
-        for each in events:
-            if self._has_left:
-                raise WebSocketDisconnect
+    async def _send(self, texts: Iterable[str]) -> None:
+        for text in texts:
+            self._check_connected()
             try:
                 async with asyncio.timeout(self._idle_seconds):
-                    await self._socket.send_text(json.dumps(each, default=float))
+                    await self._socket.send_text(text)
             except TimeoutError:  # The client has stopped reading.
                 raise WebSocketDisconnect from None
 
     async def _in_thread(self, work: Callable[[], _T]) -> _T:
-        return await asyncio.wrap_future(self._thread.submit(work))
+        self._check_connected()
+        return await asyncio.wrap_future(self._thread.submit(until_left, self._has_left, work))
+
+    def _check_connected(self) -> None:
+        if self._has_left.is_set():
+            raise WebSocketDisconnect
+
+
+def _encoded(events: Iterable[ServerEvent]) -> list[str]:
+    return [json.dumps(each, default=float) for each in events]

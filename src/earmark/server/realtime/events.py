@@ -9,8 +9,6 @@ from typing import Any, TypeAlias
 from earmark.server.forms import MAX_TEXT_BYTES
 from earmark.server.refusals import RefusalError
 
-# OpenAI takes 15 MiB of audio in one event, which is 20 MiB in base64.
-MAX_MESSAGE_BYTES = 21 * 2**20
 _MAX_APPEND_VALUES = 100
 
 APPEND = "input_audio_buffer.append"

@@ -72,6 +72,10 @@ class RealtimeSession:
                 yield [error_event(refusal_for(error), given)]
         yield from self._feed_waiting()
 
+    def last_steps(self) -> Iterator[list[ServerEvent]]:
+        """For a session that the server ends, so that the open turn's words are not lost."""
+        yield list(self._commit_words())
+
     def failure(self, refusal: RefusalError) -> ServerEvent:
         return self._turns.failure(refusal)
 
@@ -186,10 +190,13 @@ class RealtimeSession:
         yield from self._show([], "")
         yield event("input_audio_buffer.cleared")
 
-    def _finish(self) -> Iterator[ServerEvent]:
+    def _commit_words(self) -> Iterator[ServerEvent]:
         yield from self._take(self._stream.flush())
         if self._turns.word_count:
             yield from self._turns.commit(self._now)
+
+    def _finish(self) -> Iterator[ServerEvent]:
+        yield from self._commit_words()
         last, final = self._stream.transcript(), self._final
         text = " ".join(word.text for word in final.words)
         transcript = replace(

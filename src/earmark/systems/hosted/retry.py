@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from itertools import count
 from typing import TypeVar
 
-from earmark.errors import needs_extra
+from earmark.errors import check_cancelled, needs_extra, pause
 
 with needs_extra("hosted"):
     import httpx
@@ -49,6 +49,7 @@ class Attempts:
     def call(self, request: Callable[[float], _ResultT]) -> _ResultT:
         """Call `request` with the seconds left, and again after a failure that may pass."""
         for retries in count():
+            check_cancelled()
             try:
                 return request(self._seconds_left(after=0))
             except httpx.RequestError as error:
@@ -63,7 +64,7 @@ class Attempts:
 
     def wait(self, seconds: float, cause: str) -> None:
         self._seconds_left(seconds, cause)
-        time.sleep(seconds)
+        pause(seconds)
 
     def _seconds_left(self, after: float, cause: str = "") -> float:
         left = self._deadline - time.monotonic() - after

@@ -1,3 +1,5 @@
+import json
+import random
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -62,6 +64,66 @@ def test_an_added_term_reaches_the_calls_other_clips(folder):
     first, second, _ = review(folder, 0, fix=("Exane", "EXANE"), add=["EXANE"], remove=["Exane"])
     assert (first["dictionary"], second["dictionary"]) == (["EXANE"], ["EXANE", "Sify"])
     assert second["keywords"] == ["Sify", "Dan", "EXANE"]
+
+
+def stored_as_by_the_first_releases(folder):
+    stored = json.loads((folder / "edits.json").read_text())
+    for edit in stored["edits"]:
+        del edit["accepted_terms"]
+    (folder / "edits.json").write_text(json.dumps(stored))
+
+
+@pytest.mark.parametrize("is_old", [False, True])
+@pytest.mark.parametrize(
+    "later",
+    [
+        {"verdict": "rejected"},
+        {"verdict": "open", "fix": ("Thanks", "Thank")},
+        {"remove": ["hired"]},
+        {"add": ["HIRED", "SIFY"], "remove": ["hired"], "fix": ("hired", "hired Sify")},
+    ],
+)
+def test_an_accepted_clip_keeps_a_term_that_came_from_another(folder, later, is_old):
+    review(folder, 0, fix=("Exane", "hired"), add=["hired"])
+    assert review(folder, 2)[-1]["dictionary"] == ["Sify", "hired"]
+    if is_old:
+        stored_as_by_the_first_releases(folder)
+    last = review(folder, 0, **later)[-1]
+    assert last["dictionary"] == ["Sify", "hired"]
+    assert "hired" in last["keywords"]
+    assert review(folder, 2, "open")[-1]["dictionary"] == ["Sify", "hired"]
+    assert "hired" not in review(folder, 2, remove=["hired"])[-1]["dictionary"]
+
+
+@pytest.mark.parametrize("is_old", [False, True])
+def test_an_accepted_clip_keeps_a_term_that_a_new_list_lacks(folder, is_old):
+    review(folder, 1)
+    if is_old:
+        stored_as_by_the_first_releases(folder)
+    (folder.parent / "calls" / "q.terms.txt").write_text("Exane")
+    for _ in range(2):
+        build(folder.parent / "calls", folder)
+        assert rows(folder)[1]["dictionary"] == rows(folder)[1]["keywords"] == ["Exane", "Sify"]
+
+
+def test_no_change_to_one_clip_takes_a_term_from_another_that_is_accepted(folder):
+    chance, accepted = random.Random(0), {}
+    terms = ["Sify", "SIFY", "Zyntara", "zyntara", "Zyntara Labs", "Command", "command"]
+    with Workspace.open(folder) as workspace:
+        for _ in range(200):
+            key = chance.choice(list(workspace.clips))
+            verdict = chance.choice(["accepted", "accepted", "open", "rejected", None])
+            add, remove = chance.sample(terms, 2)
+            text = f"Sify and Zyntara Labs {chance.choice(terms)} command"
+            try:
+                clip = Review(workspace).save(
+                    key, verdict and Change(verdict, text, [add], [remove])
+                )
+            except InputError:  # Two spellings of a term cannot be accepted together.
+                continue
+            assert remove not in clip.dictionary or not verdict
+            accepted[key] = {*clip.dictionary} if verdict == "accepted" else set()
+            assert all(had <= {*workspace.clips[key].dictionary} for key, had in accepted.items())
 
 
 def test_a_term_leaves_the_global_list_with_its_last_clip(folder):
@@ -136,7 +198,7 @@ def test_edits_survive_a_rebuild_that_renumbers_the_clips(folder):
     build(calls, folder)
     (after,) = rows(folder)
     assert (after["text"], after["audio"]["bytes"]) == (before["text"], before["audio"]["bytes"])
-    assert after["dictionary"] == ["hired", "Dan"]
+    assert after["dictionary"] == ["Sify", "hired", "Dan"]  # It was accepted with the first.
 
 
 def test_edits_alone_are_enough_to_restore_a_review(folder, tmp_path):

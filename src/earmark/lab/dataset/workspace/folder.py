@@ -4,7 +4,8 @@ import logging
 import os
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar, get_args
 
@@ -88,6 +89,12 @@ class Workspace:
     ) -> None:
         """Store a finished build and export it. `prune` deletes the audio of earlier clips."""
         built = BuiltFile(1, provenance.aligner, list(calls), provenance)
+        if old := self._lacking_accepted_terms():
+            # Only the build that is about to be replaced knows which terms these had.
+            with suppress(InputError):
+                self._load(_read(self.path / _BUILT, BuiltFile))
+            if old != self._lacking_accepted_terms():
+                self._store_edits(self._edits)
         self._store(_BUILT, TypeAdapter(BuiltFile).dump_json(built))
         self._load(built)
         self.export()
@@ -106,9 +113,7 @@ class Workspace:
         with self._lock:
             edits = {other: each for other, each in self._edits.items() if other != key}
             edits |= {key: edit} if edit else {}
-            stored = EditsFile(1, sorted(edits.values(), key=lambda each: (each.call, each.start)))
-            self._store(Path(_EDITS), TypeAdapter(EditsFile).dump_json(stored, indent=1))
-            self._edits = edits
+            self._store_edits(edits)
             self.clips = self.clips | {
                 clip.key: clip for clip in label(self.clips[key].call, edits)
             }
@@ -137,6 +142,21 @@ class Workspace:
     def _load(self, built: BuiltFile) -> None:
         self._provenance = built.provenance or Provenance(aligner=built.aligner)
         self.clips = {clip.key: clip for call in built.calls for clip in label(call, self._edits)}
+        if old := self._lacking_accepted_terms() & self.clips.keys():
+            for key in old:
+                terms = self.clips[key].dictionary
+                self._edits[key] = replace(self._edits[key], accepted_terms=terms)
+            self._load(built)
+
+    def _lacking_accepted_terms(self) -> set[str]:
+        """The clips that were accepted by a release that did not store their terms."""
+        edits = (edit for edit in self._edits.values() if edit.verdict == "accepted")
+        return {edit.key for edit in edits if edit.accepted_terms is None}
+
+    def _store_edits(self, edits: dict[str, Edit]) -> None:
+        stored = EditsFile(1, sorted(edits.values(), key=lambda each: (each.call, each.start)))
+        self._store(Path(_EDITS), TypeAdapter(EditsFile).dump_json(stored, indent=1))
+        self._edits = edits
 
     def _store(self, name: Path, content: bytes) -> None:
         write_atomically(self.path / STALE_MARKER, "")

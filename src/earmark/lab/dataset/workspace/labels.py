@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from earmark.errors import InputError
 from earmark.lab.dataset.workspace.mentions import terms_in
@@ -23,7 +23,7 @@ class Labelled:
     dictionary: list[str]
     keywords: list[str]
     shared_terms: Sequence[str]
-    """Terms added to the call's accepted clips, once for each such clip."""
+    """Terms of the call's accepted clips, once for each such clip."""
 
     @property
     def key(self) -> str:
@@ -50,7 +50,7 @@ class Labelled:
     @property
     def inherited_terms(self) -> list[str]:
         """The terms that are looked for in this clip whatever its own edit says."""
-        own = self.edit.added if self.edit and self.verdict == "accepted" else []
+        own = _own_terms(self.edit) if self.verdict == "accepted" else []
         return [*self.call.terms, *(Counter(self.shared_terms) - Counter(own))]
 
     @property
@@ -73,12 +73,15 @@ class Change:
 def label(call: BuiltCall, edits: Mapping[str, Edit]) -> list[Labelled]:
     """Label a call's clips.
 
-    A term added to an accepted clip is also looked for in the others. A term removed from every
-    clip that had it leaves the global list.
+    An accepted clip's terms are also looked for in the others. A term removed from every clip
+    that had it leaves the global list.
     """
     own = [edits.get(call.key(clip)) for clip in call.clips]
-    added = [term for edit in own if edit and edit.verdict == "accepted" for term in edit.added]
-    known = [*added, *call.terms]
+    accepted = [edit for edit in own if edit and edit.verdict == "accepted"]
+    shared = [term for edit in accepted for term in _own_terms(edit)]
+    # Of two spellings of a term the first is used, so a reviewer's comes before the list's.
+    added = [term for edit in accepted for term in edit.added]
+    known = list(dict.fromkeys([*added, *call.terms, *shared]))
     texts = [
         edit.text if edit and not edit.follows_build else clip.text
         for clip, edit in zip(call.clips, own, strict=True)
@@ -88,7 +91,7 @@ def label(call: BuiltCall, edits: Mapping[str, Edit]) -> list[Labelled]:
     dropped = {term for clip in call.clips for term in terms_in(clip.text, call.terms)} - {*said}
     keywords = list(dict.fromkeys(term for term in [*call.terms, *said] if term not in dropped))
     return [
-        Labelled(f"{call.name}_chunk{number}", call, *row, keywords, added)
+        Labelled(f"{call.name}_chunk{number}", call, *row, keywords, shared)
         for number, row in enumerate(zip(call.clips, own, texts, lists, strict=True))
     ]
 
@@ -104,6 +107,7 @@ def edit_of(clip: Labelled, change: Change) -> Edit | None:
     add, remove = ([tidy(term) for term in terms] for terms in (change.add, change.remove))
     added, removed = (clip.edit.added, clip.edit.removed) if clip.edit else ([], [])
     added = [term for term in added if term not in remove]
+    kept = [term for term in _accepted_terms(clip.edit) if term not in remove]
     known = clip.inherited_terms
     found = terms_in(text, [*call.terms, *(term for term in removed if term in known)])
     added += (term for term in add if term and term not in found)
@@ -117,10 +121,24 @@ def edit_of(clip: Labelled, change: Change) -> Edit | None:
         for term in _not_in(text, added):
             raise InputError(f"“{term}” is not in the text. Correct one of them, or remove it.")
     follows_build = change.verdict != "accepted" and text == tidy(clip.built.text)
-    if follows_build and change.verdict == "open" and not (added or removed):
+    differs = added or removed or {*kept} - {*known}
+    if follows_build and change.verdict == "open" and not differs:
         return None
     place = call.name, call.recording, clip.built.start, clip.built.end
-    return Edit(*place, change.verdict, text, added, removed, follows_build)
+    edit = Edit(*place, change.verdict, text, added, removed, follows_build, kept or None)
+    if change.verdict != "accepted":
+        return edit
+    seen = [term for term in clip.dictionary if term not in remove]
+    return replace(edit, accepted_terms=_local(text, [*seen, *known], edit))
+
+
+def _accepted_terms(edit: Edit | None) -> list[str]:
+    return (edit and edit.accepted_terms) or []
+
+
+def _own_terms(edit: Edit | None) -> list[str]:
+    """The terms that a clip has whatever happens to other clips, or to its call's list."""
+    return list(dict.fromkeys([*edit.added, *_accepted_terms(edit)])) if edit else []
 
 
 def _not_in(text: str, terms: Sequence[str]) -> list[str]:
@@ -130,6 +148,7 @@ def _not_in(text: str, terms: Sequence[str]) -> list[str]:
 def _local(text: str, known: Sequence[str], edit: Edit | None) -> list[str]:
     if edit is None:
         return terms_in(text, known)
-    found = terms_in(text, [*edit.added, *(term for term in known if term not in edit.removed)])
+    inherited = (term for term in known if term not in edit.removed)
+    found = terms_in(text, [*_own_terms(edit), *inherited])
     # A term that someone typed counts in any case, even if it is an everyday word.
     return list(dict.fromkeys([*found, *terms_in(text.lower(), edit.added)]))

@@ -60,6 +60,11 @@ class Edit:
     removed: list[str]
     follows_build: bool = False
     """The text was neither changed nor accepted, so that of a later build replaces it."""
+    accepted_terms: list[str] | None = None
+    """The terms that the clip was accepted with. It keeps them, wherever they came from.
+
+    `None` if it was never accepted, or by a release that did not store them.
+    """
 
     @property
     def key(self) -> str:

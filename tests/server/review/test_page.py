@@ -1,5 +1,5 @@
 import shutil
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import pytest
 from playwright.sync_api import expect
@@ -11,6 +11,7 @@ from earmark.lab.dataset.workspace.review import Review
 from earmark.server.review import create_app
 from tests.browser import browser, page  # noqa: F401
 from tests.lab.dataset.tones import build, build_example, rows, talk, write_call
+from tests.server.fakes import until
 from tests.server.serving import serving
 
 pytestmark = pytest.mark.browser
@@ -45,6 +46,11 @@ def expect_clip(on, text):
     expect(on.locator("#name")).to_contain_text(text)
 
 
+def judge(on, key):
+    expect(on.locator("#accept")).to_be_enabled()
+    press(on, key)
+
+
 def test_a_whole_review_from_the_keyboard(shown, workspace):
     expect(shown.locator("#doubts")).to_contain_text("Heard, but not in the text")
     expect(shown.locator("#heard mark").first).to_have_text("dan")
@@ -55,9 +61,9 @@ def test_a_whole_review_from_the_keyboard(shown, workspace):
     shown.keyboard.type("Zyntara")
     press(shown, "Control+Enter")
     expect_clip(shown, "q_chunk0")
-    press(shown, "x")
+    judge(shown, "x")
     expect_clip(shown, "q_chunk1")
-    press(shown, "a")
+    judge(shown, "a")
     expect(shown.locator("#status")).to_contain_text("Every clip has been reviewed")
     expect(shown.locator("#statistics")).to_contain_text("2 accepted, 1 rejected")
     workspace.export()
@@ -92,7 +98,7 @@ def test_typing_is_saved_unasked_and_can_be_taken_back(shown):
     expect(shown.locator("#text")).to_have_value(markup)
     assert not shown.locator("img").count()
     shown.once("dialog", lambda question: question.accept())
-    press(shown, "u")
+    judge(shown, "u")
     expect(shown.locator("#text")).to_have_value(built)
 
 
@@ -166,7 +172,7 @@ def test_a_stale_tab_shows_the_edit_in_place_of_judging_it(shown, other_tab, wor
 def test_goes_past_clips_that_another_tab_has_judged(shown, other_tab):
     press(other_tab, "ArrowDown")
     expect_clip(other_tab, "q_chunk0")
-    press(other_tab, "x")
+    judge(other_tab, "x")
     expect_clip(other_tab, "q_chunk1")
     press(shown, "a")
     expect_clip(shown, "q_chunk1")
@@ -237,28 +243,66 @@ def test_a_press_before_the_next_clip_is_shown_does_not_judge_it(shown, workspac
     assert verdicts(workspace) == ["open", "open", last]
 
 
-def test_nor_does_the_second_half_of_a_double_press(shown, workspace):
+@pytest.mark.parametrize("first", ["a", "x", "ArrowDown"])
+@pytest.mark.parametrize("second", ["a", "x", "Control+Enter"])
+def test_nor_does_one_just_after_it_is_shown(shown, workspace, first, second):
     shown.clock.install(time=0)
     shown.clock.pause_at(1000)
-    press(shown, "a")
+    press(shown, first)
     expect_clip(shown, "q_chunk0")
-    press(shown, "a", "ArrowDown")
+    press(shown, second, "ArrowDown")
     expect_clip(shown, "q_chunk1")
-    assert verdicts(workspace) == ["open", "open", "accepted"]
+    assert verdicts(workspace)[:2] == ["open", "open"]
     shown.clock.run_for(500)
     press(shown, "a")
+    expect_clip(shown, "q_chunk2" if first == "ArrowDown" else "q_chunk0")
+    assert verdicts(workspace)[:2] == ["open", "accepted"]
+
+
+@contextmanager
+def held_up(on):
+    """Requests about clips get no answer until the block ends."""
+    waiting = []
+    on.route("**/clips/*", lambda route: waiting.append(route))
+    yield waiting
+    on.unroute("**/clips/*")  # This lets those that wait go on.
+
+
+@pytest.mark.parametrize(("key", "verdict"), [("x", "rejected"), ("a", "open"), ("u", "open")])
+def test_typing_that_begins_before_a_slow_answer_stays_on_its_clip(shown, workspace, key, verdict):
+    with held_up(shown):
+        press(shown, key, "ArrowDown", "e", "Control+a")
+        shown.keyboard.type("Sify, ")
+    expect(shown.locator("#status")).to_have_text("Saved")
+    shown.keyboard.type("a taxi", delay=50)
+    expect(shown.locator("#status")).to_have_text("Saved")
+    expect_clip(shown, "q_chunk2")
+    assert texts(workspace) == ["Sify, a taxi"]
+    assert verdicts(workspace) == ["open", "open", verdict]
+
+
+def test_a_verdict_that_fails_is_not_hidden_by_the_presses_after_it(shown, workspace):
+    with held_up(shown) as waiting:
+        press(shown, "x", "a", "ArrowDown")
+        until(lambda: shown.title() and waiting)  # Playwright reports only while it is called.
+        waiting[0].abort()
+    expect(shown.locator("#problem")).to_contain_text("The review has stopped")
+    press(shown, "ArrowDown")
     expect_clip(shown, "q_chunk0")
-    assert verdicts(workspace) == ["open", "accepted", "accepted"]
+    assert verdicts(workspace) == ["open"] * 3
 
 
-def test_another_verdict_in_between_makes_it_no_double_press(shown):
-    shown.clock.install(time=0)
-    shown.clock.pause_at(1000)
-    for key, following in ("a", "q_chunk0"), ("x", "q_chunk1"):
-        press(shown, key)
-        expect_clip(shown, following)
-    press(shown, "a")
-    expect(shown.locator("#statistics")).to_contain_text("2 accepted, 1 rejected")
+@pytest.mark.parametrize("word", ["Darin", "Anna", "max", "Peter"])
+def test_a_word_typed_outside_the_fields_runs_no_command(shown, workspace, word):
+    shown.locator("#heard .word").first.click()
+    script = """word => [...word].map((key) => document.dispatchEvent(
+        new KeyboardEvent("keydown", { key, shiftKey: key < "a" })
+    ))"""
+    shown.evaluate(script, word)
+    expect(shown.locator("#status")).to_contain_text("press E or T")
+    press(shown, "ArrowDown")
+    expect_clip(shown, "q_chunk0")
+    assert not texts(workspace)
 
 
 def test_typing_that_is_deleted_leaves_a_clip_as_it_was(shown, workspace):

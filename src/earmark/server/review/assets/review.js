@@ -7,10 +7,11 @@ const TYPING_PAUSE_MS = 250;
 const SEEK_SECONDS = 2;
 // A word's time is only good to about this.
 const LEAD_SECONDS = 0.15;
-// The usual limit of a double click.
-const DOUBLE_PRESS_MS = 500;
+// The usual limit of a double click. Presses that are closer than this were decided on together.
+const BURST_MS = 500;
 
 const [text, terms, player] = ["text", "terms", "player"].map(byId);
+const verdictButtons = ["accept", "reject", "revert"].map(byId);
 let queue = [];
 // The set's revision that the queue shows.
 let revision;
@@ -23,9 +24,12 @@ let accepted = null;
 let theirs = null;
 // Counts the times that the fields were filled with something new to judge.
 let showing = 0;
+// Counts typing and failures. After either, the reviewer stays on the clip, whatever was pressed before.
+let interruptions = 0;
+let strayLetterAt = -Infinity;
 let pending = Promise.resolve();
 let timer;
-let doublePressTimer;
+let holdTimer;
 
 const lines = (value) => value.split("\n").map((line) => line.trim()).filter(Boolean);
 const without = (some, others) => lines(some).filter((line) => !lines(others).includes(line));
@@ -51,7 +55,7 @@ async function ask(method, path, body) {
 async function loadQueue() {
   const set = await ask("GET", "/clips");
   ({ clips: queue, revision } = set);
-  drawQueue(set, (key) => act(() => show(key)));
+  drawQueue(set, (key) => pressed((isWanted) => show(key, isWanted)));
 }
 
 // One action at a time, so that a slow save cannot land on top of a later one.
@@ -59,7 +63,19 @@ function act(action, { keepProblem = false } = {}) {
   pending = pending.then(action).then(() => keepProblem || (byId("problem").textContent = ""), recover).catch(complain);
 }
 
+// `action` may have to wait for the server, so it is given a way to ask if the press still holds.
+function pressed(action, isForThis = () => true) {
+  const before = interruptions;
+  const isWanted = () => interruptions === before && isForThis();
+  act(async () => {
+    if (!isWanted()) return;
+    await action(isWanted);
+    byId("problem").textContent = "";
+  }, { keepProblem: true });
+}
+
 function complain(error) {
+  interruptions += 1;
   byId("problem").textContent = error.message;
   if (isUnsaved()) byId("status").textContent = "Not saved";
 }
@@ -98,6 +114,8 @@ function take(latest) {
 }
 
 function fill(latest) {
+  // It may arrive just ahead of a press that was meant for what it replaces.
+  if (clip) holdVerdicts(true);
   take(latest);
   saved = fieldsOf(clip);
   [text.value, terms.value] = [saved.text, saved.terms];
@@ -105,6 +123,12 @@ function fill(latest) {
   showing += 1;
   byId("conflict").hidden = true;
   byId("status").textContent = "";
+}
+
+function holdVerdicts(isHeld) {
+  for (const button of verdictButtons) button.disabled = isHeld;
+  clearTimeout(holdTimer);
+  if (isHeld) holdTimer = setTimeout(holdVerdicts, BURST_MS, false);
 }
 
 async function save(verdict) {
@@ -140,12 +164,10 @@ async function dropMine() {
   await adopt(theirs && (await ask("GET", `/clips/${clip.key}`)));
 }
 
-async function show(key) {
-  let latest;
-  do {
-    await saveTyping();
-    latest = await ask("GET", `/clips/${key}`);
-  } while (isUnsaved());
+async function show(key, isWanted = () => !isUnsaved()) {
+  await saveTyping();
+  const latest = await ask("GET", `/clips/${key}`);
+  if (!isWanted()) return;
   const wasFirst = clip === null;
   fill(latest);
   document.activeElement.blur();
@@ -160,43 +182,34 @@ async function showFirst() {
   await show((last ?? queue.find(({ verdict }) => verdict === "open") ?? queue[0]).key);
 }
 
-async function step(by) {
+const step = (by) => () => pressed(async (isWanted) => {
   const other = queue[position() + by];
-  if (other) await show(other.key);
-}
+  if (other) await show(other.key, isWanted);
+});
 
-async function decide(verdict, button) {
+async function decide(verdict, isWanted) {
   // A refused acceptance must not take the typing with it.
   if (verdict === "accepted") await saveTyping();
+  if (!isWanted()) return;
   await save(verdict);
   const onward = [...queue.slice(position()), ...queue];
   const next = onward.find((each) => each.verdict === "open");
-  if (!next) {
-    byId("status").textContent = "Saved. Every clip has been reviewed.";
-    return;
-  }
-  await show(next.key);
-  // The next clip can arrive between the two halves of a double press.
-  for (const each of ["accept", "reject"].map(byId)) each.disabled = each === button;
-  clearTimeout(doublePressTimer);
-  doublePressTimer = setTimeout(() => (button.disabled = false), DOUBLE_PRESS_MS);
+  if (next) await show(next.key, isWanted);
+  else byId("status").textContent = "Saved. Every clip has been reviewed.";
 }
 
-async function revert() {
+async function revert(isWanted) {
   if ((clip.is_edited || isUnsaved()) && !confirm("Discard the changes to this clip?")) return;
-  fill(await ask("DELETE", versioned()));
+  const built = await ask("DELETE", versioned());
+  if (!isWanted() && isUnsaved()) return take(built);
+  fill(built);
   byId("status").textContent = "Saved";
 }
 
 // A press applies to what was on the screen at the time, or to nothing.
-const judging = (button, action) => () => {
+const judging = (action) => () => {
   const seen = showing;
-  if (!clip || button.disabled) return;
-  act(async () => {
-    if (showing !== seen) return;
-    await action(button);
-    byId("problem").textContent = "";
-  }, { keepProblem: true });
+  if (clip && !byId("accept").disabled) pressed(action, () => showing === seen);
 };
 
 // Playing is refused before the first key or click, and cut short by the next clip.
@@ -208,17 +221,17 @@ function seek(seconds, andPlay = false) {
   if (andPlay) play();
 }
 
-const accept = judging(byId("accept"), (button) => decide("accepted", button));
-const reject = judging(byId("reject"), (button) => decide("rejected", button));
-const undo = judging(byId("revert"), revert);
+const accept = judging((isWanted) => decide("accepted", isWanted));
+const reject = judging((isWanted) => decide("rejected", isWanted));
+const undo = judging(revert);
 const WITH_CONTROL = { " ": toggle, enter: accept };
 const WHILE_TYPING = { escape: () => document.activeElement.blur() };
 const OTHERWISE = {
   " ": toggle,
   arrowleft: () => seek(player.currentTime - SEEK_SECONDS),
   arrowright: () => seek(player.currentTime + SEEK_SECONDS),
-  arrowup: () => act(() => step(-1)),
-  arrowdown: () => act(() => step(1)),
+  arrowup: step(-1),
+  arrowdown: step(1),
   e: () => text.focus(),
   t: () => terms.focus(),
   a: accept,
@@ -226,8 +239,18 @@ const OTHERWISE = {
   u: undo,
 };
 
+// Someone who types a word while neither field has the keyboard means no command by its letters.
+function isStrayLetter({ key, shiftKey, ctrlKey, metaKey, timeStamp }) {
+  if (ctrlKey || metaKey || !/^\p{L}$/u.test(key)) return false;
+  if (!shiftKey && key.toLowerCase() in OTHERWISE && timeStamp - strayLetterAt > BURST_MS) return false;
+  strayLetterAt = timeStamp;
+  byId("status").textContent = "To type, press E or T first";
+  return true;
+}
+
 document.addEventListener("keydown", (event) => {
   const plain = [text, terms].includes(event.target) ? WHILE_TYPING : OTHERWISE;
+  if (plain === OTHERWISE && isStrayLetter(event)) return;
   const action = (event.ctrlKey || event.metaKey ? WITH_CONTROL : plain)[event.key.toLowerCase()];
   if (!action || !clip || event.altKey || event.isComposing) return;
   event.preventDefault();
@@ -235,7 +258,10 @@ document.addEventListener("keydown", (event) => {
   if (!event.repeat || event.key.startsWith("Arrow")) action();
 });
 for (const field of [text, terms]) {
+  field.addEventListener("focus", () => (interruptions += 1));
   field.addEventListener("input", () => {
+    interruptions += 1;
+    holdVerdicts(false);
     byId("status").textContent = isUnsaved() ? "Saving…" : "Saved";
     clearTimeout(timer);
     timer = setTimeout(() => act(saveTyping), TYPING_PAUSE_MS);

@@ -51,3 +51,12 @@ def page(browser):
 
 def _is_another_site(url):
     return urlsplit(url).hostname not in (None, "127.0.0.1", "localhost", "::1")
+
+
+@contextmanager
+def held_up(tab, pattern):
+    """Requests to matching addresses get no answer until the block ends. Gives those that wait."""
+    waiting = []
+    tab.route(pattern, lambda route: waiting.append(route))
+    yield waiting
+    tab.unroute(pattern)  # This lets them go on.

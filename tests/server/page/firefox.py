@@ -11,7 +11,7 @@ from websockets.sync.client import connect
 from tests.server.fakes import until
 
 # WebDriver's codes for the keys that type nothing.
-_KEYS = {"Enter": "\ue007", "End": "\ue010", "Control": "\ue009", "Down": "\ue015"}
+_KEYS = {"Enter": "\ue007", "End": "\ue010", "Control": "\ue009", "Alt": "\ue00a"}
 
 
 def find_firefox():

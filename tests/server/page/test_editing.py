@@ -54,7 +54,7 @@ def test_words_are_edited_by_keyboard_while_the_sound_plays_and_each_step_is_und
     retype(page, "do not sell")
     assert not page.evaluate("player.paused")
     press(page, "End Enter")
-    page.keyboard.type("an ax")  # These letters are commands anywhere else.
+    page.keyboard.type("an ax")
     press(page, "Control+Space Tab")
     assert page.evaluate("player.paused")
     page.keyboard.type("Never")
@@ -92,11 +92,11 @@ def test_a_fixed_name_is_fixed_everywhere_added_to_the_list_and_in_every_downloa
     press(page, "End")
     retype(page, "Kessaryn")
     expect(page.locator("#fix-others")).to_contain_text("Fix 2 others")
-    press(page, "f l")
+    press(page, "Alt+f Alt+l")
     expect(page.locator("#terms")).to_have_value("# Firms\nZyntara\nKessaryn | Kessarin")
     expect(lines(page)).to_have_text([line.replace("Kessarin", "Kessaryn") for line in SENTENCES])
     expect(page.locator("#offer")).to_be_hidden()
-    press(page, "s")
+    press(page, "Alt+s")
     page.keyboard.type("Ana\n")
 
     saved = downloads(page)
@@ -131,9 +131,9 @@ def test_each_thing_to_review_takes_one_key(page, url):
         ("a", "1 of 2 Suggested: Corvia → Quorvia? 40%"),
         ("a", "1 of 1 Not sure of tools. 30%"),
     ]:
-        press(page, key)
+        press(page, f"Alt+{key}")
         expect(question).to_have_text(asked)
-    press(page, "x")
+    press(page, "Alt+x")
     page.keyboard.type("toys\n")
     expect(question).to_have_text("Nothing to review")
     result = stored(page)
@@ -145,7 +145,7 @@ def test_each_thing_to_review_takes_one_key(page, url):
         ["Quorvia"],
         [],
     )
-    press(page, "Control+z " * 4 + "n p a n x")  # The other verdicts.
+    press(page, "Control+z " * 4 + "Alt+n Alt+p Alt+a Alt+n Alt+x")  # The other verdicts.
     expect(lines(page)).to_have_text(SENTENCES)
     result = stored(page)
     assert ([each["term"] for each in result["corrections"]], result["suggestions"]) == (
@@ -160,9 +160,9 @@ def test_a_speaker_is_renamed_once_and_a_turn_or_a_sentence_moves(page, url):
     speakers.first.get_by_role("button").click()
     page.keyboard.type("Ana\n")
     expect(speakers).to_have_text(["Ana", "Speaker 2", "Ana"])
-    press(page, "ArrowDown ArrowDown ArrowDown s Tab Tab Tab Tab Enter")
+    press(page, "ArrowDown ArrowDown ArrowDown Alt+s Tab Tab Tab Tab Enter")
     expect(speakers).to_have_text(["Ana", "Speaker 2"])
-    press(page, "ArrowUp ArrowUp s")
+    press(page, "ArrowUp ArrowUp Alt+s")
     page.select_option("#move-what", "line")
     page.select_option("#move-to", label="A new speaker")
     page.get_by_role("button", name="Move").click()

@@ -26,13 +26,13 @@ def test_transcribing_editing_reloading_downloading_and_recording(tmp_path):
         tab.wait_for_text("#corrections", "Dravonix labs → Dravonyx Labs")
         tab.wait_for("player.duration > 4.9")
 
-        tab.press("End", "Enter", *"meeting", "Enter")
+        tab.press("End", *"meeting", "Enter")
         tab.click(".word:nth-child(4)", times=2)
         tab.press(*"Kessaryn", "Enter")
         tab.wait_for_text("#add-to-list", "Kessaryn | Kesserin")
-        tab.press("l", "n", "x")
+        tab.press(("Alt", "l"), ("Alt", "n"), ("Alt", "x"))
         tab.wait_for_text("#transcript", "Dravonix labs")
-        tab.press(("Control", "z"), "s", *"Ana", "Enter")
+        tab.press(("Control", "z"), ("Alt", "s"), *"Ana", "Enter")
         tab.wait_for_text(".speaker", "Ana")
         tab.wait_for_text("#saved", "Saved")
 

@@ -209,7 +209,7 @@ def test_a_chip_shows_what_was_written_not_the_listed_term(page):
         written = ["Zyntaras", "Kessaryn's", "Ольгу", "Exane"]
         expect(page.locator("#corrections b")).to_have_text(written)
     for key in "nxxxx":
-        page.keyboard.press(key)
+        page.keyboard.press(f"Alt+{key}")
     expect(page.locator("#transcript p")).to_have_text(
         "The centaurs, Kesserins plan, Олгу and exam-based funds."
     )

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.server.fakes import Scripted, running, until
 from tests.server.page.using import (
     CALL,
+    COUNT_STORED,
+    delete_everything,
     downloaded,
     drop,
     edit,
@@ -13,17 +15,12 @@ from tests.server.page.using import (
     press,
     restarted,
     retype,
+    transcribe,
     visit,
 )
 
 pytestmark = pytest.mark.browser
 
-COUNT_STORED = """async () => {
-    const storage = await import("./page/assets/storage.js");
-    const names = ["shelf", "transcripts", "recordings", "takes"];
-    const keys = await Promise.all(names.map(storage.keys));
-    return keys.flat().length + localStorage.length + sessionStorage.length;
-}"""
 NO_ROOM_IN = """(name) => {
     const { put } = IDBObjectStore.prototype;
     IDBObjectStore.prototype.put = function (...given) {
@@ -62,8 +59,7 @@ def test_everything_outlasts_a_reload_and_a_new_server_until_it_is_deleted(page)
         page.click("#undo")
         expect(lines(page).first).to_contain_text("Welcome")
 
-        page.once("dialog", lambda dialog: dialog.accept())
-        page.click("#delete-all")
+        delete_everything(page)
         until(lambda: page.evaluate(COUNT_STORED) == 0)
         expect(page.locator("#empty")).to_be_visible()
         expect(page.locator("#terms")).to_have_value("")
@@ -132,4 +128,100 @@ def test_an_edit_that_cannot_be_stored_is_not_called_saved(page, url):
     retype(page, "Hello")
     expect(page.locator("#saved")).to_have_text("Not saved")
     expect(page.locator("#alert")).to_contain_text("Download it before you leave")
-    assert downloaded(page, ".txt")[1].startswith(b"Hello")
+    name, content = downloaded(page, ".json")
+    drop(page, name, content.replace(b"Hello", b"Hi"))
+    expect(lines(page).first).to_contain_text("Hi")
+    page.locator("#shelf li > :first-child").last.click()
+    expect(lines(page).first).to_contain_text("Hello")
+
+
+@pytest.fixture
+def slow():
+    """A server that stays at work on each job until its `system.open` is set."""
+    system = Scripted()
+    system.open.clear()
+    with running(system) as address:
+        yield system, address
+
+
+def start(page, slow):
+    system, url = slow
+    transcribe(page, url, "Kessaryn")
+    until(lambda: system.requests)
+    page.evaluate(COUNT_STORED)  # A read waits for what is being stored.
+
+
+def test_a_job_starts_again_after_a_reload(page, slow):
+    system, url = slow
+    start(page, slow)
+    for count in (2, 3):
+        visit(page, url)
+        expect(page.locator("#job-note")).to_contain_text("call.wav has been started again")
+        until(lambda count=count: len(system.requests) == count)
+    system.open.set()
+    expect(lines(page).first).to_have_text("Welcome to the Kessaryn call.")
+    expect(page.locator("#saved")).to_have_text("Saved")
+    visit(page, url)
+    expect(page.locator("#shelf li")).to_have_count(1)
+    expect(page.locator("#working")).to_be_hidden()
+    assert downloaded(page, "The recording") == CALL
+
+
+def test_a_tab_closed_during_a_job_leaves_its_recording(page, slow):
+    system, url = slow
+    with page.context.new_page() as closing:
+        start(closing, slow)
+    system.open.set()
+    visit(page, url)
+    expect(page.locator("#problem")).to_contain_text("has no transcript yet")
+    expect(page.locator("#shelf li")).to_contain_text("call.wavNot transcribed yet")
+    page.click("#start")
+    expect(lines(page).first).to_have_text("Welcome to the Kessaryn call.")
+    expect(page.locator("#shelf")).not_to_contain_text("Not transcribed yet")
+
+
+def test_a_job_whose_recording_could_not_be_kept_is_named_after_a_reload(page, slow):
+    page.add_init_script(f"({NO_ROOM_IN})('recordings')")
+    start(page, slow)
+    visit(page, slow[1])
+    expect(page.locator("#problem")).to_contain_text("call.wav was not transcribed")
+
+
+def test_a_job_that_is_cancelled_or_refused_leaves_nothing(page, slow):
+    start(page, slow)
+    page.fill("#terms", "")
+    page.click("#cancel")
+    expect(page.locator("#working")).to_be_hidden()
+    drop(page, "notes.mp3", b"minutes")
+    page.click("#start")
+    expect(page.locator("#problem")).to_contain_text("not a recording")
+    assert page.evaluate(COUNT_STORED) == 0
+
+
+@pytest.mark.parametrize("is_from_another_tab", [False, True])
+def test_deleting_everything_stops_a_job(page, slow, is_from_another_tab):
+    system, url = slow
+    start(page, slow)
+    deleting = page.context.new_page() if is_from_another_tab else page
+    if is_from_another_tab:
+        visit(deleting, url)
+    with page.expect_event("requestfailed", lambda request: request.method == "POST"):
+        delete_everything(deleting)
+    system.open.set()
+    expect(page.locator("#working")).to_be_hidden()
+    expect(page.locator("#recording-name")).to_have_text("Drop audio or video")
+    until(lambda: deleting.evaluate(COUNT_STORED) == 0)
+    visit(page, url)
+    assert (page.evaluate(COUNT_STORED), len(system.requests)) == (0, 1)
+
+
+def test_deleting_everything_drops_a_word_half_typed_in_another_tab(page, url):
+    edit(page, url)
+    page.keyboard.type("Secret")
+    other = page.context.new_page()
+    visit(other, url)
+    delete_everything(other)
+    expect(page.locator("#empty")).to_be_visible()
+    until(lambda: other.evaluate(COUNT_STORED) == 0)
+    visit(page, url)
+    assert page.evaluate(COUNT_STORED) == 0

@@ -8,11 +8,20 @@ import pytest
 from playwright.sync_api import expect
 
 from earmark.audio import Recording
-from tests.browser import find_chromium
+from tests.browser import find_chromium, held_up
 from tests.media import level, media
 from tests.server import fakes
 from tests.server.fakes import Dialogue, Scripted, until
-from tests.server.page.using import downloaded, lines, restarted, retype, visit
+from tests.server.page.using import (
+    COUNT_STORED,
+    delete_everything,
+    downloaded,
+    edit,
+    lines,
+    restarted,
+    retype,
+    visit,
+)
 from tests.server.realtime.fakes import Tones, running, speech
 
 pytestmark = pytest.mark.browser
@@ -115,3 +124,51 @@ def test_speakers_are_found_when_the_recording_stops(page):
         record_until(page, 1)
         page.click("#stop")
         expect(page.locator(".speaker")).to_have_text(["Speaker 1", "Speaker 2"])
+
+
+@pytest.mark.parametrize("stage", ["starting", "recording", "transcribing"])
+def test_deleting_everything_stops_the_microphone(page, stage):
+    page.add_init_script("""
+        const ask = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+        const allowed = new Promise((resolve) => (window.allow = resolve));
+        navigator.mediaDevices.getUserMedia = async (wanted) => {
+            window.stream = await ask(wanted);
+            return allowed.then(() => stream);
+        };
+    """)
+    system = Scripted()
+    system.open.clear()
+    with fakes.running(system) as url:
+        visit(page, url)
+        page.click("#record")
+        until(lambda: page.evaluate("window.stream?.active"))
+        if stage != "starting":
+            page.evaluate("allow()")
+            record_until(page, 2)
+        if stage == "transcribing":
+            page.click("#stop")
+            until(lambda: system.requests)
+        delete_everything(page)
+        page.evaluate("allow()")
+        expect(page.locator("#record")).to_be_enabled()
+        expect(page.locator("#empty")).to_be_visible()
+        assert not page.evaluate("stream.active")
+        assert (page.evaluate(COUNT_STORED), page.text_content("#problem")) == (0, "")
+
+
+def test_a_recording_that_starts_late_or_ends_leaves_the_word_being_typed(page):
+    with fakes.running(Scripted()) as url:
+        edit(page, url)
+        with held_up(page, "**/page/lines"):
+            page.click("#record")
+            page.get_by_text("bought").click()
+            page.keyboard.type("have")
+        record_until(page, 1)
+        page.keyboard.type(" sold")
+        with held_up(page, "**/page/jobs/*"):
+            page.click("#stop")
+            page.get_by_text("today").click()
+            page.keyboard.type("at")
+        expect(page.locator("#ready")).to_be_visible()
+        page.keyboard.type(" last\n")
+        expect(lines(page).last).to_have_text("We have sold Dravonix labs at last.")

@@ -21,6 +21,12 @@ DROP = """([name, hex]) => {
     const event = new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true });
     document.querySelector("h1").dispatchEvent(event);
 }"""
+COUNT_STORED = """async () => {
+    const storage = await import("./page/assets/storage.js");
+    const names = ["shelf", "transcripts", "recordings", "takes"];
+    const keys = await Promise.all(names.map(storage.keys));
+    return keys.flat().length + localStorage.length + sessionStorage.length;
+}"""
 
 
 def timed(*turns, doubtful=()):
@@ -73,6 +79,11 @@ def retype(page, text):
     page.keyboard.press("Enter")
     page.keyboard.insert_text(text)
     page.keyboard.press("Enter")
+
+
+def delete_everything(page):
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.click("#delete-all")
 
 
 def lines(page):

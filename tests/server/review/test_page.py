@@ -1,5 +1,5 @@
 import shutil
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
@@ -9,7 +9,7 @@ from earmark.errors import EarmarkError
 from earmark.lab.dataset.workspace import Workspace
 from earmark.lab.dataset.workspace.review import Review
 from earmark.server.review import create_app
-from tests.browser import browser, page  # noqa: F401
+from tests.browser import browser, held_up, page  # noqa: F401
 from tests.lab.dataset.tones import build, build_example, rows, talk, write_call
 from tests.server.fakes import until
 from tests.server.serving import serving
@@ -259,18 +259,9 @@ def test_nor_does_one_just_after_it_is_shown(shown, workspace, first, second):
     assert verdicts(workspace)[:2] == ["open", "accepted"]
 
 
-@contextmanager
-def held_up(on):
-    """Requests about clips get no answer until the block ends."""
-    waiting = []
-    on.route("**/clips/*", lambda route: waiting.append(route))
-    yield waiting
-    on.unroute("**/clips/*")  # This lets those that wait go on.
-
-
 @pytest.mark.parametrize(("key", "verdict"), [("x", "rejected"), ("a", "open"), ("u", "open")])
 def test_typing_that_begins_before_a_slow_answer_stays_on_its_clip(shown, workspace, key, verdict):
-    with held_up(shown):
+    with held_up(shown, "**/clips/*"):
         press(shown, key, "ArrowDown", "e", "Control+a")
         shown.keyboard.type("Sify, ")
     expect(shown.locator("#status")).to_have_text("Saved")
@@ -282,7 +273,7 @@ def test_typing_that_begins_before_a_slow_answer_stays_on_its_clip(shown, worksp
 
 
 def test_a_verdict_that_fails_is_not_hidden_by_the_presses_after_it(shown, workspace):
-    with held_up(shown) as waiting:
+    with held_up(shown, "**/clips/*") as waiting:
         press(shown, "x", "a", "ArrowDown")
         until(lambda: shown.title() and waiting)  # Playwright reports only while it is called.
         waiting[0].abort()

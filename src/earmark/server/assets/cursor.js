@@ -5,7 +5,8 @@ import { around, opensLine } from "./words.js";
 
 let [anchor, head] = [0, 0];
 let painted = [];
-let openId;
+// The row of words that `anchor` and `head` count in.
+let seen = [];
 
 export const cursor = new EventTarget();
 export const selection = () => ({ first: Math.min(anchor, head), stop: Math.max(anchor, head) + 1 });
@@ -51,6 +52,7 @@ function paint() {
     if (span !== spanOf(draft.words[head])) span.removeAttribute("tabindex");
   }
   [anchor, head] = [anchor, head].map((at) => Math.max(Math.min(at, draft.words.length - 1), 0));
+  seen = draft.words;
   const { first, stop } = selection();
   painted = draft.words.slice(first, stop).map(spanOf);
   for (const span of painted) span.classList.add("selected");
@@ -59,8 +61,15 @@ function paint() {
   cursor.dispatchEvent(new Event("move"));
 }
 
-draft.on("open", () => {
-  if (draft.transcript?.id !== openId) [anchor, head] = [0, 0];
-  openId = draft.transcript?.id;
-});
-draft.on("words", paint);
+/** The selection stays on its words when others before them come or go, and keeps the keyboard. */
+function follow() {
+  const [{ words }, held] = [draft, seen[head]];
+  const isInItsPlace = ({ start, speaker }) => draft.transcript.timed === "words" && start === held?.start && speaker === held.speaker;
+  const at = [words.indexOf(held), words.findIndex(isInItsPlace), head].find((place) => place >= 0);
+  [anchor, head] = [words.includes(seen[anchor]) ? words.indexOf(seen[anchor]) : at, at];
+  paint();
+  if (document.activeElement === document.body && held) spanOf(words[head])?.focus({ preventScroll: true });
+}
+
+draft.on("open", () => ([anchor, head, seen] = [0, 0, []]));
+draft.on("words", follow);

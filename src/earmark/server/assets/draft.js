@@ -4,7 +4,7 @@ const MOST_UNDO_STEPS = 200;
 
 /**
  * Events: `closing` before another transcript is opened, `open`, `edit` after a change that needs
- * saving, and `words` after either of the last two.
+ * saving, and `words` after any change.
  */
 class Draft extends EventTarget {
   /** As it is stored: `id`, `name`, `recording`, `about`, `timed`, `words`, `done`, `undone` and so on. */
@@ -22,6 +22,16 @@ class Draft extends EventTarget {
     this.#tell("closing");
     this.transcript = transcript;
     this.#tell("open", "words");
+  }
+
+  /** Take a later revision. Words that are the same stay the same objects, and so stay on the screen. */
+  update(transcript) {
+    // Where words have no times, only their neighbours tell them apart.
+    const keyOf = (word, at, words) => JSON.stringify([word, word.end || words[at - 1]?.text]);
+    const same = Map.groupBy(this.words, (word, at) => keyOf(word, at, this.words));
+    const words = transcript.words.map((word, ...place) => same.get(keyOf(word, ...place))?.shift() ?? word);
+    this.transcript = { ...transcript, words };
+    this.#tell("words");
   }
 
   /** Each splice puts `words` in place of those from `first` to `stop`. They are in order, and apart. */

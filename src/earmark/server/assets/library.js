@@ -1,103 +1,121 @@
 // The transcripts in this browser: adding, listing, opening and deleting them.
+import { isFillingIn } from "./attention.js";
 import { attachChanges } from "./changes.js";
 import { focus } from "./cursor.js";
 import { draft } from "./draft.js";
 import { byId, download, element, noteItems } from "./elements.js";
+import { onErase, stopEverything, untilErased } from "./erasing.js";
 import { setList } from "./list.js";
-import { choose, chosenRecording, describe, forgetRecordings, hold, keep } from "./recordings.js";
-import { allSaved, announce, newId, save, shownAsSaving, store } from "./saving.js";
-import { forgetSettings, thisTab } from "./settings.js";
+import { choose, chosenRecording, describe, hold, keep } from "./recordings.js";
+import { allSaved, announce, newId, save, shownAsSaving, store, unsaved } from "./saving.js";
+import { thisTab } from "./settings.js";
 import * as storage from "./storage.js";
-import { forgetTake, nameOfTake, readTake, unfinishedTakes } from "./takes.js";
+import { forgetTake, isTake } from "./takes.js";
+import { forgetWaiting, waitingRecordings } from "./waiting.js";
 
 let listed = "";
+// The transcript that was finished while another was in use, until it is opened.
+let ready = null;
 
 /** Every transcript is a new one, so that transcribing again destroys no edits. `file` may be missing. */
-export async function addTranscript(name, { about, timed, words, warnings = [] }, file) {
+export async function addTranscript(name, { about, timed, words, warnings = [] }, file, job) {
+  job.signal.throwIfAborted();
   const id = newId();
   const recording = file ? describe(file) : { id };
   const transcript = { id, revision: 0, created: Date.now(), name, recording, about, timed, words, warnings, done: [], undone: [] };
   attachChanges(transcript);
   if (file) hold(recording.id, file);
-  draft.open(transcript);
-  showDesk();
+  if (byId("live").hidden && !(draft.transcript && job.isEditorInUse())) {
+    draft.open(transcript);
+    showDesk();
+  } else {
+    ready = transcript;
+  }
+  const erased = untilErased();
   // The words go first: they are small, and the recording may not fit.
-  await shownAsSaving(save(transcript).then(() => file && keepRecording(transcript, file)));
+  await shownAsSaving(save(transcript).then(() => file && !erased.aborted && keepRecording(transcript, file)));
 }
 
 async function keepRecording(transcript, file) {
-  if (await keep(transcript.recording.id, file)) {
-    await forgetTake(file);
-    announce();
-  } else if (draft.transcript === transcript) {
+  if (unsaved.has(transcript)) return; // The recording stays listed as not transcribed.
+  const [isKept] = await Promise.all([keep(transcript.recording.id, file), forgetWaiting(file)]);
+  if (isKept && isTake(file)) await forgetTake(file.lastModified);
+  if (!isKept && draft.transcript === transcript) {
     byId("notes").append(noteItems(["This browser has no room to keep the recording, so it may ask for it again."]));
   }
+  announce();
 }
 
 function showDesk() {
+  if (isFillingIn()) return;
   // On a narrow screen, the transcript is below the form.
   byId("desk").scrollIntoView({ block: "nearest" });
-  if (!document.activeElement.matches("textarea, select, #key")) focus();
+  focus();
 }
 
-/** What this tab had open, or else the newest, and any recording that was never transcribed. */
+async function open(id) {
+  await allSaved();
+  draft.open([...unsaved].find((each) => each.id === id) ?? (await storage.get("transcripts", id)) ?? null);
+  showDesk();
+}
+
+/** Open what this tab had open, or else the newest. */
 export async function restore() {
   const shelf = await newestFirst();
   const last = shelf.find(({ id }) => id === thisTab.get("open")) ?? shelf[0];
   const transcript = last && (await storage.get("transcripts", last.id));
   if (transcript && !draft.transcript) draft.open(transcript);
-  const take = (await unfinishedTakes()).at(-1);
-  if (take && !chosenRecording()) {
-    choose(await readTake(take));
-    byId("problem").textContent = "This recording was kept, but has no transcript yet. Press Transcribe.";
-  }
   await list();
 }
 
 async function newestFirst() {
-  return (await storage.values("shelf")).sort((a, b) => b.created - a.created);
+  const entries = new Map([...(await storage.values("shelf")), ...unsaved].map((entry) => [entry.id, entry]));
+  return [...entries.values()].filter(({ isWaiting }) => !isWaiting).sort((a, b) => b.created - a.created);
 }
 
 async function list() {
-  const [shelf, takes] = [await newestFirst(), await unfinishedTakes()];
+  const shelf = await newestFirst();
+  const waiting = (await waitingRecordings()).filter(({ name }) => name !== thisTab.get("job"));
+  if (ready?.id === draft.transcript?.id) ready = null;
+  byId("ready").hidden = !shelf.some(({ id }) => id === ready?.id);
+  byId("ready").title = ready?.name ?? "";
   // Each edit is announced, and most leave this as it is.
-  const contents = JSON.stringify([shelf.map(({ id }) => id), takes, draft.transcript?.id]);
+  const contents = JSON.stringify([[...shelf, ...waiting].map(({ id, created }) => [id, created]), draft.transcript?.id]);
   if (contents === listed) return;
   listed = contents;
-  byId("shelf").replaceChildren(...takes.toReversed().map(takeItem), ...shelf.map(transcriptItem));
+  byId("shelf").replaceChildren(...waiting.map(waitingItem), ...shelf.map(transcriptItem));
 }
 
 function transcriptItem(entry) {
   const date = new Date(entry.created).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-  const open = async () => {
-    await allSaved();
-    draft.open((await storage.get("transcripts", entry.id)) ?? null);
-    showDesk();
-  };
-  const made = item(entry.name, date, open, async () => {
+  const made = item(entry.name, date, () => open(entry.id), async () => {
     if (draft.transcript?.id === entry.id) draft.open(null);
     await allSaved();
-    await storage.removeTranscript(entry);
+    for (const each of unsaved) if (each.id === entry.id) unsaved.delete(each);
+    await storage.removeEntry(entry);
   });
   made.firstChild.setAttribute("aria-current", entry.id === draft.transcript?.id);
   return made;
 }
 
-function takeItem(take) {
-  const name = nameOfTake(take);
-  const made = item(name, "Not transcribed yet", async () => choose(await readTake(take)), async () => {
+function waitingItem({ name, read, remove }) {
+  const withFile = (use) => async () => {
+    const file = await read();
+    if (file) use(file);
+    else byId("problem").textContent = `This browser could not keep ${name}. Choose it again.`;
+  };
+  const made = item(name, "Not transcribed yet", withFile(choose), async () => {
     if (chosenRecording()?.name === name) choose(null);
-    await forgetTake({ name, lastModified: take });
+    await remove();
   });
-  const onclick = async () => download(await readTake(take), name);
-  made.lastChild.before(element("button", "Download", { className: "link", onclick }));
+  made.lastChild.before(element("button", "Download", { className: "link", onclick: withFile((file) => download(file, name)) }));
   return made;
 }
 
-function item(name, detail, open, remove) {
+function item(name, detail, onOpen, remove) {
   const onclick = () => confirm(`Delete “${name}” from this browser?`) && deleting(remove);
   return element("li", [
-    element("button", [name, element("small", detail)], { onclick: open }),
+    element("button", [name, element("small", detail)], { onclick: onOpen }),
     element("button", "✕", { className: "link", ariaLabel: `Delete ${name}`, title: "Delete", onclick }),
   ]);
 }
@@ -107,17 +125,19 @@ async function deleting(remove) {
   announce();
 }
 
+byId("ready").addEventListener("click", () => open(ready.id));
 byId("delete-all").addEventListener("click", () => {
-  if (!confirm("Delete the list, and every transcript and recording, from this browser?")) return;
+  if (!confirm("Stop all work, and delete the list and every transcript and recording from this browser?")) return;
   deleting(async () => {
-    draft.open(null);
-    forgetRecordings();
-    forgetSettings();
+    stopEverything();
     setList("");
-    byId("term-notes").replaceChildren();
     await allSaved();
     await storage.clear();
   });
+});
+onErase(() => {
+  draft.open(null);
+  for (const id of ["term-notes", "problem"]) byId(id).replaceChildren();
 });
 store.addEventListener("change", list);
 draft.on("open", list);

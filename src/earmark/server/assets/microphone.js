@@ -51,6 +51,6 @@ export async function openMicrophone(onPiece, onLost) {
     setTimeout(drained.resolve, LAST_PIECE_MILLISECONDS);
     await drained.promise;
     capture.port.onmessage = null;
-    close();
+    if (context.state !== "closed") close();
   };
 }

@@ -4,7 +4,7 @@ import { byId, counted, element } from "./elements.js";
 import { addToList, isListed, listText } from "./list.js";
 import { askJson } from "./server.js";
 import { spanOf } from "./view.js";
-import { cased, occurrences, parted, rewritten, textOf } from "./words.js";
+import { cased, isDecided, occurrences, parted, rewritten, textOf } from "./words.js";
 
 // Enough for the server to see a name's neighbours, and that the two texts are one.
 const CONTEXT_WORDS = 15;
@@ -47,7 +47,9 @@ function looksLikeName(text, opensSentence) {
 function others() {
   if (!offer?.isName) return [];
   // The right text is looked for too, so that `Smith` is not found again in `Mr Smith`.
-  return occurrences(draft.words, offer.phrases).filter(({ first, text }) => text !== cased(offer.right, draft.words[first]));
+  return occurrences(draft.words, offer.phrases).filter(({ first, stop, text }) => {
+    return text !== cased(offer.right, draft.words[first]) && !draft.words.slice(first, stop).some(isDecided);
+  });
 }
 
 const unlisted = () => offer?.entries.filter((entry) => !isListed(entry)) ?? [];
@@ -59,7 +61,8 @@ export function fixOthers() {
     const right = cased(offer.right, draft.words[place.first]);
     // `Inc.` at the end of a sentence has one stop.
     const after = right.endsWith(".") ? place.after.replace(/^\./, "") : place.after;
-    return rewritten(draft.transcript, place, place.before + right + after);
+    const splice = rewritten(draft.transcript, place, place.before + right + after);
+    return { ...splice, words: splice.words.map((word) => ({ ...word, copied: true })) };
   }));
   byId("said").textContent = `Fixed ${counted(found.length, "more place")}.`;
 }

@@ -3,7 +3,9 @@ import "./commands.js";
 import "./downloads.js";
 import "./dropping.js";
 import "./recorder.js";
+import { resume } from "./job.js";
 import { restore } from "./library.js";
 
 await restore();
+await resume();
 document.querySelector("main").removeAttribute("aria-busy");

@@ -1,5 +1,7 @@
 // The Record button. The sound is kept here whatever happens to the live text.
+import { isFillingIn, watchEditor } from "./attention.js";
 import { byId, clock, onSingleClick } from "./elements.js";
+import { onErase, untilErased } from "./erasing.js";
 import { listIsRead } from "./importing.js";
 import { isWorking, openTranscript, transcribe, working } from "./job.js";
 import { listText } from "./list.js";
@@ -21,6 +23,8 @@ async function start() {
   if (isRecording || isWorking()) return;
   setRecording(true);
   byId("problem").textContent = "";
+  const [erased, isEditorInUse] = [untilErased(), watchEditor()];
+  pause();
   try {
     await listIsRead();
     // A refused socket does not tell a browser why, so the key is tried here.
@@ -30,6 +34,10 @@ async function start() {
     });
     const onLost = () => stop("The microphone was disconnected. What it recorded is kept.");
     const stopMicrophone = await openMicrophone(onPiece, onLost);
+    if (erased.aborted) {
+      await stopMicrophone();
+      return setRecording(false);
+    }
     const settings = { ...chosenSettings(), ...(lines && { terms: lines }) };
     running = {
       stopMicrophone,
@@ -39,7 +47,7 @@ async function start() {
         tell(`Live text has stopped: ${reason.replace(/\.$/, "")}. Recording goes on, and all of it is transcribed when you stop.`);
       }),
     };
-    showLive();
+    showLive(isEditorInUse());
   } catch (error) {
     byId("problem").textContent = error.message;
     setRecording(false);
@@ -47,6 +55,7 @@ async function start() {
 }
 
 function onPiece(pcm) {
+  if (!running) return;
   running.take.add(pcm);
   followSettings();
   running.session.append(pcm);
@@ -70,34 +79,49 @@ async function stop(warning) {
   byId("stop").disabled = true;
   byId("stop").textContent = "Finishing…";
   const { stopMicrophone, take, session } = running;
+  const erased = untilErased();
   await stopMicrophone();
-  const file = await take.finish();
+  const file = erased.aborted || (await take.finish());
+  if (erased.aborted) return;
   const warnings = warning ? [warning] : [];
   running = null;
   choose(file);
-  await working(async (signal) => {
-    signal.addEventListener("abort", () => session.abandon());
+  await working(async (job) => {
+    job.signal.addEventListener("abort", () => session.abandon());
     // Live text has no speakers: they are told apart over the whole recording.
     if (byId("speakers").value) session.abandon();
     const transcript = await session.finish();
     byId("live").hidden = true;
-    if (transcript) await openTranscript(new File([JSON.stringify(transcript)], file.name), file, [...warnings, ...session.warnings]);
-    else await transcribe(file, signal, warnings);
+    job.signal.throwIfAborted();
+    if (transcript) await openTranscript(new File([JSON.stringify(transcript)], file.name), file, job, [...warnings, ...session.warnings]);
+    else await transcribe(file, job, warnings);
   }, "The recording is kept: press Transcribe to try again.");
   setRecording(false);
   announce();
+}
+
+function discard() {
+  if (!running) return;
+  const { stopMicrophone, take, session } = running;
+  running = null;
+  session.abandon();
+  take.discard();
+  byId("live").hidden = true;
+  stopMicrophone().then(() => setRecording(false));
 }
 
 function setRecording(isOn) {
   isRecording = byId("record").disabled = byId("start").disabled = isOn;
 }
 
-function showLive() {
-  pause();
+/** The browser may have been slow to open the microphone. A transcript that is in use by then stays. */
+function showLive(isBesideEditor) {
   for (const id of ["live-note", "live-final", "live-pending"]) byId(id).textContent = "";
   byId("live-clock").textContent = clock(0);
   Object.assign(byId("stop"), { disabled: false, textContent: "Stop" });
   byId("live").hidden = false;
+  byId("desk").classList.toggle("shared", isBesideEditor);
+  if (isBesideEditor || isFillingIn()) return;
   byId("desk").scrollIntoView({ block: "nearest" });
   byId("stop").focus();
 }
@@ -114,6 +138,7 @@ function tell(note) {
   byId("live-note").textContent = note;
 }
 
+onErase(discard);
 onSingleClick(byId("record"), start);
 onSingleClick(byId("stop"), () => stop());
 addEventListener("beforeunload", (event) => running && event.preventDefault());

@@ -1,6 +1,7 @@
 // The recording that is chosen, and the open transcript's: kept, made playable, or asked for again.
 import { draft } from "./draft.js";
 import { byId, noteItems, size } from "./elements.js";
+import { onErase } from "./erasing.js";
 import { ask, server, within } from "./server.js";
 import * as storage from "./storage.js";
 
@@ -9,6 +10,7 @@ const MOST_BYTES_KEPT = 500e6;
 // Of a video or any other container, a browser may play one track only, or none, without an error.
 const PLAIN_AUDIO = /\.(flac|m4a|mp3|oga|ogg|opus|wav)$/i;
 const LENGTH_TOLERANCE_SECONDS = 1;
+const PREPARING = "Preparing the sound for this browser…";
 const player = byId("player");
 // Those given in this tab, by id, whether or not they could be kept.
 const atHand = new Map();
@@ -60,16 +62,10 @@ export async function keep(id, file) {
   return storage.put("recordings", id, file).then(() => true, () => false);
 }
 
-export function forgetRecordings() {
-  atHand.clear();
-  choose(null);
-}
-
 async function attach(file) {
   const { id } = draft.transcript.recording;
   hold(id, file);
-  await show(draft.transcript.recording);
-  await keep(id, file);
+  await Promise.all([show(draft.transcript.recording), keep(id, file)]);
 }
 
 async function show(recording) {
@@ -77,7 +73,8 @@ async function show(recording) {
   setSource(null);
   byId("missing").hidden = true;
   if (!recording) return isChosenByHand || choose(null);
-  const [file, copy] = [await recordingOf(recording), await storage.get("recordings", [recording.id, "playable"])];
+  // Both are asked for at once, or the second would wait while the recording is being stored.
+  const [file, copy] = await Promise.all([recordingOf(recording), storage.get("recordings", [recording.id, "playable"])]);
   if (shown !== now) return;
   Object.assign(now, { file, hasCopy: Boolean(copy), playsCopy: Boolean(copy) });
   if (!isChosenByHand) choose(file ?? null, false);
@@ -102,11 +99,10 @@ async function useCopy() {
   const now = shown;
   if (!now.file || now.hasCopy) return;
   now.hasCopy = true;
-  const [note] = noteItems(["Preparing the sound for this browser…"]).children;
-  byId("notes").append(note);
+  // Not among the notes, since the words would move when it went.
+  byId("said").textContent = PREPARING;
   try {
     const copy = await (await ask("playable", { file: within(server.maxRecordingBytes, now.file) })).blob();
-    note.remove();
     if (shown !== now) return;
     const { currentTime, paused } = player;
     now.playsCopy = true;
@@ -115,7 +111,9 @@ async function useCopy() {
     if (!paused) player.play().catch(() => {});
     await keep([now.id, "playable"], copy);
   } catch (error) {
-    note.textContent = `The sound could not be prepared for this browser. ${error.message}`;
+    if (shown === now) byId("notes").append(noteItems([`The sound could not be prepared for this browser. ${error.message}`]));
+  } finally {
+    if (byId("said").textContent === PREPARING) byId("said").textContent = "";
   }
 }
 
@@ -131,6 +129,10 @@ player.addEventListener("loadedmetadata", () => {
 byId("again").addEventListener("change", ({ target }) => {
   offerAsMissing(target.files[0]);
   target.value = "";
+});
+onErase(() => {
+  atHand.clear();
+  choose(null);
 });
 draft.on("open", () => {
   const recording = draft.transcript?.recording;

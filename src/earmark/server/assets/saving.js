@@ -1,19 +1,21 @@
 // Storing each edit, and keeping tabs in step. No tab's work replaces another's.
 import { draft } from "./draft.js";
 import { byId } from "./elements.js";
+import { onErase } from "./erasing.js";
 import { thisTab } from "./settings.js";
 import * as storage from "./storage.js";
 import { hasUnfinishedText, isTyping } from "./typing.js";
 
 const otherTabs = new BroadcastChannel("earmark");
 const queued = new Set();
-const failed = new Set();
 let saving = Promise.resolve();
 let underWay = 0;
 let isBehind = false;
 
 /** Has a `change` event when any tab has stored or deleted something. */
 export const store = new EventTarget();
+/** Those whose last edit the browser refused. They last only as long as the tab. */
+export const unsaved = new Set();
 export const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 export const allSaved = () => saving;
 
@@ -26,15 +28,15 @@ export function save(transcript) {
   if (queued.has(transcript)) return saving;
   queued.add(transcript);
   saving = saving.then(async () => {
-    queued.delete(transcript);
+    if (!queued.delete(transcript)) return;
     try {
       while (!(await storage.putTranscript(transcript))) branch(transcript);
-      failed.delete(transcript);
-      announce();
+      unsaved.delete(transcript);
     } catch (error) {
-      failed.add(transcript);
-      byId("alert").textContent = `This browser could not keep the transcript (${error.name}). Download it before you leave.`;
+      unsaved.add(transcript);
+      byId("alert").textContent = `This browser could not keep “${transcript.name}” (${error.name}). Download it before you leave.`;
     }
+    announce();
   });
   return shownAsSaving(saving);
 }
@@ -60,7 +62,7 @@ function branch(transcript) {
 }
 
 function showState() {
-  byId("saved").textContent = underWay ? "Saving…" : failed.has(draft.transcript) ? "Not saved" : "Saved";
+  byId("saved").textContent = underWay ? "Saving…" : unsaved.has(draft.transcript) ? "Not saved" : "Saved";
 }
 
 async function catchUp() {
@@ -68,11 +70,12 @@ async function catchUp() {
   const { transcript } = draft;
   if (!transcript?.revision) return;
   const stored = await storage.get("transcripts", transcript.id);
-  const isBusy = underWay || failed.has(transcript) || isTyping() || byId("speaker-dialog").open;
+  const isBusy = underWay || unsaved.has(transcript) || isTyping() || byId("speaker-dialog").open;
   isBehind = transcript === draft.transcript && !(stored?.revision <= transcript.revision);
   if (isBusy || !isBehind) return;
   isBehind = false;
-  draft.open(stored ?? null);
+  if (stored) draft.update(stored);
+  else draft.open(null);
   byId("said").textContent = "Updated from another tab.";
 }
 
@@ -82,7 +85,11 @@ document.addEventListener("visibilitychange", () => document.hidden || catchUp()
 // One that was in the middle of an edit has put them off.
 document.addEventListener("focusin", () => isBehind && catchUp());
 addEventListener("beforeunload", (event) => {
-  if (underWay || failed.has(draft.transcript) || hasUnfinishedText()) event.preventDefault();
+  if (underWay || unsaved.size || hasUnfinishedText()) event.preventDefault();
+});
+onErase(() => {
+  queued.clear();
+  unsaved.clear();
 });
 draft.on("edit", () => save(draft.transcript));
 draft.on("open", () => {

@@ -1,5 +1,6 @@
 // Asking the server, with the key if it wants one.
 import { byId, size } from "./elements.js";
+import { untilErased } from "./erasing.js";
 
 export const server = document.body.dataset;
 
@@ -12,7 +13,7 @@ export function key() {
 }
 
 /** The server's response. With `fields`, they are posted as a form. */
-export async function ask(path, fields, signal) {
+export async function ask(path, fields, signal = untilErased()) {
   const sent = key();
   const options = { signal, headers: sent ? { Authorization: `Bearer ${sent}` } : {} };
   if (fields) {
@@ -26,7 +27,7 @@ export async function ask(path, fields, signal) {
   if (response.ok) return response;
   if (response.status === 401) throw refusedKey(sent);
   const body = await response.json().catch(() => null);
-  throw new Error(body?.error?.message ?? `The server answered ${response.status}.`);
+  throw Object.assign(new Error(body?.error?.message ?? `The server answered ${response.status}.`), { status: response.status });
 }
 
 export async function askJson(path, fields, signal) {

@@ -1,5 +1,6 @@
 // Small values that outlast a reload. A browser may be set to refuse them.
 import { byId } from "./elements.js";
+import { onErase } from "./erasing.js";
 
 function store(area) {
   return {
@@ -34,7 +35,7 @@ for (const [id, area] of Object.entries(FIELDS)) {
   byId(id).addEventListener("input", () => area.set(id, byId(id).value));
 }
 
-export function forgetSettings() {
+onErase(() => {
   for (const [id, area] of Object.entries(FIELDS)) area.set(id, null);
   byId("key").value = "";
-}
+});

@@ -1,5 +1,5 @@
 // The browser's database.
-//   shelf        a transcript's id → its name, date, recording and revision
+//   shelf        a transcript's id → its name, date, recording and revision; with `isWaiting`, it has no transcript yet
 //   transcripts  the same id → the whole of it
 //   recordings   a recording's id → the file; `[id, "playable"]` → the copy that browsers can play
 //   takes        [start time, number] → a second of sound from the microphone, until it is transcribed
@@ -53,8 +53,8 @@ export async function putTranscript(transcript) {
   return isNext;
 }
 
-/** Its recording goes too, unless another transcript is of the same one. */
-export function removeTranscript({ id, recording }) {
+/** Its recording goes too, unless another entry of the shelf has the same one. */
+export function removeEntry({ id, recording }) {
   return transaction(["shelf", "transcripts", "recordings"], "readwrite", (shelf, transcripts, recordings) => {
     shelf.delete(id);
     transcripts.delete(id);

@@ -38,13 +38,19 @@ export class Take {
     return wav(this.#began, this.#pieces);
   }
 
+  /** Remove what was stored of it. */
+  async discard() {
+    await forgetTake(this.#began).catch(this.#onNotKept);
+    this.#release();
+  }
+
   #store() {
     const piece = new Blob(this.#unstored.splice(0));
     this.#storing = storage.put("takes", [this.#began, this.#pieces.push(piece)], piece).catch(this.#onNotKept);
   }
 }
 
-/** Those that have no transcript, and that no tab is still making. Oldest first. */
+/** Those that have no transcript, and that no tab is still making. */
 export async function unfinishedTakes() {
   const takes = new Set((await storage.keys("takes")).map(([take]) => take));
   const held = takes.size ? ((await navigator.locks.query()).held ?? []) : [];
@@ -59,10 +65,9 @@ export async function readTake(take) {
   return wav(take, copies);
 }
 
-/** If `file` was made of a take, delete that. */
-export async function forgetTake({ name, lastModified }) {
-  if (name === nameOfTake(lastModified)) await storage.remove("takes", piecesOf(lastModified));
-}
+export const forgetTake = (take) => storage.remove("takes", piecesOf(take));
+/** Whether a file was made of a take, which its `lastModified` then names. */
+export const isTake = ({ name, lastModified }) => name === nameOfTake(lastModified);
 
 export function nameOfTake(take) {
   // Swedish writes dates in ISO's order.

@@ -2,6 +2,7 @@
 import { select, selection } from "./cursor.js";
 import { draft } from "./draft.js";
 import { element } from "./elements.js";
+import { onErase } from "./erasing.js";
 import { offerAfter } from "./offer.js";
 import { spanOf } from "./view.js";
 import { parted, rewritten, textOf } from "./words.js";
@@ -11,7 +12,8 @@ let open = null;
 export const isTyping = () => Boolean(open);
 export const hasUnfinishedText = () => Boolean(open) && open.input.value !== open.text;
 
-export function startTyping() {
+/** Typing replaces the selected words and leaves their punctuation, or else `start` does so at once. */
+export function startTyping(start) {
   finishTyping();
   const range = selection();
   const words = draft.words.slice(range.first, range.stop);
@@ -24,11 +26,11 @@ export function startTyping() {
   open = { input, range, text, spans };
   spans[0].before(input);
   for (const span of spans) span.hidden = true;
-  fit();
   input.focus();
-  // Typing replaces the word, and leaves its punctuation.
   const { lead, core } = parted(text);
   input.setSelectionRange(lead.length, lead.length + core.length);
+  if (start !== undefined) input.setRangeText(start, input.selectionStart, input.selectionEnd, "end");
+  fit();
   input.addEventListener("input", fit);
   input.addEventListener("keydown", onKey);
   // Someone who goes to another window to look up a spelling has not finished.
@@ -42,7 +44,9 @@ export function finishTyping(keepsText = true) {
   open = null;
   input.remove();
   for (const span of spans) span.hidden = false;
-  const typed = input.value.toWellFormed().trim().replace(/\s+/g, " ");
+  const { lead, core, trail } = parted(text);
+  const isEmptied = core && input.value === lead + trail;
+  const typed = isEmptied ? "" : input.value.toWellFormed().trim().replace(/\s+/g, " ");
   return keepsText && typed !== text ? rewrite(range, typed) : range;
 }
 
@@ -66,4 +70,5 @@ function onKey(event) {
   if (goesOn) startTyping();
 }
 
+onErase(() => finishTyping(false));
 draft.on("closing", () => finishTyping());

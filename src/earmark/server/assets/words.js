@@ -3,9 +3,11 @@
 //   space    what stands before it, if that is not one space
 //   changes  the corrections and suggestions that it is part of
 //   was      what the system wrote here, once a person has changed it
-//   checked  a person has accepted it
+//   checked  a person has accepted or rejected it
+//   copied   its text came from a fix to another place, not from a person who looked at this one
 
 export const textOf = (words) => words.map((word) => word.text).join(" ");
+export const isDecided = ({ checked, was, copied }) => Boolean(checked) || (was !== undefined && !copied);
 export const speakersOf = (words) => [...new Set(words.map((word) => word.speaker).filter(Boolean))];
 
 /** `“Acme's,”` is the lead `“`, the core `Acme` and the trail `'s,”`. */
@@ -57,7 +59,7 @@ function retimed(old, texts, sharesTime) {
   if (old.length === texts.length) {
     return old.map((word, at) => {
       const text = texts[at];
-      return text === word.text ? word : { ...word, text, confidence: null, was: original(word), changes: changesIn(text) };
+      return text === word.text ? word : { ...word, text, confidence: null, was: original(word), copied: false, changes: changesIn(text) };
     });
   }
   const { start, speaker, opens, space } = old[0];

@@ -77,6 +77,17 @@ def test_pasting_replaces_the_words_that_were_dragged_over(page, url):
     expect(lines(page)).to_have_text([FIRST, "We bought Dravonyx Labs today."])
 
 
+def test_a_click_inside_dragged_words_or_on_the_list_takes_the_typing_there(page, url):
+    edit(page, url)
+    word(page, "bought").drag_to(word(page, "labs"))
+    word(page, "Dravonix").click()
+    page.keyboard.type("Darin")
+    page.click("#terms")
+    page.keyboard.type("Exane")
+    expect(lines(page).last).to_have_text("We bought Darin labs today.")
+    expect(page.locator("#terms")).to_have_value("Exane")
+
+
 def test_a_held_key_or_a_double_click_gives_one_verdict(page):
     with running(saying(timed((None, "a b c d"), doubtful="abcd"))) as url:
         edit(page, url)

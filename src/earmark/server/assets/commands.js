@@ -7,7 +7,7 @@ import { isPlaying, pause, play } from "./player.js";
 import { decide, step } from "./review.js";
 import { askAboutSpeaker } from "./speakers.js";
 import { finishTyping, isTyping, rewrite, startTyping } from "./typing.js";
-import { placeOf, spanOf } from "./view.js";
+import { placeOf } from "./view.js";
 
 const COMMANDS = {
   left: (event) => cursor.moveByWord(-1, event.shiftKey),
@@ -42,8 +42,11 @@ const LETTERS = { n: "next", p: "previous", a: "accept", x: "reject", f: "fixOth
 // A key that is held down, or a double click, must not judge what nobody has seen.
 const NEVER_REPEATED = ["accept", "reject", "edit"];
 const NEEDING_NO_WORDS = ["undo", "redo", "help"];
+// A hand moves a little in any click.
+const DRAG_PIXELS = 4;
 // The words that Delete has just removed, until the selection moves. Typing goes in their place.
 let gap = null;
+let pressed;
 
 function run(name, event) {
   if (NEVER_REPEATED.includes(name) && (event?.repeat || event?.detail > 1)) return;
@@ -128,6 +131,7 @@ cursor.cursor.addEventListener("move", () => (gap = null));
 // Pressing must not end an edit yet: the line would be drawn again, and the click would be lost.
 for (const id of ["dock", "transcript"]) {
   byId(id).addEventListener("mousedown", (event) => {
+    pressed = event;
     if ((isTyping() && event.target.id !== "typing") || (event.shiftKey && placeOf(event.target) >= 0)) event.preventDefault();
   });
 }
@@ -139,25 +143,27 @@ byId("dock").addEventListener("click", (event) => {
   run(name, event);
 });
 
-function draggedWords() {
+/** Those in the line where the browser's selection starts. */
+function draggedWords({ x, y }) {
   const selection = getSelection();
-  if (selection.isCollapsed) return [];
+  if (selection.isCollapsed || Math.hypot(x - pressed.x, y - pressed.y) < DRAG_PIXELS) return [];
   const range = selection.getRangeAt(0);
+  const spans = range.startContainer.parentElement.closest("#transcript > div")?.querySelectorAll(".word") ?? [];
   // A drag that only reaches a word's edge has none of its letters.
   const hasLetter = ({ firstChild: text }) => range.comparePoint(text, 1) <= 0 && range.comparePoint(text, text.length - 1) >= 0;
-  return [...draft.words.keys()].filter((at) => hasLetter(spanOf(draft.words[at])));
+  return [...spans].filter(hasLetter).map(placeOf);
 }
 
 // The first click may scroll the text, so a second one edits the word that the first one chose.
 let wasOnWord = false;
 
-byId("transcript").addEventListener("click", ({ target, shiftKey, detail }) => {
+byId("transcript").addEventListener("click", ({ target, shiftKey, detail, x, y }) => {
   if (target.id === "typing") return;
   if (detail > 1) return wasOnWord && run("edit");
   wasOnWord = target.matches(".word");
   let at = placeOf(target);
   const [count, { first }] = [draft.words.length, cursor.selection()];
-  const dragged = isTyping() || shiftKey ? [] : draggedWords();
+  const dragged = isTyping() || shiftKey ? [] : draggedWords({ x, y });
   finishTyping();
   // The browser's own selection stays, to be copied.
   if (dragged.length) {

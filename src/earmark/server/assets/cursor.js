@@ -61,14 +61,13 @@ function paint() {
   cursor.dispatchEvent(new Event("move"));
 }
 
-/** The selection stays on its words when others before them come or go, and keeps the keyboard. */
+/** The selection stays on its words when others before them come or go. */
 function follow() {
   const [{ words }, held] = [draft, seen[head]];
   const isInItsPlace = ({ start, speaker }) => draft.transcript.timed === "words" && start === held?.start && speaker === held.speaker;
   const at = [words.indexOf(held), words.findIndex(isInItsPlace), head].find((place) => place >= 0);
   [anchor, head] = [words.includes(seen[anchor]) ? words.indexOf(seen[anchor]) : at, at];
   paint();
-  if (document.activeElement === document.body && held) spanOf(words[head])?.focus({ preventScroll: true });
 }
 
 draft.on("open", () => ([anchor, head, seen] = [0, 0, []]));

@@ -24,7 +24,7 @@ export async function openMicrophone(onPiece, onLost) {
   const context = new AudioContext();
   const close = () => {
     for (const track of stream.getTracks()) track.stop();
-    context.close();
+    context.close().catch(() => {}); // It may be closed already.
   };
   await context.audioWorklet.addModule(new URL("capture.js", import.meta.url)).catch(() => {
     close();
@@ -51,6 +51,6 @@ export async function openMicrophone(onPiece, onLost) {
     setTimeout(drained.resolve, LAST_PIECE_MILLISECONDS);
     await drained.promise;
     capture.port.onmessage = null;
-    if (context.state !== "closed") close();
+    close();
   };
 }

@@ -1,4 +1,5 @@
 // Storing each edit, and keeping tabs in step. No tab's work replaces another's.
+import { focus } from "./cursor.js";
 import { draft } from "./draft.js";
 import { byId } from "./elements.js";
 import { onErase } from "./erasing.js";
@@ -74,8 +75,10 @@ async function catchUp() {
   isBehind = transcript === draft.transcript && !(stored?.revision <= transcript.revision);
   if (isBusy || !isBehind) return;
   isBehind = false;
+  const focused = document.activeElement;
   if (stored) draft.update(stored);
   else draft.open(null);
+  if (focused.matches(".word") && !focused.isConnected) focus();
   byId("said").textContent = "Updated from another tab.";
 }
 

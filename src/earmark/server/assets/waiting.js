@@ -7,7 +7,8 @@ const entryOf = (recording) => ({ id: `waiting ${recording.id}`, name: recording
 
 /** The entry goes first, so that a file that does not fit is still named afterwards. */
 export async function keepWaiting(file, signal) {
-  if (isTake(file)) return;
+  const isKeptAsTake = isTake(file) && (await unfinishedTakes()).includes(file.lastModified);
+  if (isKeptAsTake || signal.aborted) return;
   const entry = { ...entryOf(describe(file)), created: Date.now() };
   await storage.put("shelf", entry.id, entry).catch(() => {}); // The job can run without it.
   if (!signal.aborted) await keep(entry.recording.id, file);

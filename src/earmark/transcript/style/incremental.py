@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 
 from earmark.language.readable import code_for
+from earmark.language.tokens import REACH
 from earmark.transcript.style import restyled
 from earmark.transcript.value import Correction, Passage, Transcript, Word
 
@@ -19,6 +20,8 @@ class Restyler:
     def __init__(self, style: str, language: str | None = None) -> None:
         self._style, self._language = style, language
         self._held: list[Word] = []
+        self._said: list[Word] = []
+        """The last words that were given out, as spoken: `fiscal` tells what `twenty one` is."""
         self._corrections: list[Correction] = []
         self._suggestions: list[Correction] = []
         self._recent: deque[str] = deque(maxlen=_WORDS_TO_TELL_LANGUAGE)
@@ -37,7 +40,7 @@ class Restyler:
         whole = self._texts(words)
         latest = min(len(self._held), len(words) - _WORDS_AHEAD)
         for cut in range(latest, max(0, latest - _MOST_HELD), -1):
-            if self._texts(words[:cut]) + self._texts(words[cut:]) == whole:
+            if self._texts(words[:cut]) + self._texts(words[cut:], words[:cut]) == whole:
                 return self._release(cut)
         return self._release(latest) if latest > _MOST_HELD else []
 
@@ -49,14 +52,21 @@ class Restyler:
         return " ".join(self._texts([*self._held, *ahead]))
 
     def _release(self, count: int) -> list[Word]:
-        released = self._styled(self._held[:count])
+        released = self._following(self._held[:count])
+        self._said = [*self._said, *self._held[:count]][-REACH:]
         del self._held[:count]
         for changes in self._corrections, self._suggestions:
             changes[:] = [c for c in changes if self._held and c.end > self._held[0].start]
         return released
 
-    def _texts(self, words: list[Word]) -> list[str]:
-        return [word.text for word in self._styled(words)]
+    def _texts(self, words: list[Word], between: Sequence[Word] = ()) -> list[str]:
+        return [word.text for word in self._following(words, between)]
+
+    def _following(self, words: list[Word], between: Sequence[Word] = ()) -> list[Word]:
+        """`words`, styled in view of those before them, unless that would change those."""
+        said = [*self._said, *between][-REACH:] if words else []
+        before, whole = self._styled(said), self._styled([*said, *words])
+        return whole[len(before) :] if whole[: len(before)] == before else self._styled(words)
 
     def _styled(self, words: list[Word]) -> list[Word]:
         if not words or self._style == "verbatim":

@@ -145,6 +145,7 @@ def test_a_bare_name_is_a_label_when_it_comes_again():
         "10:30 suits me (or later).",
         "The reason is this: costs fell to <5% and sales rose >9%.",
         "Give <five mg if Ann weighs >forty kg (foreign exchange) [5 mg].",
+        "Second: costs fell.",
         "Thanks, Ann",
         "Thank you, Ann: that helps.",
         "-3% was the low.",

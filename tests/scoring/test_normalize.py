@@ -58,6 +58,11 @@ def test_a_tag_is_no_word(tag):
     assert score(f"we {tag} grew", "we grew").errors == 0
 
 
+def test_words_in_other_scripts_keep_their_vowel_signs():
+    result = score("किताब मेरी है, мой twenty two", "कातिब मेरी है мои 22")
+    assert (result.errors, result.words) == (2, 5)
+
+
 def test_openbench_still_deletes_all_between_brackets():
     reference = "give <5 mg if the weight is >40 kg"
     assert score(reference, "give 40 kg", rules="openbench").errors == 0

@@ -92,6 +92,12 @@ def test_replacing_a_phrase_throughout_the_file_is_not_undone_by_the_words():
     assert result.text.startswith("Zyntara bought Dravonyx Labs.")
 
 
+def test_a_word_that_was_replaced_everywhere_can_be_edited_again():
+    stored = json.loads(render(CALL, "json").replace("Zintara", "Zyntara"))
+    edit(stored, "text", "Zyntara", "Zyntara Inc.")
+    assert "Zyntara Inc. bought" in render(read(stored), "tsv")
+
+
 def test_without_checksums_that_case_is_ambiguous_and_says_so(caplog):
     stored = to_dict(CALL) | {"checksums": None}
     edit(stored, "words", "Sales", "Prices")

@@ -29,6 +29,7 @@ _MARKUP = re.compile(
 _STAMP = re.compile(rf"[\[(]{_TIME}(?: ?[-–>]+ ?{_TIME})?[\])]|^\d\d?:\d\d:[\d.,]+|^{_TIME}$")
 _LABEL = re.compile(rf"\[?({NAME}){ROLE}?(?: {_TIME})?\]? ?:(?: |$)")
 _OPENING = re.compile(r"(\S.{0,59}?):(?: |$)")
+_LEAD_IN = re.compile(r"[A-Z][a-z]+: [a-z]")  # As in `Second: costs fell`.
 _HEADING = re.compile(rf"({NAME})(?P<role>{ROLE})?(?P<time> {_TIME})?(?<![.?!])")
 _TURN_MARK = re.compile(r"^(?:>>+|:|[-–—](?!\d)) ?")
 _ENTITY = re.compile(r"&#?\w{1,32};?")
@@ -185,24 +186,21 @@ def _without_headings(lines: list[Excerpt], speakers: list[str]) -> Iterator[Exc
 
 def _without_labels(lines: Iterable[Excerpt], speakers: list[str]) -> Iterator[Excerpt]:
     unstamped = [line.sub(_STAMP).squeezed().sub(_TURN_MARK) for line in lines]
-    recurring = _recurring_openings([line.text for line in unstamped if line.text])
+    found = [_OPENING.match(line.text) for line in unstamped if line.text]
+    openings = Counter(each[1] for each in found if each)
+    # Labels not shaped like a name, such as `agent:`. Only a file that opens with one has any.
+    recurring = {opening for opening, count in openings.items() if count > 1 and found[0]}
     for spoken in unstamped:
         label = _LABEL.match(spoken.text)
-        if not (label and may_be_speaker(label[1])):
+        if not (label and may_be_speaker(label[1])) or (
+            _LEAD_IN.match(spoken.text) and openings[label[1]] == 1
+        ):
             opening = _OPENING.match(spoken.text)
             label = opening if opening and opening[1] in recurring else None
         if label:
             speakers.append(label[1])
             spoken = spoken[label.end() :]
         yield spoken
-
-
-def _recurring_openings(lines: list[str]) -> set[str]:
-    """Labels not shaped like a name, such as `agent:`. Only a file that opens with one has any."""
-    if not (lines and _OPENING.match(lines[0])):
-        return set()
-    counts = Counter(found[1] for line in lines if (found := _OPENING.match(line)))
-    return {opening for opening, count in counts.items() if count > 1}
 
 
 def _without_tags(text: str) -> tuple[list[str], list[int]]:

@@ -16,6 +16,7 @@ _WHOLE_WORD_RULE = re.compile(r"\\b([a-z']+)\\b")
 # Marks that are part of a name, as in C++, C#, A+ and .NET.
 _NAME_MARKS = re.compile(r"((?<=[^\W\d])(?:\+\+|[+#](?!\w))|(?<!\S)\.(?=[^\W\d]))")
 _SPOKEN_MARKS = {"++": " plus plus ", "+": " plus ", "#": " sharp ", ".": " dot "}
+_OTHER_SCRIPTS = re.compile("([\u0370-\u1cff]+)")  # From Greek and Cyrillic to the Indic scripts.
 _NO_BRACKETS = str.maketrans("<>[]()", "      ")
 
 # A run repeats each reference for every system and context, and each term for every clip of a
@@ -58,12 +59,14 @@ def whisper_english(text: str) -> Words:
 def whisper_english_tidied(text: str) -> Words:
     """Whisper's rules, mended where they lose speech or miss a variant.
 
-    They delete all that stands between any two brackets, and the symbols in names. They know no
-    invisible characters and no curly apostrophe.
+    They delete all that stands between any two brackets, the symbols in names, and the vowel signs
+    of other scripts. They know no invisible characters and no curly apostrophe.
     """
     text = "".join(map(_tidy_character, text)).replace("’", "'")
     text = TAG.sub(" ", text).translate(_NO_BRACKETS)
-    return whisper_english(_NAME_MARKS.sub(lambda marks: _SPOKEN_MARKS[marks[0]], text))
+    text = _NAME_MARKS.sub(lambda marks: _SPOKEN_MARKS[marks[0]], text)
+    parts = _OTHER_SCRIPTS.split(unicodedata.normalize("NFC", text))
+    return tuple(w for at, part in enumerate(parts) for w in (whisper_english, fold)[at % 2](part))
 
 
 def whisper_basic(text: str) -> Words:

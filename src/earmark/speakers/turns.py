@@ -46,7 +46,8 @@ def runs_of(words: Sequence[Word], frames: NDArray[np.float64]) -> Labels:
         middles = (phrase.cumsum() - phrase / 2) / phrase.sum()
         parts = (middles * max(1, round(phrase.sum() / _RUN_FRAMES))).astype(int)
         starts.append(np.diff(parts, prepend=-1) > 0)
-    return np.concatenate(starts).cumsum() - 1
+    runs: Labels = np.concatenate(starts).cumsum() - 1
+    return runs
 
 
 def likeliest(spoken: Voiceprints, speakers: Voiceprints, costs: NDArray[np.float64]) -> Labels:

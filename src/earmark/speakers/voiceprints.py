@@ -66,10 +66,10 @@ class Voiceprints:
         return (self.scatter + typical) / (self.degrees + _TYPICAL_WORDS)
 
     def pooled(self, labels: Labels) -> Self:
-        frames = np.bincount(labels, self.frames)
+        frames = _sums(labels, self.frames)
         sums = np.zeros((len(frames), self.means.shape[1]))
         np.add.at(sums, labels, self.means * self.frames[:, None])
-        scatter, degrees = (np.bincount(labels, each) for each in (self.scatter, self.degrees))
+        scatter, degrees = (_sums(labels, each) for each in (self.scatter, self.degrees))
         return type(self)(sums / frames[:, None], frames, scatter, degrees)
 
     def absorb(self, row: int, other: int) -> None:
@@ -84,7 +84,7 @@ class Voiceprints:
         pooled = self.pooled(runs)
         squares = np.square(self.means - pooled.means[runs]).sum(axis=1)
         weight = np.minimum(pooled.frames / _FRAMES_AT_FULL_WEIGHT, 1) ** 2
-        scatter = np.bincount(runs, squares * self.frames)
+        scatter = _sums(runs, squares * self.frames)
         degrees = np.bincount(runs).astype(float) - 1
         return type(self)(pooled.means, pooled.frames * weight, scatter, degrees)
 
@@ -92,6 +92,10 @@ class Voiceprints:
         own, their = (np.square(each.means).sum(axis=1) for each in (self, others))
         squares: NDArray[np.float64] = own[:, None] + their - 2 * self.means @ others.means.T
         return squares
+
+
+def _sums(labels: Labels, values: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.bincount(labels, values).astype(float)
 
 
 def renumbered(labels: Labels) -> Labels:

@@ -101,10 +101,10 @@ def _merged_text(
     for region in _disagreements(copies, original):
         versions = {name: tuple(tokens[region[name]]) for name, tokens in copies.items()}
         start, stop = region[first].start, region[first].stop
-        if original is not None:
-            was = original[region[_ORIGINAL]]
-            edits = {name: v for name, v in versions.items() if [*map(_word_sum, v)] != was}
-        else:
+        was = None if original is None else original[region[_ORIGINAL]]
+        edits = {name: v for name, v in versions.items() if [*map(_word_sum, v)] != was}
+        # Either there are no checksums, or every copy was changed here, as `correct` does.
+        if edits == versions and (was is None or len(copies) > 2):
             edits = _odd_ones_out(versions, set() if first in bare else bare)
             # Replacing a phrase everywhere misses `words`, and looks like an edit to that alone.
             if list(edits) == ["words"] or len(edits) == len(copies) == 2:

@@ -142,3 +142,15 @@ def test_audio_past_the_limit_is_left_out_with_a_warning(tmp_path, monkeypatch, 
     report_folder(tmp_path, "paper")
     assert page_of(tmp_path).count("data:audio") == 2
     assert "1 of 3 clips" in caplog.text
+
+
+def test_the_default_page_replaces_only_an_earlier_report(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rows = tmp_path / "rows.jsonl"
+    rows.write_text('{"text": "Hi Dan", "hypothesis": "Hi Dan", "dictionary": ["Dan"]}')
+    for _ in range(2):
+        write_report([rows], None, None)
+    (page := tmp_path / "report.html").write_text("<h1>Our annual report</h1>")
+    with pytest.raises(UsageError, match="not a report"):
+        write_report([rows], None, None)
+    assert page.read_text() == "<h1>Our annual report</h1>"

@@ -15,7 +15,7 @@ from earmark.scoring import RuleName
 
 log = logging.getLogger(__name__)
 
-_PAGE = "report.html"
+_PAGE, _PAGE_ENDINGS = "report.html", (".html", ".htm")
 # Any other ending gets the page.
 _FORMATS: dict[str, Callable[[Report], str]] = {".csv": spreadsheet, ".md": markdown, ".tex": latex}
 _HEAD_BYTES = 256  # The page's title comes within these.
@@ -55,14 +55,16 @@ def _file_at(out: str) -> Path:
     if path.is_dir() or out.replace(os.sep, "/").endswith(("/", "/.")):
         if path.is_file():
             raise UsageError(f"{path}: is a file, not a folder")
-        return path / _PAGE
-    if path.exists() and path.suffix.lower() not in (".html", ".htm") and not _is_report(path):
+        path /= _PAGE
+    elif path.suffix.lower() in _PAGE_ENDINGS:  # The user named this very page.
+        return path
+    if path.exists() and not _is_report(path):
         raise UsageError(f"{path}: the report would overwrite this file, which is not a report")
     return path
 
 
 def _is_report(path: Path) -> bool:
-    if not (path.is_file() and path.suffix.lower() in _FORMATS):
+    if not (path.is_file() and path.suffix.lower() in (*_FORMATS, *_PAGE_ENDINGS)):
         return False
     head = read_bytes(path, _HEAD_BYTES).decode(errors="replace")
     # Release 0.1.0 wrote the page whatever the ending.

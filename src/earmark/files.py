@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeAlias
 
 from platformdirs import user_cache_path
 
@@ -28,15 +28,25 @@ _ENCODINGS = "utf-8 utf-8-sig utf-16 cp1250 cp1251 cp1252 cp1253 cp1254 cp1257".
 _BLOCK_BYTES = 32  # Even, so that UTF-16 stays aligned.
 _OUTSIDE_ASCII = re.compile(r'[^\x00-\x1f,;|"]{0,30}[^\x00-\x7f][^\x00-\x1f,;|"]{0,30}')
 
+Warn: TypeAlias = Callable[[str], None]
+"""Takes a warning about a file, for a caller that shows it to the user itself."""
+
 log = logging.getLogger(__name__)
 
 
-def decode_text(data: bytes, name: str, warn: Callable[[str], None] | None = None) -> str:
+def warn_of(name: str, doubt: str, warn: Warn | None) -> None:
+    if warn:
+        warn(doubt)
+    else:
+        log.warning("%s: %s", name, doubt)
+
+
+def decode_text(data: bytes, name: str, warn: Warn | None = None) -> str:
     """The text of a file as Notepad or Excel saves it, with its line ends as they were."""
     return data.decode(encoding_of(data, name, warn)).removeprefix("\ufeff")
 
 
-def encoding_of(data: bytes, name: str, warn: Callable[[str], None] | None = None) -> str:
+def encoding_of(data: bytes, name: str, warn: Warn | None = None) -> str:
     """A codec that gives back the same bytes: it takes a byte-order mark for a character.
 
     Any but Unicode is a guess, which is passed to `warn`, or else logged.
@@ -61,10 +71,7 @@ def encoding_of(data: bytes, name: str, warn: Callable[[str], None] | None = Non
         'if that is wrong, save it as UTF-8 (in Excel, as "CSV UTF-8"; in Notepad, '
         'under "Save as", "Encoding")'
     )
-    if warn:
-        warn(doubt)
-    else:
-        log.warning("%s: %s", name, doubt)
+    warn_of(name, doubt, warn)
     return encoding
 
 

@@ -155,3 +155,17 @@ def test_a_damaged_archive_is_read_right_or_refused(place, byte):
     except InputError:
         return
     assert text == "We met Zentiva.\n"
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<p title='a > b'>Exane &amp; Sify<script>if (a<b) x = '</p>Var'</script>",
+        "<!doctype html><!-- <p>Old --><svg/><P>Exane &amp; <b>Sify</b><svg>Logo</svg>",
+        '<img src=a.png ALT="Exane &amp; Sify"><a href="never closed>More',
+        "Exane & Sify" + "<a " * 100_000,
+    ],
+    ids=range(4),
+)
+def test_html_is_read_as_a_browser_shows_it(page):
+    assert document_text(page.encode(), "a.html") == "Exane & Sify"

@@ -86,3 +86,9 @@ def test_most_listed_terms_of_real_documents_are_found_in_short_lists(data):
     results = [measure(path) for path in data.glob("documents/*.pdf")]
     assert sum(len(r.found) for r in results) >= 0.9 * sum(len(r.present) for r in results) > 0
     assert max(r.words for r in results) <= 100
+
+
+@pytest.mark.parametrize("name", ["C++", "C#", "F#", ".NET", "A+", "Disney+", "E*TRADE"])
+@pytest.mark.parametrize("text", ["We teach {} here.", "{} is what we teach.", "Skills\n{}\n"])
+def test_a_sign_that_is_part_of_a_name_stays(name, text):
+    assert terms_in_text(text.format(name)) == [name]

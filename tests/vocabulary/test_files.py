@@ -3,6 +3,7 @@ import datetime
 import io
 import json
 import logging
+import unicodedata
 from contextlib import suppress
 
 import openpyxl
@@ -63,11 +64,6 @@ def test_the_numbers_of_a_numbered_list_are_not_part_of_its_terms():
     assert written("1. FC Köln\n", "a.txt") == ["1. FC Köln"]
 
 
-def test_many_terms_on_one_line_draw_a_warning(caplog):
-    assert len(read("Exane, Sify, Nguyen", "a.txt")) == 1
-    assert "read as one term" in caplog.text
-
-
 @pytest.mark.parametrize("separator", ",;\t")
 @pytest.mark.parametrize("above", [[], [["Names, for Q3"], [], ["", ""]]])
 @pytest.mark.parametrize("header", [ROWS[0], [" Terms", "Sounds Like", "WEIGHT "]])
@@ -98,10 +94,13 @@ def test_with_no_term_column_every_text_cell_is_a_term(separator):
     assert written(text, "a.csv") == ["Exane", "3M", "Sify"]
 
 
-def test_what_is_not_read_is_named(caplog):
+def test_what_is_not_read_is_named(tmp_path, caplog):
     caplog.set_level(logging.INFO)
     book = workbook([["About this list"]], [["Q3 names"], ["term", "owner"], ["Exane", "sales"]])
     assert written(book, "a.xlsx") == ["Exane"]
+    assert not caplog.text  # Only reading a path is the library's edge.
+    (path := tmp_path / "a.xlsx").write_bytes(book)
+    Vocabulary.read(path)
     assert "Sheet1: not read" in caplog.text
     assert "Q3 names, owner" in caplog.text
 
@@ -147,6 +146,8 @@ def test_a_weight_of_zero_is_not_taken_for_an_empty_cell():
         ("a.tsv", "Analysts\n\nSounds Like\nwin", "line 3: has a sounds_like column"),
         ("a.txt", "sounds_like\nwin", "line 1: has a sounds_like column"),
         ("a.csv", "term,Term\nSify,Exane", "more than one term column"),
+        ("a.csv", "term" + ",x" * 2000 + "\nSify", "more than 2,000 columns"),
+        ("a.csv", "name" + ",company" * 30 + "\nSify", "more than 30 columns of terms"),
         ("a.json", '["Sify",\n"Exane"', "line 2: not valid JSON"),
         ("a.json", '{"Sify": 2}', "must be a list"),
         ("a.json", '["Sify", {"owner": "Exane"}]', 'item 2: has no "term"'),
@@ -171,6 +172,39 @@ def test_a_stray_cell_in_the_far_corner_is_refused_before_the_sheet_is_built():
 
     with pytest.raises(InputError, match="spans over"):
         read(workbook([["Sify"]], edit=add_stray), "a.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [("Name,Company", "Name{},Acme"), ("Name,Company", "Name{},"), ("term", "Name{}")],
+)
+def test_the_limit_counts_terms_and_not_repeats_or_empty_cells(header, row):
+    text = "\n".join([header, *map(row.format, range(49_999))])
+    assert len(Vocabulary() + read(text, "a.csv") + ["Acme"]) == 50_000
+
+
+@pytest.mark.parametrize(
+    ("name", "template"),
+    [
+        ("a.txt", "{0}\nSify | {0}\nSify\nExane"),
+        ("a.csv", "term,sounds_like,{0}\n{0}\nSify,{0}\nExane"),
+        ("a.csv", "Phrase,IPA,DisplayAs\n{0},,{0}\nExane"),
+        ("a.md", "- {0}\n- {0} -> Sify\n- Exane"),
+        ("a.json", '["{0}", "Exane"]'),
+        ("a.html", "<p>We met Exane and {0}.</p>"),
+    ],
+)
+def test_a_pile_of_accents_is_never_normalised(monkeypatch, name, template):
+    def normalize(form, text, real=unicodedata.normalize):
+        assert len(text) < 1000
+        return real(form, text)
+
+    monkeypatch.setattr(unicodedata, "normalize", normalize)
+    pile = "A" + "\u0301\u0316" * 20_000
+    vocabulary = Vocabulary([pile, f"Sify | {pile}"]) + read(template.format(pile), name)
+    assert Term("Exane") in vocabulary
+    assert max(len(str(term)) for term in vocabulary) < 100
+    assert "longer than 200" in vocabulary.skipped[0].reason
 
 
 def test_a_missing_file_is_named(tmp_path):

@@ -1,5 +1,7 @@
 import pytest
 
+from earmark.errors import InputError
+from earmark.extraction.documents import document_text
 from tests.vocabulary.reading import notes, read, written
 
 BOTH = ["Kessaryn", "Dravonyx Labs"]
@@ -75,6 +77,25 @@ def test_ways_of_saying_a_term():
 def test_what_is_left_out_is_named():
     assert "'Exane'" in notes("Exane\n\n- Sify", "a.md")
     assert "so Unit is taken" in notes("Unit | Does\n-|-\nKessaryn | owns", "a.md")
-    prose = read("# Minutes\n\nWe met Exane in the spring, and it went well.", "a.md")
-    assert not prose
-    assert "`earmark terms` finds the names in prose" in prose.notes[0]
+
+
+def test_prose_gives_its_names():
+    assert written("# Minutes\n\nWe met Exane in the spring, and it went well.", "a.md") == [
+        "Exane"
+    ]
+
+
+def nested(depth):
+    return "".join(f"{'  ' * level}- Name{level}\n" for level in range(depth))
+
+
+def test_items_nested_deep_are_read_or_refused():
+    assert written(nested(99), "a.md") == [f"Name{level}" for level in range(99)]
+    assert "Name98" in document_text(nested(99).encode(), "a.md")
+    with pytest.raises(InputError, match="nested over 100 deep"):
+        read(nested(150), "a.md")
+
+
+def test_several_phrases_under_an_item_are_terms():
+    text = "- Finance\n  - cash flow from operations\n  - net debt\n- Exane"
+    assert written(text, "a.md") == ["Finance", "cash flow from operations", "net debt", "Exane"]

@@ -12,6 +12,7 @@ from earmark.scoring import RuleName
 from earmark.systems import SYSTEMS
 from earmark.systems.settings_file import SettingsFile, parse_value
 from earmark.vocabulary import Vocabulary
+from earmark.vocabulary.reading import counted
 
 _CHOICES = f"{', '.join(SYSTEMS)}, or your own as module:factory."
 
@@ -98,17 +99,13 @@ def read_vocabulary(files: Sequence[Path] | None, terms: Sequence[str] | None = 
 
 def terms_of(path: Path) -> Vocabulary:
     """Also says, in one line, what was read."""
-    from earmark import extraction
+    from earmark.vocabulary.reader import is_document
 
-    if path.suffix.lower() in extraction.DOCUMENT_SUFFIXES:
-        found = Vocabulary(extraction.terms_in_file(path))
-        if found:
-            count = f"{len(found)} term{'s' * (len(found) > 1)}"
-            console.note(f"{path}: took {count}: {'; '.join(map(str, found))}")
-    else:
-        found = Vocabulary.read(path)
-        if found:
-            console.note(found.description)
+    found = Vocabulary.read(path)
+    if found and is_document(path.name):
+        console.note(f"{path}: took {counted(len(found), 'term')}: {'; '.join(map(str, found))}")
+    elif found:
+        console.note(found.description)
     if not found:
         console.note(f"warning: {path}: holds no terms")
     return found

@@ -9,18 +9,21 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
+from earmark.errors import check_cancelled
 from earmark.extraction.names import Kind, Name
 from earmark.language.english.generic import is_generic
 from earmark.language.english.names import HONORIFIC, INITIAL, LEGAL_FORM, POSSESSIVE
+from earmark.language.marks import without_surplus_marks
 from earmark.language.text import fold
 
 _Words: TypeAlias = tuple[str, ...]
 
 MOST_WORDS = 8
 _MOST_CHARACTERS = 80
-_PLAIN = str.maketrans("‘’ʼ‐‑", "'''--", "\u00ad\u200b\ufeff")
-_WORD = re.compile(r"[^\W_]+[+#]*")
-_EDGES = re.compile(r"^[\W_]+|[^\w+#]+$")
+_PLAIN = str.maketrans("‘’ʼ‐‑", "'''--")
+_WORD = re.compile(r"(?:(?<![\w.])\.(?=NET\b|Net\b))?[^\W_]+[+#]*")
+_SIGNED = re.compile(r"\.\w+|[^\W\d_]\w*[+#]+|[A-Z]\*[A-Z]{2,}")
+_EDGES = re.compile(r"^(?:(?!\.(?:NET|Net)\b)[\W_])+|[^\w+#]+$")
 # Punctuation that breaks a mention: "Dan. Smith" is not Dan Smith.
 _DIVIDERS = frozenset('.,;:?!…()[]"“”')
 
@@ -57,7 +60,8 @@ def distinct(terms: Iterable[str]) -> list[str]:
 def normalize(text: str) -> str:
     """Unify apostrophes and hyphens, expand ligatures and drop trade marks."""
     # NFKC would turn Acme™ into AcmeTM, and the footnote in Acme² into Acme2.
-    return unicodedata.normalize("NFKC", re.sub("[™℠®©¹²³]", "", text)).translate(_PLAIN)
+    text = without_surplus_marks(re.sub("[™℠®©¹²³\u00ad\u200b\ufeff]", "", text))
+    return unicodedata.normalize("NFKC", text).translate(_PLAIN)
 
 
 def _tidy(text: str) -> str:
@@ -69,10 +73,19 @@ def _tidy(text: str) -> str:
     return _EDGES.sub("", text)
 
 
+def has_a_sign(text: str) -> bool:
+    """As `A+` and `.NET` have, which without it are ordinary words."""
+    return bool(_SIGNED.fullmatch(text))
+
+
 def _is_name(text: str) -> bool:
     # In a vocabulary file, | would start a pronunciation.
     usable = 1 < len(text) <= _MOST_CHARACTERS and "|" not in text and text.isprintable()
-    return usable and 0 < len(_words(text)) <= MOST_WORDS and not is_generic(text)
+    return (
+        usable
+        and 0 < len(_words(text)) <= MOST_WORDS
+        and (has_a_sign(text) or not is_generic(text))
+    )
 
 
 def _words(text: str) -> _Words:
@@ -89,6 +102,7 @@ def _mentions(names: dict[_Words, list[Name]], source: str) -> Iterator[tuple[Na
     prefixes = {words[:end] for words in names for end in range(1, len(words))}
     partial: list[tuple[_Words, int]] = []
     for word in _WORD.finditer(source):
+        check_cancelled()
         folded = word[0].lower() if word[0].isascii() else fold(word[0])
         longer = [((*words, folded), start) for words, start in [*partial, ((), word.start())]]
         partial = [(words, start) for words, start in longer if words in prefixes]

@@ -7,9 +7,10 @@ from earmark.extraction.markup import html_text, markdown_text
 from earmark.extraction.office import office_text
 from earmark.extraction.pdf import pdf_text
 from earmark.extraction.speech import TRANSCRIPT_SUFFIXES, Speech, parse_speech
-from earmark.files import decode_text, read_bytes
-from earmark.vocabulary.files import MARKDOWN_SUFFIXES
+from earmark.files import Warn, decode_text, read_bytes
+from earmark.language.marks import without_surplus_marks
 
+MARKDOWN_SUFFIXES = (".md", ".markdown")
 DOCUMENT_SUFFIXES = (".pdf", ".docx", ".pptx", ".nlp", ".srt", ".vtt", ".html", ".htm")
 """Formats that always hold prose. Text and Markdown are left out: either may be a list."""
 MAX_DOCUMENT_BYTES = 100_000_000
@@ -32,24 +33,24 @@ def read_document(path: Path) -> str:
     return document_text(read_bytes(path, MAX_DOCUMENT_BYTES + 1), str(path))
 
 
-def document_text(data: bytes, name: str) -> str:
+def document_text(data: bytes, name: str, warn: Warn | None = None) -> str:
     """The text in which to look for names. The suffix of `name` gives the format."""
     suffix = _suffix(name, (*DOCUMENT_SUFFIXES, ".txt", *MARKDOWN_SUFFIXES))
     _check_size(data, name, MAX_DOCUMENT_BYTES)
     if suffix == ".pdf":
-        text = pdf_text(data, name, MAX_CHARACTERS)
+        text = pdf_text(data, name, MAX_CHARACTERS, warn)
     elif suffix in (".docx", ".pptx"):
         text = office_text(data, name)
     elif suffix in (".html", ".htm"):
-        text = html_text(_decode(data, name))
+        text = html_text(_decode(data, name, warn))
     elif suffix in MARKDOWN_SUFFIXES:
-        check_length(text := _decode(data, name), name)
-        text = markdown_text(text)
+        check_length(text := _decode(data, name, warn), name)
+        text = markdown_text(text, name)
     elif suffix == ".txt":
         # Not parsed as speech: that would drop headings and labels, which hold names too.
-        text = _decode(data, name)
+        text = _decode(data, name, warn)
     else:
-        text = parse_speech(_decode(data, name), suffix, name).labelled_text
+        text = parse_speech(_decode(data, name, warn), suffix, name).labelled_text
     check_length(text, name)
     if not text.strip():
         raise InputError(f"{name}: has no text")
@@ -61,9 +62,9 @@ def check_length(text: str, name: str) -> None:
         raise InputError(f"{name}: has over {MAX_CHARACTERS:,} characters of text")
 
 
-def _decode(data: bytes, name: str) -> str:
+def _decode(data: bytes, name: str, warn: Warn | None = None) -> str:
     _check_size(data, name, _MAX_TRANSCRIPT_BYTES)
-    text = decode_text(data, name)
+    text = without_surplus_marks(decode_text(data, name, warn))
     if "\0" in text:
         raise InputError(f"{name}: not a text file")
     return text

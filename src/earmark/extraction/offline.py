@@ -9,7 +9,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from earmark.extraction.cleanup import MOST_WORDS, normalize
+from earmark.errors import check_cancelled
+from earmark.extraction.cleanup import MOST_WORDS, has_a_sign, normalize
 from earmark.extraction.names import Name
 from earmark.language.english import names as english
 from earmark.language.english.generic import is_generic, is_small_word, is_title
@@ -20,7 +21,7 @@ _ADDRESS = re.compile(r"\S{100}|\S*(?:://|@|www\.)")
 # A line break after 60 characters and a word or comma is wrapping, not the end of a sentence.
 _WRAPPED = re.compile(r"(?<=[^\n]{60}[\w,]) ?\n(?=\w)")
 _SENTENCE_END = re.compile(r"([.?!…]+)[\"”)]*(?: |$)|[\n\t•▪●]|: ")
-_TOKEN = re.compile(r"[^\W_]+(?:[-.&'][^\W_]+)*[+#]*-?|\S")
+_TOKEN = re.compile(r"(?:(?<![\w.])\.(?=NET\b|Net\b))?[^\W_]+(?:[-.&'*][^\W_]+)*[+#]*-?|\S")
 _DOMAIN = re.compile(r"[a-z]+\.(?:com|net|org|io|ai)")
 # PlayStation, eVTOL, Tele2, REDengine, ti.com
 _NAME_SHAPE = re.compile(r"[a-z][A-Z\d]|[A-Z]{2}[a-z]{2}|\.[a-z]{2}")
@@ -86,6 +87,8 @@ class _Usage:
 
     def _is_distinctive(self, word: str) -> bool:
         key = word.lower()
+        if has_a_sign(word):
+            return True
         if len(word) == 1 or word in english.JOINERS or is_small_word(word) or is_generic(word):
             return False
         if self._capitalised[key] > self._lower[key] or _NAME_SHAPE.search(word):
@@ -116,6 +119,7 @@ def _sentences(text: str) -> Iterator[tuple[list[str], bool]]:
     text = without_addresses(text)
     parts = _SENTENCE_END.split(english.ABBREVIATION.sub(r"\1", _WRAPPED.sub(" ", text)))
     for sentence, stop in zip(parts[::2], [*parts[1::2], None], strict=True):
+        check_cancelled()
         tokens = _TOKEN.findall(sentence)
         prose = any(token.islower() and not is_small_word(token) for token in tokens)
         yield tokens, sentence.isupper() or not (prose or stop)

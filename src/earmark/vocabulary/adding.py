@@ -2,21 +2,21 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from earmark.errors import InputError
-from earmark.files import encoding_of, locked, read_bytes, write_atomically
+from earmark.files import Warn, decode_text, encoding_of, locked, read_bytes, write_atomically
 from earmark.language.english.casing import typed_in_capitals
-from earmark.vocabulary.files import MAX_BYTES, file_entries
+from earmark.vocabulary.aliases import confirmed
 from earmark.vocabulary.inserting import LAYOUTS, Change
-from earmark.vocabulary.reading import Reading
+from earmark.vocabulary.reader import MAX_BYTES, is_document
 from earmark.vocabulary.term_list import Vocabulary
 from earmark.vocabulary.terms import Term
 
-_NOT_WRITTEN = (".xlsx", ".xls", ".ods", ".dic", ".pdf", ".docx", ".pptx", ".nlp", ".srt", ".vtt")
+_NOT_WRITTEN = (".xlsx", ".xls", ".ods", ".dic")
 _EMPTY = {".csv": "term,sounds_like\n", ".tsv": "term\tsounds_like\n", ".json": "[]\n"}
 
 log = logging.getLogger(__name__)
@@ -29,10 +29,10 @@ class ListFile:
         self._path, self._suffix = path, path.suffix.lower()
         self._load(warn=None)
 
-    def _load(self, warn: Callable[[str], None] | None) -> None:
+    def _load(self, warn: Warn | None) -> None:
         path = self._path
         data = read_bytes(path, MAX_BYTES + 1) if os.path.exists(path) else b""  # noqa: PTH110
-        if self._suffix in _NOT_WRITTEN or data.startswith(b"PK\x03\x04"):
+        if self._suffix in _NOT_WRITTEN or is_document(path.name) or data.startswith(b"PK\x03\x04"):
             raise self._refusal("this kind of file")
         self._encoding = encoding_of(data, str(path), warn)
         text = data.decode(self._encoding)
@@ -42,17 +42,17 @@ class ListFile:
             self._text = _EMPTY.get(self._suffix, self._text)
             self.vocabulary = Vocabulary()
         else:
-            self.vocabulary = self._read_back(data)
+            self.vocabulary = Vocabulary.parse(data, str(path))
 
     def add(self, terms: Iterable[Term]) -> list[Term]:
         """Save what the list lacks of these terms and their aliases, and return that."""
         with locked(self._path):
             self._load(warn=lambda _: None)  # Another run may have added to it meanwhile.
-            if missing := list(self._missing(list(terms))):
-                write_atomically(self._path, self._with(missing))
+            if missing := list(self._missing([*map(confirmed, terms)])):
+                write_atomically(self._path, self._encoded(self._with(missing)))
         return missing
 
-    def _with(self, missing: list[Term]) -> bytes:
+    def _with(self, missing: list[Term]) -> str:
         listed = {term.text for term in self.vocabulary}
         change = Change(
             self.vocabulary.terms,
@@ -62,10 +62,9 @@ class ListFile:
         meant = set(self.vocabulary + missing)
         for layout in LAYOUTS:
             for text in layout(self._text, self._suffix, change):
-                data = self._encoded(text)
                 with suppress(InputError):
-                    if set(self._read_back(data)) == meant:
-                        return data
+                    if set(Vocabulary.parse(text, str(self._path))) == meant:
+                        return text
         raise self._refusal("a list in this layout")
 
     def _missing(self, terms: list[Term]) -> Iterator[Term]:
@@ -97,18 +96,16 @@ class ListFile:
                 )
             yield Term(term.text.upper() if in_capitals else term.text, new)
 
-    def _read_back(self, data: bytes) -> Vocabulary:
-        """Without the notes on how it was read, which every attempt would repeat."""
-        return Vocabulary(file_entries(data, Reading(str(self._path))))
-
     def _encoded(self, text: str) -> bytes:
         try:
-            return (self._mark + text).encode(self._encoding)
+            data = (self._mark + text).encode(self._encoding)
         except UnicodeEncodeError as error:
-            letter = error.object[error.start]
-            raise InputError(
-                f"{self._path}: is in {self._encoding}, which has no {letter}; save it as UTF-8"
-            ) from None
+            problem = f"which has no {error.object[error.start]}"
+        else:
+            if decode_text(data, str(self._path), lambda _: None) == text:
+                return data
+            problem = "and with the new entries would be taken for another encoding"
+        raise InputError(f"{self._path}: is in {self._encoding}, {problem}; save it as UTF-8")
 
     def _refusal(self, what: str) -> InputError:
         return InputError(

@@ -1,7 +1,8 @@
-"""Rows of cells, and what one cell says."""
+"""The lines, rows and cells that every format is read into, and what one of them says."""
 
 import datetime
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -9,7 +10,7 @@ from itertools import islice
 from earmark.errors import InputError, UsageError
 from earmark.transcript import SkippedTerm
 from earmark.vocabulary.reading import Entry
-from earmark.vocabulary.terms import MAX_TERMS, Term, tidy
+from earmark.vocabulary.terms import MAX_TERMS, Term, tidy, too_many_terms
 
 # Room for a title and some notes. Further down, `Term` is more likely an entry than a header.
 HEADER_ROWS = 10
@@ -25,6 +26,17 @@ QUOTED = re.compile(
     rf"[{_DOUBLE_QUOTES}]((?:[^{_DOUBLE_QUOTES}]|\"\")*)[{_DOUBLE_QUOTES}]"
     rf"|[{_SINGLE_QUOTES}]((?:[^{_SINGLE_QUOTES}]|(?<=\w)['’](?=\w| \w))+)[{_SINGLE_QUOTES}]"
 )
+DEFINITION_MARK = re.compile(r" (?:--?|–|=|=>|->|→) | ?— ?|: |：| \((?=[^()]{0,500}+[()])")
+ARROW = re.compile(r"(?P<back> <[-=]{1,3} |[←⇐⟵])|[-=–—]{1,3}>{1,2}|[→⇒⇨⟶⟹↦➔➜➝➞➡]\ufe0f?")
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A line of a list."""
+
+    text: str
+    term_ends: int = 0
+    """Where the emphasis, link or quotation that opens the line ends, if one does."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,8 +66,18 @@ class Table:
 def limited(rows: Iterable[Row], name: str) -> list[Row]:
     kept = list(islice(rows, MAX_TERMS + HEADER_ROWS + 1))
     if len(kept) > MAX_TERMS + HEADER_ROWS:
-        raise InputError(f"{name}: more than {MAX_TERMS:,} terms, which is the limit")
+        raise too_many_terms(name)
     return kept
+
+
+def by_column(rows: Iterable[Sequence[object]]) -> dict[int, list[str]]:
+    """The text of each column's filled cells."""
+    columns: dict[int, list[str]] = defaultdict(list)
+    for cells in rows:
+        for column, text in enumerate(map(text_of, cells)):
+            if text:
+                columns[column].append(text)
+    return columns
 
 
 def text_of(cell: object) -> str:

@@ -4,20 +4,24 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from earmark.errors import InputError
+from earmark.errors import InputError, check_cancelled
 from earmark.language.english.names import LEGAL_FORM
 from earmark.language.text import letters
 from earmark.transcript import SkippedTerm
-from earmark.vocabulary.cells import decimal, entry, is_address, is_number, text_of
-from earmark.vocabulary.headings import NAME_ROLES, TERM_ROLES, Role, role_of
+from earmark.vocabulary.aliases import confirmed
+from earmark.vocabulary.cells import by_column, decimal, entry, is_address, is_number, text_of
+from earmark.vocabulary.headings import NAME_ROLES, TERM_ROLES, Role, role_of, roles_of
 from earmark.vocabulary.reading import Entry, Reading, listed
+from earmark.vocabulary.terms import MAX_CHARACTERS, Term
 
-_PAYMENT_TERMS = re.compile(r"(?i).*\b(?:net ?\d+|\d+ days|on receipt|cod|prepaid|eom)\b")
+_PAYMENT_TERMS = re.compile(r"(?i)\b(?:net ?\d+|\d+ days|on receipt|cod|prepaid|eom)\b")
 _IPA = re.compile("[ɐ-ʸˈˌː]")
 _NO_VALUE = frozenset({"-", "–", "—", "?", "n/a", "#n/a", "null"})
 _SURNAME_FIRST = re.compile(r"([^,|]+), (?![JS]r\b|I+$|Ph\.?D|M\.?D\b)([^,|]+)")
 # Deepgram's boosts are small, like weights. Google's run to 20, which as a weight would do harm.
 _MOST_BOOST = 5
+# Each row is padded to the header, and each column that is read is visited in every row.
+_MOST_COLUMNS, _MOST_READ = 2_000, 30
 
 
 class Columns:
@@ -30,13 +34,24 @@ class Columns:
         where: str,
         reading: Reading,
     ) -> None:
-        self._headings = [text_of(cell) for cell in header]
-        self._roles = [role_of(cell) for cell in self._headings]
-        self._rows, self._where, self._reading = rows, where, reading
+        if len(header) > _MOST_COLUMNS:
+            raise InputError(f"{where}: more than {_MOST_COLUMNS:,} columns, which is the limit")
+        self._headings = [text_of(cell)[:MAX_CHARACTERS] for cell in header]
+        self._roles = roles_of(self._headings)
+        self._values, self._where, self._reading = by_column(rows), where, reading
         self._written = self._written_columns()
         self._person = self._person_columns()
         self._others = [index for index in self._written if index not in self._person]
         self._sounds = self._having(Role.SOUNDS_LIKE)
+        if len(self._written) + len(self._sounds) > _MOST_READ:
+            raise InputError(
+                f"{where}: more than {_MOST_READ} columns of terms, which is the limit"
+            )
+        self._replaces = self._roles != [*map(role_of, self._headings)]
+        # Under `word, replacement`, a word with none is one to know. Under `from, to`, to drop.
+        self._lists_words = (
+            self._replaces and role_of(self._headings[self._sounds[0]]) in TERM_ROLES
+        )
         self._weight = self._weight_column()
         self._display = self._having(Role.DISPLAY_AS)[:1]
         self._is_amazons = bool(self._display) or {"phrase", "ipa"} <= {
@@ -66,24 +81,36 @@ class Columns:
         return [heading for index, heading in enumerate(self._headings) if index not in used]
 
     def entries(self, cells: Sequence[object], where: str) -> Iterator[Entry]:
+        check_cancelled()
         cells = [*cells, *[None] * (len(self._headings) - len(cells))]
         written: list[object] = [self._full_name(cells)] if self._person else []
         written += [cells[index] for index in self._others]
-        sounds = [sound for index in self._sounds for sound in self._spoken(cells[index])]
+        sounds = [sound for at in self._sounds if cells[at] for sound in self._spoken(cells[at])]
         if self._is_amazons:
             shown = "".join(text_of(cells[index]) for index in self._display)
             written[0], spoken = _amazon_phrase(text_of(written[0]), shown)
             sounds += spoken
         weight = cells[self._weight[0]] if self._weight else None
+        if self._lists_words and not text_of(written[0]):
+            written, sounds = sounds, []
         for cell in written:
-            text = text_of(cell)
-            if self._roles[self._written[0]] in TERM_ROLES:
-                yield entry(cell, sounds, weight, where)
-            elif is_address(text):
+            text, is_name = text_of(cell), self._roles[self._written[0]] not in TERM_ROLES
+            if is_name and is_address(text):
                 yield SkippedTerm(text, "an address or a phone number is not a name")
-            elif text.casefold() not in _NO_VALUE:
-                yield entry(cell, sounds, weight, where)
+            elif not (is_name and text.casefold() in _NO_VALUE):
+                found = entry(cell, sounds, weight, where)
+                is_said_so = sounds and not self._replaces
+                yield self._confirmed(found) if is_said_so and isinstance(found, Term) else found
             sounds = []
+
+    def _confirmed(self, term: Term) -> Term:
+        """The heading leaves no doubt of what is meant, but the row may be a mistake."""
+        if (meant := confirmed(term)) != term:
+            self._reading.warn(
+                f"in {str(term)!r:.80}, a way of saying the term looks like another name; "
+                f"{term.text:.60} will be written in its place"
+            )
+        return meant
 
     def _having(self, *roles: Role) -> list[int]:
         return [index for index, role in enumerate(self._roles) if role in roles]
@@ -91,16 +118,12 @@ class Columns:
     def _named(self, columns: list[int], separator: str = ", ") -> str:
         return listed((self._headings[index] or f"no. {index + 1}" for index in columns), separator)
 
-    def _values(self, column: int) -> list[str]:
-        texts = (text_of(row[column]) for row in self._rows if column < len(row))
-        return [*filter(None, texts)]
-
     def _written_columns(self) -> list[int]:
         names = self._having(*NAME_ROLES)
         for role in (Role.TERM, Role.WORD):
             columns = self._having(role)
             if fields := [index for index in columns if self._is_a_contacts_field(index, names)]:
-                if any(map(self._values, fields)):
+                if any(self._values[index] for index in fields):
                     field = self._named(fields)
                     self._reading.warn(
                         f"{field} is taken for a detail of each contact, and is not read; "
@@ -117,8 +140,8 @@ class Columns:
         """As `Terms` is in a list of customers, and `Keywords` in Outlook's export."""
         if not names:
             return False
-        values = self._values(column)
-        about_payment = 2 * sum(bool(_PAYMENT_TERMS.match(each)) for each in values) > len(values)
+        values = self._values[column]
+        about_payment = 2 * sum(bool(_PAYMENT_TERMS.search(each)) for each in values) > len(values)
         # A lone `term` is Earmark's own heading, whatever else the table holds.
         own = letters(self._headings[column]) == "term"
         if column < names[0]:
@@ -128,7 +151,7 @@ class Columns:
     def _unknown_column(self) -> int:
         """With no known heading over the terms, the first column of text may hold them."""
         for index, role in enumerate(self._roles):
-            values = self._values(index) if role is None else []
+            values = self._values[index] if role is None else []
             if 2 * sum(not (is_number(each) or is_address(each)) for each in values) > len(values):
                 if len(self._headings) > 1:
                     self._reading.warn(
@@ -166,7 +189,7 @@ class Columns:
         return f"{turned[2]} {turned[1]}" if turned and not _is_firm(name) else name
 
     def _are_surnames_first(self) -> bool:
-        names = self._values(self._person[0]) if len(self._person) == 1 else []
+        names = self._values[self._person[0]] if len(self._person) == 1 else []
         turned = [name for name in names if _SURNAME_FIRST.fullmatch(name) and not _is_firm(name)]
         if 2 * len(turned) <= len(names):
             return False
@@ -183,7 +206,7 @@ class Columns:
         if weights or not (boosts := self._having(Role.BOOST)[:1]):
             return weights
         with suppress(ValueError):
-            if all(0 <= decimal(each) <= _MOST_BOOST for each in self._values(boosts[0])):
+            if all(0 <= decimal(each) <= _MOST_BOOST for each in self._values[boosts[0]]):
                 return boosts
         self._reading.warn(
             f"{self._named(boosts)} is on another tool's scale, and is not read; "
@@ -212,5 +235,7 @@ def _amazon_phrase(phrase: str, display_as: str) -> tuple[str, list[str]]:
     """Amazon Transcribe writes a space as a hyphen, and `ABCs` as `A.B.C.-s`."""
     joined = re.sub(r"\b(?:\w\.){2,}(?:-s\b)?", lambda run: re.sub("[.-]", "", run[0]), phrase)
     spoken = joined.replace("-", " ")
-    said_otherwise = display_as and letters(spoken) != letters(display_as)
+    said_otherwise = display_as and letters(spoken[:MAX_CHARACTERS]) != letters(
+        display_as[:MAX_CHARACTERS]
+    )
     return display_as or spoken, [spoken] if said_otherwise else []

@@ -9,8 +9,7 @@ from itertools import islice
 
 from earmark.errors import InputError
 from earmark.vocabulary.cells import HEADER_ROWS, Row, Table, is_comment, limited
-from earmark.vocabulary.header import find_header
-from earmark.vocabulary.headings import Role, role_of
+from earmark.vocabulary.headings import Role, find_header, roles_of
 from earmark.vocabulary.terms import MAX_TERMS
 
 BULLET = re.compile(r"^\s*(?:[-*+–—]\s+|[•◦▪●○■‣·☐☑]\s*)")
@@ -76,10 +75,11 @@ def _without_excels_quotes(row: Row) -> Row:
 
 def _separator_of_first_line(lines: list[str]) -> str | None:
     """A table may be saved as .txt, or pasted: `Name,Company` and `Term | Meaning` head one."""
-    first = next((line for line in lines if line.strip() and not is_comment(line)), "")
+    filled = (line for line in lines if line.strip() and not is_comment(line))
+    first, second = next(filled, ""), next(filled, "")
     for separator in ",;|":
-        cells = first.split(separator) if len(first) < 10_000 else []
-        roles = [role_of(cell) for cell in cells if cell.strip()]
+        cells = first.split(separator) if second and len(first) < 10_000 else []
+        roles = roles_of(cell for cell in cells if cell.strip())
         if len(roles) > 1 and (roles[0] is Role.TERM or sum(map(bool, roles)) > 1):
             return separator
     return None
@@ -109,7 +109,7 @@ def _separator_of_header(text: str, name: str) -> str | None:
             table = Table(name, list(top))
             if (header := find_header(table)) is not None:
                 cells = table.rows[header].cells
-                found[separator] = (sum(bool(role_of(cell)) for cell in cells), len(cells))
+                found[separator] = (sum(map(bool, roles_of(cells))), len(cells))
     return max(found, key=found.__getitem__, default=None)
 
 

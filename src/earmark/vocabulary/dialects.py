@@ -7,6 +7,7 @@ from urllib.parse import unquote_plus
 
 from earmark.errors import InputError
 from earmark.transcript import SkippedTerm
+from earmark.vocabulary.aliases import confirmed
 from earmark.vocabulary.cells import is_address, is_comment
 from earmark.vocabulary.reading import Entry, Reading, example
 from earmark.vocabulary.terms import Term
@@ -85,7 +86,7 @@ def without_dragons_marks(lines: list[str], reading: Reading) -> list[str]:
         return lines
     reading.convention("Dragon's written\\spoken")
     return [
-        f"{found[index][1]} | {found[index][2]}" if index in found else line
+        str(confirmed(Term(found[index][1], (found[index][2],)))) if index in found else line
         for index, line in enumerate(lines)
     ]
 

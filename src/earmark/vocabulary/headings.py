@@ -1,18 +1,26 @@
-"""What a column holds, going by its heading."""
+"""Finding the row that heads a table, and what each column holds, going by its heading."""
 
 import re
 import tomllib
+from collections.abc import Iterable
 from enum import StrEnum, auto
 from functools import cache, lru_cache
 from importlib.resources import files
 
-from earmark.language.text import fold
+from earmark.language.text import fold, letters
+from earmark.vocabulary.cells import HEADER_ROWS, Table, is_address, is_comment, is_number
 
+_GROUPS = tomllib.loads((files(__package__) / "headings.toml").read_text("utf-8"))
 _LONGEST = 60
+# On the first line of a typed list, any other heading is as likely a term: `Word`, `Brand`.
+_TYPED_HEADINGS = frozenset(
+    "term terms name names fullname words phrase phrases keyword keywords keyterms vocabulary "
+    "glossary soundslike".split()
+)
 
 
 class Role(StrEnum):
-    """The groups of `headings.toml`."""
+    """Each names a group of `headings.toml`."""
 
     TERM = auto()
     WORD = auto()
@@ -41,6 +49,21 @@ def role_of(cell: object) -> Role | None:
     return _role(cell)
 
 
+def roles_of(header: Iterable[object]) -> list[Role | None]:
+    """In a table of replacements, the replacement is the term and the other side its sound."""
+    cells = [*header]
+    roles = [*map(role_of, cells)]
+    keys = [_key(c) if isinstance(c, str) and len(c) <= _LONGEST else "" for c in cells]
+    # `Replace` is the second of `Find, Replace` and the first of `Replace, With`.
+    found = [at for at, key in enumerate(keys) if key in _group("replacement")]
+    written = min(found, key=lambda at: keys[at] in _group("replaced"), default=None)
+    heard = [at for at, key in enumerate(keys) if key in _group("replaced") and at != written]
+    if written is not None and heard and not NAME_ROLES.intersection(roles):
+        roles = [Role.OTHER if role in TERM_ROLES else role for role in roles]
+        roles[heard[0]], roles[written] = Role.SOUNDS_LIKE, Role.TERM
+    return roles
+
+
 def is_category(text: str) -> bool:
     """Whether it names a group of terms, as `Companies` and `Key people` do."""
     words = text.replace("_", " ").split()
@@ -48,6 +71,74 @@ def is_category(text: str) -> bool:
         return True
     plural = 1 < len(words) <= 4 and re.search("(?i)(?:s|people):?$", words[-1])
     return bool(plural) and role_of(words[-1]) in WRITTEN_ROLES
+
+
+def find_header(table: Table) -> int | None:
+    """The index of the row. Of several that could be, the one with most known headings."""
+    known = {}
+    for index, row in enumerate(table.rows[:HEADER_ROWS]):
+        filled = row.filled
+        count = sum(role is not None for role in roles_of(filled))
+        heads = _heads_one_column if len(filled) == 1 else _heads_columns
+        if count and heads(table, index):
+            known[index] = (count, len(filled) > 1, _follows_a_gap(table, index))
+    return max(known, key=known.__getitem__, default=None)
+
+
+def _above(table: Table, index: int) -> list[list[str]]:
+    return [row.filled for row in table.rows[:index] if not is_comment(row.cells[0])]
+
+
+def _follows_a_gap(table: Table, index: int) -> bool:
+    return index > 0 and table.rows[index].number > table.rows[index - 1].number + 1
+
+
+def _heads_one_column(table: Table, index: int) -> bool:
+    row = table.rows[index]
+    (heading,) = row.filled
+    above = _above(table, index)
+    if table.is_text:
+        return not above and _plain(heading) in _TYPED_HEADINGS and role_of(heading) is not None
+    role = role_of(heading)
+    if role not in WRITTEN_ROLES and role is not Role.SOUNDS_LIKE:
+        return False
+    below = table.rows[index + 1 : index + HEADER_ROWS]
+    # Over wider rows it is a title.
+    if role is not Role.TERM and 2 * sum(len(each.filled) > 1 for each in below) > len(below):
+        return False
+    if not above:
+        return role is Role.TERM or bool(below)
+    # The rows above are lost if this is a header, so they must look like a title.
+    words = max(len(" ".join(cells).split()) for cells in above)
+    if _follows_a_gap(table, index):
+        return len(above) == 1 or words > 2
+    return len(above) <= 2 and (words > 3 or _plain(heading) == "term")
+
+
+def _heads_columns(table: Table, index: int) -> bool:
+    cells = table.rows[index].filled
+    roles = [role for role in roles_of(cells) if role]
+    above = _above(table, index)
+    if any(_plain(cell) == "term" for cell in cells):
+        return True
+    if any(map(is_address, cells)) or 2 * sum(map(is_number, cells)) >= len(cells):
+        return False
+    follows_data = any(len(each) >= len(cells) for each in above)
+    if len(roles) > 1:
+        return not follows_data or bool(WRITTEN_ROLES.intersection(roles))
+    if follows_data and not (roles[0] in TERM_ROLES and _follows_a_gap(table, index)):
+        return False
+    below = table.rows[index + 1 : index + HEADER_ROWS]
+    if roles[0] is Role.TERM or not below:
+        return roles[0] is Role.TERM
+    # In `Kessaryn,company` above `Zyntara,product`, the second column says what each term is.
+    (column,) = (place for place, cell in enumerate(table.rows[index].cells) if role_of(cell))
+    kinds = [role_of(row.cells[column]) for row in below if column < len(row.cells)]
+    return not WRITTEN_ROLES.intersection(kinds)
+
+
+def _plain(heading: str) -> str:
+    return letters(heading[:_LONGEST])
 
 
 @lru_cache(4096)
@@ -58,11 +149,16 @@ def _role(heading: str) -> Role | None:
     return role if numbered or not re.search(r"\d", heading) else None
 
 
+@lru_cache(4096)
 def _key(heading: str) -> str:
     return re.sub(r"(?<=.)\(.*\)|[\s\d_:.*/\"-]", "", fold(heading)).removesuffix("s")
 
 
 @cache
 def _roles() -> dict[str, Role]:
-    groups = tomllib.loads((files(__package__) / "headings.toml").read_text("utf-8"))
-    return {_key(each): Role(role) for role, text in groups.items() for each in text.split(",")}
+    return {key: role for role in Role for key in _group(role)}
+
+
+@cache
+def _group(name: str) -> frozenset[str]:
+    return frozenset(map(_key, _GROUPS[name].split(",")))

@@ -9,13 +9,13 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from earmark.vocabulary.cells import HEADER_ROWS
-from earmark.vocabulary.headings import WRITTEN_ROLES, Role, role_of
+from earmark.vocabulary.headings import WRITTEN_ROLES, Role, roles_of
 from earmark.vocabulary.terms import Term
 
 _LINE = re.compile(r"([^\r\n]*)(\r\n?|\n|$)")
 _ITEM = re.compile(
     r"(?P<marker>\s*(?:[-*+•–]\s+|\d+[.)]\s+)?)(?P<open>[\"“„«'‘]?)"
-    r"(?P<entry>.*?)(?P<close>[\"”“»'’]?[,;]?)(?P<rest>\s+#\s.*|\s*)"
+    r"(?P<entry>.*?)(?P<close>[\"”“»'’]?[,;]?)(?:(?<!\s)\s++#\s.*)?"
 )
 _BETWEEN_ITEMS = re.compile(r"\s*,?\s*")
 _TABBED_HEADER = re.compile(r"[^\W\d][^|\t\r\n]*\t+[^|\s]")
@@ -64,7 +64,7 @@ def _in_lines(text: str, suffix: str, change: Change) -> Iterator[str]:
 
 def _item(line: str, listed: Mapping[str, str]) -> tuple[str, str, str] | None:
     """What opens the line, its entry, and the quote or comma after that."""
-    found = _ITEM.fullmatch(line)
+    found = _ITEM.fullmatch(line.rstrip())
     assert found
     marker, opening, entry, close = found.group("marker", "open", "entry", "close")
     # The marks may belong to the term, as in `1. FC Köln` and `Dunkin'`.
@@ -90,7 +90,7 @@ def _in_table(text: str, suffix: str, change: Change) -> Iterator[str]:
 def _in_rows(lines: list[str], separator: str, newline: str, change: Change) -> Iterator[str]:
     rows = list(_rows(lines, separator))
     top = rows[:HEADER_ROWS]
-    roles = {role_of(cell): at for row in top[::-1] for at, cell in enumerate(row.cells)}
+    roles = {role: at for row in top[::-1] for at, role in enumerate(roles_of(row.cells))}
     if Role.DISPLAY_AS in roles:
         return  # Amazon's table has rules of its own for spaces and ways of saying a term.
     sounds = roles.get(Role.SOUNDS_LIKE)
@@ -183,10 +183,11 @@ def _merged(item: Any, aliases: dict[str, Sequence[str]]) -> Any:
         return " | ".join([item, *aliases.pop(Term.parse(item).text, ())])
     if not isinstance(item, dict):
         return item
-    written = next((v for key, v in item.items() if role_of(key) in WRITTEN_ROLES), "")
+    roles = dict(zip(item, roles_of(item), strict=True))
+    written = next((v for key, v in item.items() if roles[key] in WRITTEN_ROLES), "")
     if not (new := aliases.pop(Term.parse(str(written)).text, ())):
         return item
-    key = next((key for key in item if role_of(key) is Role.SOUNDS_LIKE), "sounds_like")
+    key = next((key for key in item if roles[key] is Role.SOUNDS_LIKE), "sounds_like")
     old = item.get(key) or []
     return item | {key: [*old, *new] if isinstance(old, list) else "; ".join([str(old), *new])}
 

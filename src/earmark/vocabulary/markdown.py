@@ -7,15 +7,16 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from typing import Any
 
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from earmark.errors import InputError
-from earmark.vocabulary.cells import Row, Table, is_address, is_comment, limited
-from earmark.vocabulary.definitions import Item, is_definition, is_sentence
+from earmark.errors import InputError, check_cancelled
+from earmark.extraction.markup import markdown_blocks, markdown_line
+from earmark.language.english.term_lists import is_lower_case, is_sentence
+from earmark.vocabulary.cells import ARROW, Item, Row, Table, is_address, is_comment, limited
 from earmark.vocabulary.delimited import BULLET
 from earmark.vocabulary.headings import WRITTEN_ROLES, Role, is_category, role_of
 from earmark.vocabulary.lines import item_entries
+from earmark.vocabulary.prose import one_term_each
 from earmark.vocabulary.reading import Entry, Reading, example
 from earmark.vocabulary.tables import column_entries, has_term_column
 from earmark.vocabulary.terms import MAX_TERMS, tidy
@@ -53,11 +54,13 @@ def markdown_entries(text: str, reading: Reading, *, bare_lines: bool) -> Iterat
     if _only_describe(found) and (headings := document.defined_headings()):
         reading.warn("its headings are taken for the terms, and the text under them is not read")
         found = [("headings", item) for item in headings]
-    elif not found:
+    elif not found or reading.is_prompt:
         found = [*document.items(bare_lines=True)]
-    if not found and document.unread:
-        reading.warn("has no list, table or glossary; `earmark terms` finds the names in prose")
-    elif document.unread:
+        prose = [("lines", Item(text)) for text in document.unread if is_sentence(text)]
+        if reading.is_prompt or 2 * len(prose) > len(found):
+            found += prose
+            document.unread = [text for text in document.unread if not is_sentence(text)]
+    if document.unread:
         say = reading.note if all(map(is_sentence, document.unread)) else reading.warn
         say(f"text outside the lists and tables is not read: {example(document.unread)}")
     headed = any(has_term_column(block.rows[0]) for block in blocks if block.rows)
@@ -65,6 +68,8 @@ def markdown_entries(text: str, reading: Reading, *, bare_lines: bool) -> Iterat
         parts = [part for _, part in run]
         if items := [part for part in parts if isinstance(part, Item)]:
             reading.source(f"its {kind}")
+            if kind == "lines" or reading.is_prompt:
+                items = one_term_each(items, reading)
             yield from item_entries(items, reading, is_glossary=kind != "lines")
         for table in (part for part in parts if isinstance(part, Table)):
             yield from _table_entries(table, reading, others_are_headed=headed)
@@ -98,17 +103,16 @@ class _Document:
         self._reading = reading
         self._lines = text.split("\n")
         self._links: dict[str, Any] = {}
-        self._inline = MarkdownIt("commonmark").enable("strikethrough")
         # Most lines have no markup, so only those that do are parsed further, in `_item`.
-        parser = MarkdownIt("commonmark").enable("table").disable("inline")
-        self.blocks = [*self._blocks(parser.parse(text, self._links))]
+        self.blocks = [*self._blocks(markdown_blocks(text, self._links, reading.name))]
         self.unread: list[str] = []
 
     def items(self, *, bare_lines: bool) -> Iterator[tuple[str, Item | Table]]:
         """Each with the name of the part of the document that it is in."""
         self.unread = []
         skip_below = None
-        for block, following in pairwise([*self.blocks, _Block("end")]):
+        blocks = [*self.blocks, _Block("end"), _Block("end")]
+        for block, following, third in zip(blocks, blocks[1:], blocks[2:], strict=False):
             if skip_below is not None and block.depth > skip_below:
                 continue
             skip_below = None
@@ -117,7 +121,7 @@ class _Document:
             elif block.kind == "item":
                 has_children = following.kind == "item" and following.depth > block.depth
                 items = self._list_item(block)
-                if has_children and items and self._is_described(items[0], following):
+                if has_children and items and self._is_described(items[0], following, third):
                     skip_below = block.depth
                     self.unread += following.lines[:1]
                     items = [Item(items[0].text.removesuffix(":"), items[0].term_ends)]
@@ -132,7 +136,7 @@ class _Document:
         level = max((block.kind for block in self.blocks if block.kind[0] == "h"), default=None)
         pairs = [pair for pair in pairwise([*self.blocks, _Block("end")]) if pair[0].kind == level]
         described = sum(
-            after.kind == "paragraph" and " " in after.lines[0] and is_definition(after.lines[0])
+            after.kind == "paragraph" and " " in after.lines[0] and is_lower_case(after.lines[0])
             for heading, after in pairs
             if not is_category(heading.lines[0])
         )
@@ -189,8 +193,16 @@ class _Document:
             return []
         return [item for item in (first, *rest) if item.text and not is_address(item.text)]
 
-    def _is_described(self, parent: Item, child: _Block) -> bool:
-        return not is_category(parent.text) and _is_description(self._item(child.lines[0]))
+    def _is_described(self, parent: Item, child: _Block, after: _Block) -> bool:
+        """Several phrases under one item, such as `cash flow` and `net debt`, are terms."""
+        item = self._item(child.lines[0])
+        is_alone = after.kind != "item" or after.depth < child.depth
+        is_worded = is_sentence(item.text) or re.match(
+            r"(?i)(?:the|an?|our) |\w[\w ]*: ", item.text
+        )
+        return (
+            not is_category(parent.text) and _is_description(item) and bool(is_alone or is_worded)
+        )
 
     def _paragraph(
         self, block: _Block, following: _Block, *, bare_lines: bool
@@ -222,6 +234,7 @@ class _Document:
 
     def _item(self, line: str) -> Item:
         """The text that a reader of the page sees."""
+        check_cancelled()
         if not _MARKUP.search(line):
             return Item(tidy(line).rstrip(",;"))
         if (bold := _BOLD_TERM.fullmatch(line)) and bold[2][:1] in ":(-–—":
@@ -229,7 +242,7 @@ class _Document:
         line = _WIKI_LINK.sub(r"[\1](#)", _FOOTNOTE.sub("", line))
         text, term_ends, depth, struck = "", 0, 0, False
         opens_marked = in_word = False
-        for token in self._inline.parseInline(line, self._links)[0].children or ():
+        for token in markdown_line(line, self._links):
             if token.type == "em_open" and text[-1:].isalnum():  # M*A*S*H
                 text, in_word = text + token.markup, True
             elif token.type == "em_close" and in_word:
@@ -256,7 +269,7 @@ class _Document:
         text = tidy(text).rstrip(",;")
         # In `**Dravonyx** Labs`, the name goes on.
         rest = text[term_ends:]
-        goes_on = re.match(r" ?\w", rest) and not is_definition(rest)
+        goes_on = re.match(r" ?\w", rest) and not is_lower_case(rest)
         return Item(text, 0 if goes_on else term_ends)
 
 
@@ -267,10 +280,10 @@ def _filled_lines(text: str) -> list[str]:
 def _is_description(item: Item) -> bool:
     """Several words that are neither a name nor a term with a definition of its own."""
     text = item.text
-    if item.term_ends or "|" in text or " " not in text:
+    if item.term_ends or "|" in text or " " not in text or ARROW.search(text):
         return False
     label = re.split(r": | [-–—] | \(", text)[0]
-    return role_of(label) is not None or (" " in label and is_definition(label))
+    return role_of(label) is not None or (" " in label and is_lower_case(label))
 
 
 def _is_label(text: str) -> bool:

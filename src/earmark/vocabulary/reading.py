@@ -1,4 +1,4 @@
-"""What a reader has to say about a file, beside its terms."""
+"""What reading a list gives: its entries, and notes for the user on how they were read."""
 
 import logging
 from collections.abc import Iterable
@@ -14,8 +14,11 @@ _MOST_LISTED_CHARACTERS = 200
 
 
 class Reading:
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, name: str, *, is_prompt: bool = False) -> None:
+        self.name, self.is_prompt = name, is_prompt
+        self.entries: list[Entry] = []
+        self.is_split = False
+        """Whether lines were split at their commas, or searched for names."""
         self._sources: dict[str, None] = {}
         self._conventions: dict[str, None] = {}
         self._notes: dict[str, int] = {}
@@ -33,8 +36,8 @@ class Reading:
         self._notes.setdefault(f"{where or self.name}: {text}", logging.INFO)
 
     def warn(self, text: str, where: str | None = None) -> None:
-        """The file can be understood in another way."""
-        self._notes[f"{where or self.name}: {text}"] = logging.WARNING
+        """The list can be understood in another way."""
+        self._notes[": ".join(filter(None, (where or self.name, text)))] = logging.WARNING
 
     def description(self, terms: int) -> str:
         sources = listed(self._sources, "; ") if terms else ""

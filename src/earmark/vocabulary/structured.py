@@ -1,22 +1,32 @@
 """JSON and YAML: lists of strings or of records, which may be in named groups."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from earmark.errors import InputError
-from earmark.vocabulary.cells import text_of
+from earmark.errors import InputError, check_cancelled
+from earmark.vocabulary.aliases import are_replacements, likeness
+from earmark.vocabulary.cells import Item, text_of
 from earmark.vocabulary.columns import Columns
 from earmark.vocabulary.dialects import deepgram_weights
-from earmark.vocabulary.headings import TERM_ROLES, WRITTEN_ROLES, Role, is_category, role_of
+from earmark.vocabulary.headings import (
+    TERM_ROLES,
+    WRITTEN_ROLES,
+    Role,
+    is_category,
+    role_of,
+    roles_of,
+)
+from earmark.vocabulary.lines import with_replacements
 from earmark.vocabulary.reading import Entry, Reading, example, listed
-from earmark.vocabulary.terms import MAX_TERMS, Term
+from earmark.vocabulary.terms import MAX_SOUNDS_LIKE, MAX_TERMS, Term, too_many_terms
 
 _DEEPEST = 12
-# In percent of the letters. `Zyntara` and `zin tara` share 80.
-_ALIKE = 60
+_ALIKE = 0.6  # `Nguyen` and `win` are not, and may as well be a group and its one term.
 # Speechmatics and Google call the term so, in records that also say how it sounds or its boost.
 _KEYS_OF_VENDORS = {"content": "term", "value": "term"}
+_REPLACEMENTS = re.compile(r"(?i), \w*(?:replace(?:ment)?|correction|substitution)s?$")
 _YAML_NULLS = ("", "~", "null", "Null", "NULL")
 
 
@@ -28,6 +38,7 @@ def parse_yaml(text: str, name: str) -> object:
     stack: list[list[Any]] = [[]]
     try:
         for event in yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
+            check_cancelled()
             where = f"{name}, line {event.start_mark.line + 1}" if event.start_mark else name
             if isinstance(event, yaml.ScalarEvent):
                 stack[-1].append(
@@ -69,7 +80,7 @@ def structured_entries(stored: object, reading: Reading, *, is_yaml: bool) -> It
     walker = _Walker(reading, keys_may_be_terms=is_yaml)
     values = stored.values() if isinstance(stored, dict) else [stored]
     has_collections = any(isinstance(value, list | dict) for value in values)
-    if not (has_collections or (is_yaml and isinstance(stored, dict))):
+    if not (has_collections or (isinstance(stored, dict) and (is_yaml or _pairs(stored)))):
         raise InputError(f'{reading.name}: must be a list, such as ["Exane", {{"term": "Nguyen"}}]')
     yield from walker.entries(stored, reading.name, 0)
     if walker.unread:
@@ -91,7 +102,10 @@ class _Walker:
     def entries(self, value: object, where: str, depth: int) -> Iterator[Entry]:
         if depth > _DEEPEST:
             raise InputError(f"{self._reading.name}: nested too deep for a list of terms")
-        if isinstance(value, list):
+        if pairs := _pairs(value, is_named=bool(_REPLACEMENTS.search(where))):
+            self._reading.warn("each key is read as what is heard, and its value as what to write")
+            yield from self._records([(where, {"word": a, "replacement": b}) for a, b in pairs])
+        elif isinstance(value, list):
             yield from self._list(value, where, depth)
         elif isinstance(value, dict) and _is_record(value):
             yield from self._records([(where, value)])
@@ -102,7 +116,7 @@ class _Walker:
 
     def _list(self, items: list[object], where: str, depth: int) -> Iterator[Entry]:
         if len(items) > MAX_TERMS:
-            raise InputError(f"{where}: more than {MAX_TERMS:,} terms, which is the limit")
+            raise too_many_terms(where)
         placed = [(f"{where}, item {number}", item) for number, item in enumerate(items, 1)]
         for shape, run in groupby(placed, key=lambda each: _shape(each[1])):
             group: list[tuple[str, Any]] = [*run]
@@ -120,7 +134,8 @@ class _Walker:
                     yield from self._mapping(item, place, depth + 1)
 
     def _strings(self, values: list[object]) -> Iterator[Entry]:
-        texts, weights = deepgram_weights([*map(text_of, values)], self._reading)
+        items = with_replacements([Item(text_of(value)) for value in values], self._reading)
+        texts, weights = deepgram_weights([item.text for item in items], self._reading)
         self._reading.source("its items")
         for term, weight in zip(map(Term.parse, texts), weights, strict=True):
             yield term if weight == 1 else Term(term.text, term.sounds_like, weight)
@@ -128,18 +143,18 @@ class _Walker:
     def _records(self, records: list[tuple[str, dict[str, object]]]) -> Iterator[Entry]:
         """They all have the same keys."""
         keys = [*records[0][1]]
-        if not WRITTEN_ROLES.intersection(map(role_of, keys)):
+        if not WRITTEN_ROLES.intersection(roles_of(keys)):
             keys = [_KEYS_OF_VENDORS.get(key, key) for key in keys]
         rows = [[*record.values()] for _, record in records]
         columns = Columns(keys, rows, self._reading.name, self._reading)
         for key in columns.read:
             self._reading.source(f"the key {key}")
-        self.unread += columns.unread
+        self.unread += (unread := columns.unread)
+        roles, passed_over = roles_of(keys), set(unread)
         for (where, _), row in zip(records, rows, strict=True):
-            for key, value in zip(keys, row, strict=True):
-                is_sounds = role_of(key) is Role.SOUNDS_LIKE and isinstance(value, list)
-                parts = value if is_sounds and isinstance(value, list) else [value]
-                if key not in columns.unread and any(isinstance(p, list | dict) for p in parts):
+            for key, role, value in zip(keys, roles, row, strict=True):
+                parts = value if role is Role.SOUNDS_LIKE and isinstance(value, list) else [value]
+                if key not in passed_over and any(isinstance(p, list | dict) for p in parts):
                     raise _not_a_string(where)
             yield from columns.entries(row, where)
 
@@ -151,7 +166,9 @@ class _Walker:
         has_terms = any(role_of(key) in TERM_ROLES for key in groups)
         for key, value in mapping.items():
             about_the_file = role_of(key) in (Role.OTHER, Role.CONTACT, Role.ALIAS)
-            if key in groups and not (has_terms and not is_category(key)):
+            if key in groups and (
+                is_category(key) or not has_terms or _REPLACEMENTS.search(f", {key}")
+            ):
                 if named and about_the_file:
                     self.unread.append(key)
                 else:
@@ -187,6 +204,16 @@ class _Walker:
             yield Term.parse(key)
 
 
+def _pairs(value: object, *, is_named: bool = False) -> list[tuple[str, str]]:
+    """Its keys and values, if they are replacements such as `cube control: kubectl`."""
+    mappings: list[Any] = value if isinstance(value, list) else [value]
+    if not all(isinstance(each, dict) and _shape(each) == "mapping" for each in mappings):
+        return []
+    pairs = [pair for each in mappings for pair in each.items()]
+    are_texts = all(isinstance(written, str) for _, written in pairs)
+    return pairs if are_texts and (is_named or are_replacements(pairs)) else []
+
+
 def _not_a_string(where: str) -> InputError:
     return InputError(f'{where}: a term is a string, and "sounds_like" a list of strings')
 
@@ -200,7 +227,8 @@ def _shape(item: object) -> object:
 def _is_record(fields: dict[str, object], *, in_list: bool = False) -> bool:
     """Whether one of its values is a term. Beside `terms: [...]`, `name` is the list's own."""
     plain = [key for key, value in fields.items() if not isinstance(value, list | dict)]
-    if in_list and any(key.lower() == "term" for key in fields):
+    is_replacement = {Role.TERM, Role.SOUNDS_LIKE} <= {*roles_of(fields)}
+    if in_list and (is_replacement or any(key.lower() == "term" for key in fields)):
         return True
     if any(is_category(key) for key in fields if key not in plain):
         return False
@@ -226,6 +254,4 @@ def _may_be_sounds(key: str, value: object) -> bool:
 
 
 def _is_respelling(key: str, sounds: Any) -> bool:
-    from rapidfuzz.fuzz import ratio
-
-    return not sounds or any(ratio(key.lower(), each.lower()) >= _ALIKE for each in sounds)
+    return not sounds or any(likeness(key, each) >= _ALIKE for each in sounds[:MAX_SOUNDS_LIKE])

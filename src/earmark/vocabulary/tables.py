@@ -4,13 +4,16 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import zip_longest
+from dataclasses import replace
 
 from earmark.errors import InputError
+from earmark.language.english.term_lists import is_lower_case
+from earmark.vocabulary.aliases import are_replacements
 from earmark.vocabulary.cells import (
     HEADER_ROWS,
     Row,
     Table,
+    by_column,
     decimal,
     is_address,
     is_comment,
@@ -19,9 +22,14 @@ from earmark.vocabulary.cells import (
     typed_term,
 )
 from earmark.vocabulary.columns import Columns
-from earmark.vocabulary.definitions import is_definition
-from earmark.vocabulary.header import find_header
-from earmark.vocabulary.headings import TERM_ROLES, WRITTEN_ROLES, Role, role_of
+from earmark.vocabulary.headings import (
+    TERM_ROLES,
+    WRITTEN_ROLES,
+    Role,
+    find_header,
+    role_of,
+    roles_of,
+)
 from earmark.vocabulary.lines import line_entries
 from earmark.vocabulary.reading import Entry, Reading, listed
 
@@ -66,7 +74,7 @@ def column_entries(table: Table, header: int, reading: Reading) -> Iterator[Entr
 
 
 def has_term_column(heading: Row) -> bool:
-    return bool(WRITTEN_ROLES.intersection(map(role_of, heading.cells)))
+    return bool(WRITTEN_ROLES.intersection(roles_of(heading.cells)))
 
 
 def _rank(table: Table, header: int | None) -> int:
@@ -82,10 +90,11 @@ def _ends_with_totals(rows: Sequence[Row]) -> bool:
     """Total is a company too, so a figure in the row must be the sum of those above it."""
     if len(rows) < 3 or rows[-1].filled[0].casefold() not in ("total", "totals", "grand total"):
         return False
-    for *above, last in zip_longest(*(row.cells for row in rows)):
+    above = by_column(row.cells for row in rows[:-1])
+    for column, (last,) in by_column([rows[-1].cells]).items():
         with suppress(ValueError):
-            figures = [decimal(cell) for cell in above if text_of(cell)]
-            if len(figures) > 1 and text_of(last) and math.isclose(sum(figures), decimal(last)):
+            figures = [*map(decimal, above[column])]
+            if len(figures) > 1 and math.isclose(sum(figures), decimal(last)):
                 return True
     return False
 
@@ -100,16 +109,26 @@ def _every_cell(table: Table, reading: Reading) -> Iterator[Entry]:
     if table.is_text and all(len(row.cells) == 1 for row in rows):
         yield from line_entries([str(row.cells[0]) for row in rows], reading)
         return
+    if _holds_replacements(rows):
+        reading.warn(
+            "there is no header, so each row is read as what is heard and then what to write; "
+            "if that is wrong, add a header such as term,sounds_like",
+            table.name,
+        )
+        header = Row(0, ("Word", "Replacement"))
+        rows = [Row(row.number, row.filled) for row in rows]
+        yield from column_entries(replace(table, rows=[header, *rows]), 0, reading)
+        return
     kept: list[tuple[int, str]] = []
     numbers, addresses = 0, 0
     for row in rows:
-        alone = table.is_text and len(row.cells) == 1
+        alone, has_several = table.is_text and len(row.cells) == 1, len(row.filled) > 1
         for column, cell in enumerate(row.cells):
             if not (text := text_of(cell)):
                 continue
             if is_number(cell) and not alone:
                 numbers += 1
-            elif is_address(text) and len(row.filled) > 1:
+            elif is_address(text) and has_several:
                 addresses += 1
             else:
                 kept.append((column, text))
@@ -130,6 +149,12 @@ def _every_cell(table: Table, reading: Reading) -> Iterator[Entry]:
         yield from map(typed_term, texts)
 
 
+def _holds_replacements(rows: list[Row]) -> bool:
+    filled = [row.filled for row in rows]
+    pairs = [(cells[0], cells[1]) for cells in filled if len(cells) > 1]
+    return max(map(len, filled), default=0) == 2 and are_replacements(pairs)
+
+
 def _warn_of_a_heading(table: Table, rows: list[Row], reading: Reading) -> None:
     for index, row in enumerate(rows[:HEADER_ROWS]):
         for cell in row.filled:
@@ -147,12 +172,12 @@ def _columns_of_terms(
     cells: list[tuple[int, str]], table: Table, reading: Reading
 ) -> dict[int, None]:
     """All of them, but for those that describe the terms in the first."""
-    by_column: dict[int, list[str]] = defaultdict(list)
+    columns: dict[int, list[str]] = defaultdict(list)
     for column, text in cells:
-        by_column[column].append(text)
+        columns[column].append(text)
     kept: dict[int, None] = {}
     first_describes = False
-    for column, texts in sorted(by_column.items()):
+    for column, texts in sorted(columns.items()):
         describes = 2 * sum(map(_describes, texts)) > len(texts)
         if not kept:
             first_describes = describes
@@ -174,4 +199,4 @@ def _columns_of_terms(
 
 
 def _describes(text: str) -> bool:
-    return role_of(text) in WRITTEN_ROLES or (" " in text and is_definition(text))
+    return role_of(text) in WRITTEN_ROLES or (" " in text and is_lower_case(text))

@@ -8,16 +8,21 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from earmark.errors import InputError, UsageError
+from earmark.errors import UsageError, check_cancelled
 from earmark.files import read_bytes
 from earmark.transcript import SkippedTerm
-from earmark.vocabulary.files import MAX_BYTES, file_entries
-from earmark.vocabulary.reading import Reading
-from earmark.vocabulary.terms import MAX_TERMS, Term
+from earmark.vocabulary.aliases import other_names
+from earmark.vocabulary.reading import Entry, Reading, listed
+from earmark.vocabulary.terms import (
+    MAX_CHARACTERS,
+    MAX_ENTRIES,
+    MAX_SOUNDS_LIKE,
+    MAX_TERMS,
+    Term,
+    too_many_terms,
+)
 
 ALREADY_LISTED = "already listed as"
-MAX_CHARACTERS = 200
-MAX_SOUNDS_LIKE = 50
 
 log = logging.getLogger(__name__)
 
@@ -36,14 +41,24 @@ class Vocabulary:
     description: str = field(compare=False, repr=False, default="")
     """For a list read from a file, one line: how many terms, and from which columns."""
     notes: tuple[str, ...] = field(compare=False, repr=False, default=())
-    """What in that file was ambiguous or not read, a line each. They are also logged."""
+    """What in it was ambiguous or not read, a line each, the warnings first."""
+    warnings: tuple[str, ...] = field(compare=False, repr=False, default=())
+    """Those of the notes that say that the list can be understood in another way."""
 
     def __init__(self, terms: Iterable[str | Term | SkippedTerm] = ()) -> None:
+        reading = Reading("")
+        self._fill(_entries(terms, reading), reading)
+        _log(reading)
+
+    def _fill(self, entries: Iterable[Entry], reading: Reading) -> None:
         kept: dict[str, Term] = {}
         skipped: list[SkippedTerm] = []
-        for entry in _entries(terms):
+        for entry in entries:
+            check_cancelled()
             if isinstance(entry, SkippedTerm):
                 skipped.append(entry)
+                continue
+            if not str(entry):
                 continue
             key = entry.text.casefold()
             term = entry
@@ -53,6 +68,8 @@ class Vocabulary:
                 skipped.append(SkippedTerm(_shown(entry), reason))
                 continue
             kept[key] = term
+            if len(kept) > MAX_TERMS:
+                raise too_many_terms(reading.name)
             if entry.text != term.text:
                 skipped.append(SkippedTerm(entry.text, f"{ALREADY_LISTED} {term.text}"))
         skipped += _conflicts([term for term in kept.values() if term.weight])
@@ -60,31 +77,42 @@ class Vocabulary:
         object.__setattr__(self, "skipped", tuple(dict.fromkeys(skipped)))
         contents = repr((self.terms, self.skipped)).encode()
         object.__setattr__(self, "digest", hashlib.sha256(contents).hexdigest())
+        notes = reading.notes()
+        object.__setattr__(self, "description", reading.name and reading.description(len(kept)))
+        object.__setattr__(self, "notes", tuple(note for _, note in notes))
+        warnings = tuple(note for level, note in notes if level >= logging.WARNING)
+        object.__setattr__(self, "warnings", warnings)
 
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> "Vocabulary":
-        """From text, Markdown, a table, a workbook, JSON, YAML or another tool's word list."""
+        """From a list in any format, or from the names in a document. The notes are logged."""
         if not isinstance(path, str | os.PathLike):
             raise UsageError(f"Vocabulary.read takes a path, not {type(path).__name__}")
-        return cls.parse(read_bytes(Path(path), MAX_BYTES + 1), str(Path(path)))
+        from earmark.vocabulary.reader import max_bytes, read_list  # Slow to import.
+
+        name = str(Path(path))
+        reading = read_list(read_bytes(Path(path), max_bytes(name) + 1), name)
+        vocabulary = cls.of(reading)
+        _log(reading)
+        return vocabulary
 
     @classmethod
-    def parse(cls, data: bytes, name: str) -> "Vocabulary":
-        """From a file's bytes. The ending of `name` says which format they are in."""
-        reading = Reading(name)
-        try:
-            read = cls(file_entries(data, reading))
-        except _TooManyTermsError as error:
-            raise InputError(f"{name}: {error}") from None
-        notes = reading.notes()
-        for level, note in notes:
-            log.log(level, "%s", note)
-        object.__setattr__(read, "description", reading.description(len(read)))
-        object.__setattr__(read, "notes", tuple(note for _, note in notes))
-        return read
+    def parse(cls, data: bytes | str, name: str, *, is_prompt: bool = False) -> "Vocabulary":
+        """As `read_list` takes them. Nothing is logged: the caller shows the notes."""
+        from earmark.vocabulary.reader import read_list
+
+        return cls.of(read_list(data, name, is_prompt=is_prompt))
+
+    @classmethod
+    def of(cls, reading: Reading) -> "Vocabulary":
+        vocabulary = cls.__new__(cls)
+        entries = (each for entry in reading.entries for each in _apart(entry, reading))
+        vocabulary._fill(entries, reading)
+        return vocabulary
 
     def __add__(self, other: Iterable[str | Term]) -> "Vocabulary":
-        return Vocabulary([*_entries(self), *_entries(other)])
+        added = other if isinstance(other, Vocabulary) else Vocabulary(other)
+        return Vocabulary([*self.skipped, *self, *added.skipped, *added])
 
     def __radd__(self, other: Iterable[str | Term]) -> "Vocabulary":
         return Vocabulary(other) + self
@@ -96,7 +124,24 @@ class Vocabulary:
         return len(self.terms)
 
 
-def _entries(given: object) -> Iterator[Term | SkippedTerm]:
+def _log(reading: Reading) -> None:
+    for level, note in reading.notes():
+        log.log(level, "%s", note)
+
+
+def _apart(entry: Entry, reading: Reading) -> list[Entry]:
+    """`Ann Lee | Bob Ray` is two people. As an alias, one would be rewritten as the other."""
+    if isinstance(entry, SkippedTerm) or not (others := other_names(entry)):
+        return [entry]
+    reading.warn(
+        f"{listed(others)} sounds nothing like {entry.text}, so each is read as a term of its "
+        f"own; for a way of saying it, use lower case: {entry.text} | {others[0].lower()}"
+    )
+    own = tuple(alias for alias in entry.sounds_like if alias not in others)
+    return [replace(entry, sounds_like=own), *(Term(name, weight=entry.weight) for name in others)]
+
+
+def _entries(given: object, reading: Reading) -> Iterator[Term | SkippedTerm]:
     if isinstance(given, str):
         raise UsageError(
             f"a vocabulary is a list of terms, not one string: write [{given!r:.60}], "
@@ -109,14 +154,14 @@ def _entries(given: object) -> Iterator[Term | SkippedTerm]:
     if isinstance(given, Vocabulary):
         yield from given.skipped
     for count, entry in enumerate(given, 1):
-        if count > MAX_TERMS:
-            raise _TooManyTermsError(f"more than {MAX_TERMS:,} terms, which is the limit")
+        if count > MAX_ENTRIES:
+            raise too_many_terms()
         if isinstance(entry, str):
-            entry = Term.parse(entry)
-        if not isinstance(entry, Term | SkippedTerm):
-            raise UsageError(f"term {count} must be a string or a Term, not {entry!r:.60}")
-        if isinstance(entry, SkippedTerm) or str(entry):
+            yield from _apart(Term.parse(entry), reading)
+        elif isinstance(entry, Term | SkippedTerm):
             yield entry
+        else:
+            raise UsageError(f"term {count} must be a string or a Term, not {entry!r:.60}")
 
 
 def _conflicts(terms: list[Term]) -> Iterator[SkippedTerm]:
@@ -125,7 +170,8 @@ def _conflicts(terms: list[Term]) -> Iterator[SkippedTerm]:
     for term in terms:
         for alias in term.sounds_like:
             if (owner := owners.setdefault(alias.casefold(), term)) is not term:
-                reason = f'conflicts with "{owner}", which is written where "{alias}" is heard'
+                shown = str(owner)[:MAX_CHARACTERS]
+                reason = f'conflicts with "{shown}", which is written where "{alias}" is heard'
                 yield SkippedTerm(f"{term.text} | {alias}", reason)
 
 
@@ -148,7 +194,3 @@ def _shown(term: Term) -> str:
     """Short enough for a message, and without the lone surrogates that no file can take."""
     text = (term.text or str(term).strip()).encode(errors="replace").decode()
     return text if len(text) <= MAX_CHARACTERS else f"{text[:MAX_CHARACTERS]}…"
-
-
-class _TooManyTermsError(InputError):
-    """Its own kind, so that `Vocabulary.parse` can add the file's name."""

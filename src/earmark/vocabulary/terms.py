@@ -6,9 +6,13 @@ import unicodedata
 from dataclasses import dataclass
 from numbers import Real
 
-from earmark.errors import UsageError
+from earmark.errors import InputError, UsageError
+from earmark.language.marks import without_surplus_marks
 
 MAX_TERMS = 50_000
+MAX_ENTRIES = 10 * MAX_TERMS  # With repeats and empty cells, which do not count as terms.
+MAX_CHARACTERS = 200
+MAX_SOUNDS_LIKE = 50
 
 # Soft hyphens, zero-width spaces, direction marks and byte-order marks come along with pasting.
 _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
@@ -54,5 +58,11 @@ class Term:
 def tidy(text: str) -> str:
     """Text that looks the same is the same: composed accents, single spaces, nothing unseen."""
     if not text.isascii():
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+        text = _INVISIBLE.sub("", text)
+        if without_surplus_marks(text) == text:  # Any other would take minutes, and is no term.
+            text = unicodedata.normalize("NFC", text)
     return " ".join(text.split())
+
+
+def too_many_terms(name: str = "") -> InputError:
+    return InputError(f"{name}{': ' * bool(name)}more than {MAX_TERMS:,} terms, which is the limit")

@@ -15,7 +15,7 @@ from earmark.vocabulary.reading import Reading
 _MAX_UNPACKED_BYTES = 50_000_000
 _MAX_CELLS = 2_000_000
 _FILLED_CELL = re.compile(
-    rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]{1,7})(\d{1,10})[^<>]*(?<!/)>"""
+    rb"""<(?:\w+:)?c\s(?>[^<>]*?\br=["']([A-Za-z]{1,7})(\d{1,10}))[^<>]*+(?<!/)>"""
 )
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from earmark.audio import Recording
 from earmark.server.page.editable import editable
-from earmark.server.page.lists import one_a_line, terms_in_file, typed_list
+from earmark.server.page.lists import checked, terms_in_file, typed_list
 from earmark.transcript import Segment, Transcript, Word
 from tests.media import level, media, tone
 from tests.server.fakes import PLAIN, Scripted, recording, running
@@ -34,40 +34,21 @@ def test_the_released_routes_answer_as_they_did(client):
     assert (found["terms"], found["skipped_terms"], found["warnings"]) == (["Nguyen | win"], [], [])
 
 
-@pytest.mark.parametrize(
-    ("text", "terms"),
-    [
-        ("Exane, Sify; churn rate, and Zyntara.", ["Exane", "Sify", "churn rate", "Zyntara"]),
-        ("# Firms\nExane, Sify\nQuorvia, Zyntara", ["Exane", "Sify", "Quorvia", "Zyntara"]),
-        ("Amazon.com, Inc.", ["Amazon.com, Inc."]),
-        ('"Crosby, Stills & Nash"', ["Crosby, Stills & Nash"]),
-        ("Exane\nCrosby, Stills & Nash\nSify", ["Exane", "Crosby, Stills & Nash", "Sify"]),
-        ("Nguyen | win, maybe", ["Nguyen"]),
-        ('["Exane", "Sify"]', ["Exane", "Sify"]),
-        (
-            "Gone with the Wind\nFrom Russia with Love",
-            ["Gone with the Wind", "From Russia with Love"],
-        ),
-        ("EBITDA: earnings before interest, taxes, and all the rest", ["EBITDA"]),
-        ("D: So what is it that you take?\nP: I think it is called Zyntara.\n" * 3, ["Zyntara"]),
-        (PROSE, ["Dravonyx Labs"]),
-    ],
-)
-def test_typed_text_is_a_term_a_line_or_has_commas_or_is_prose(text, terms):
-    assert [term.text for term in typed_list(text)] == terms
-
-
 @pytest.mark.parametrize("name", ["notes.txt", "notes.md"])
 def test_of_prose_only_the_names_are_taken_and_the_page_is_told(name):
     found = terms_in_file(PROSE.encode(), name)
-    assert (found["terms"], found["warnings"]) == (["Dravonyx Labs"], [])
-    assert "prose" in found["notes"][0]
+    assert found["terms"] == ["Dravonyx Labs"]
+    assert "prose" in found["warnings"][0]
 
 
-def test_a_name_with_a_comma_from_a_file_stays_whole_in_the_box():
-    (line,) = terms_in_file(b'term\n"Crosby, Stills & Nash"\n', "bands.csv")["terms"]
-    assert one_a_line(line) is None
-    assert [term.text for term in typed_list(line)] == ["Crosby, Stills & Nash"]
+@pytest.mark.parametrize(
+    "term",
+    ["Crosby, Stills & Nash", "Paris - Roubaix", "in -> out", "This is what we sell the most of."],
+)
+def test_a_term_from_a_file_stays_whole_in_the_box(term):
+    (line,) = terms_in_file(f'term\n"{term}"\n'.encode(), "a.csv")["terms"]
+    assert checked(line)["lines"] is None
+    assert [each.text for each in typed_list(line)] == [term]
 
 
 def test_the_editor_gets_the_text_where_a_vendors_words_are_spelt_otherwise():

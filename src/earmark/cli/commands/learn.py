@@ -27,6 +27,7 @@ def learn(
     from earmark.correcting.copies import Copy
     from earmark.correcting.learning import learn_from
     from earmark.vocabulary.adding import ListFile
+    from earmark.vocabulary.aliases import confirmed
 
     copies = Copy.read(draft), Copy.read(edited)
     if add_to and add_to.exists() and (add_to.samefile(draft) or add_to.samefile(edited)):
@@ -38,7 +39,7 @@ def learn(
         cause = "has the same words as the draft" if is_same else "fixes no name or term"
         console.note(f"{edited}: {cause}, so there is nothing to learn")
     elif target is None:
-        console.output("\n".join(map(str, learnt)))
+        console.output("\n".join(str(confirmed(term)) for term in learnt))
     elif added := target.add(learnt):
         console.note(f"{add_to}: added {'; '.join(map(str, added))}")
     else:

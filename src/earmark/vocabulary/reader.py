@@ -1,20 +1,23 @@
-"""Choosing the reader for a list, by its name and its contents."""
+"""The one way from a file, a prompt or typed text to entries and notes."""
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import PurePath
 
 from earmark.errors import InputError
+from earmark.extraction import DOCUMENT_SUFFIXES, MAX_DOCUMENT_BYTES, terms_in_document
+from earmark.extraction.documents import MARKDOWN_SUFFIXES
 from earmark.files import decode_text, parse_json
 from earmark.vocabulary.delimited import delimited_table, has_barred_header, text_table
 from earmark.vocabulary.dialects import hunspell_entries, is_hunspell, vcard_entries
 from earmark.vocabulary.reading import Entry, Reading
 from earmark.vocabulary.structured import parse_yaml, structured_entries
 from earmark.vocabulary.tables import table_entries
+from earmark.vocabulary.terms import MAX_ENTRIES, Term, too_many_terms
 from earmark.vocabulary.workbooks import workbook_tables
 
 MAX_BYTES = 10_000_000
-MARKDOWN_SUFFIXES = (".md", ".markdown")
 
 # Rich text, PDF and markup can pass for plain text; other binary files hold control codes.
 _NOT_TEXT = re.compile(r"\A(?:\{\\rtf|%PDF-|\s*<(?i:\?xml|!doctype|html))|[\x00-\x08]")
@@ -32,15 +35,39 @@ _MARKDOWN = re.compile(
 )
 
 
-def file_entries(data: bytes, reading: Reading) -> Iterator[Entry]:
+def read_list(content: bytes | str, name: str, *, is_prompt: bool = False) -> Reading:
+    """The content and the ending of `name` give the format. Nothing is logged.
+
+    A prompt is running text, in which every comma ends a term.
+    """
+    reading = Reading(name, is_prompt=is_prompt)
+    if len(content) > (limit := max_bytes(name)):
+        raise InputError(f"{name}: larger than {limit // 10**6} MB, which is the limit")
+    reading.entries = [*islice(_entries(content, reading), MAX_ENTRIES + 1)]
+    if len(reading.entries) > MAX_ENTRIES:
+        raise too_many_terms(name)
+    return reading
+
+
+def max_bytes(name: str) -> int:
+    return MAX_DOCUMENT_BYTES if is_document(name) else MAX_BYTES
+
+
+def is_document(name: str) -> bool:
+    return PurePath(name).suffix.lower() in DOCUMENT_SUFFIXES
+
+
+def _entries(content: bytes | str, reading: Reading) -> Iterator[Entry]:
     name = reading.name
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{name}: larger than {MAX_BYTES // 10**6} MB, the limit for a list")
     suffix = PurePath(name).suffix.lower()
-    if suffix in (".xlsx", ".ods") or data.startswith(b"PK\x03\x04"):
-        return table_entries(workbook_tables(data, reading), reading)
-    whole = decode_text(data, name, reading.warn)
-    if _NOT_TEXT.search(whole):
+    if isinstance(content, str):
+        whole = content.removeprefix("\ufeff")
+    elif is_document(name):
+        reading.source("the names in it")
+        return map(Term, terms_in_document(content, name, reading.warn))
+    elif suffix in (".xlsx", ".ods") or content.startswith(b"PK\x03\x04"):
+        return table_entries(workbook_tables(content, reading), reading)
+    elif _NOT_TEXT.search(whole := decode_text(content, name, reading.warn)):
         raise InputError(f"{name}: not a list of terms; save it as plain text, CSV, xlsx or JSON")
     # In Markdown, only a fence round the whole file is left from copying it.
     has_own_fences = suffix in MARKDOWN_SUFFIXES and not whole.lstrip().startswith("```")

@@ -1,0 +1,155 @@
+"""Lines that are not one term each: terms with commas between them, and sentences."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from earmark.errors import InputError, check_cancelled
+from earmark.language.english import term_lists as english
+from earmark.language.english.term_lists import is_lower_case, is_sentence
+from earmark.vocabulary.cells import ARROW, DEFINITION_MARK, QUOTED, Item, unquoted
+from earmark.vocabulary.headings import is_category
+from earmark.vocabulary.reading import Reading, example
+from earmark.vocabulary.terms import MAX_TERMS, too_many_terms
+
+MAX_PROSE_IN_A_PROMPT = 100_000
+# A glossary defines each term once, and a speaker has many turns.
+_LEAST_TURNS_A_SPEAKER = 2
+
+
+class _Piece(NamedTuple):
+    text: str
+    is_prose: bool = False
+    is_labelled: bool = False
+    """It follows a label such as `Terms:`."""
+
+
+def one_term_each(items: list[Item], reading: Reading) -> list[Item]:
+    """Commas separate terms if most lines have them, and always in a prompt.
+
+    Prose gives its names. In a list of a term a line, the odd comma or long phrase stays.
+    """
+    commas = (
+        sum(len(english.COMMA.findall(item.text)) for item in items) if reading.is_prompt else 0
+    )
+    if commas and commas + len(items) > MAX_TERMS:
+        raise too_many_terms(reading.name)  # Before the slow part.
+    labels = [item.text.partition(": ")[0] for item in items if ": " in item.text]
+    has_speakers = len(labels) > _LEAST_TURNS_A_SPEAKER * len(set(labels))
+    lines = [
+        [_Piece(item.text)]
+        if _is_one_entry(item, reading.is_prompt, has_speakers)
+        else [*_pieces(item.text, reading.is_prompt)]
+        for item in items
+    ]
+    pieces = [piece for line in lines for piece in line]
+    prose = [piece.text for piece in pieces if piece.is_prose]
+    if not reading.is_prompt and 3 * len(prose) > len(pieces) and _outweighs(prose, pieces):
+        reading.warn("reads as prose, so only its names are taken; put a long term in quotes")
+        entries = [piece.text for piece in pieces if piece.is_labelled or "|" in piece.text]
+        return [*map(Item, entries), *_names([item.text for item in items], "\n", reading)]
+    if not (reading.is_prompt or _mostly_have_commas(items, lines)):
+        return items
+    reading.is_split = True
+    kept = [
+        item if piece.text == item.text else Item(piece.text)
+        for item, line in zip(items, lines, strict=True)
+        for piece in line
+        if not piece.is_prose
+    ]
+    if not reading.is_prompt:
+        reading.note("commas are taken to separate terms; put a term that has one in quotes")
+    else:
+        # The name in `Kessaryn earnings call` is often said on its own.
+        phrases = (item.text for item in kept if not (item.text.islower() or "|" in item.text))
+        phrases = (text for text in phrases if is_lower_case(text) and not ARROW.search(text))
+        kept += _names([text for text in phrases if " " in text], ".\n", reading)
+    if reading.is_prompt and sum(map(len, prose)) > MAX_PROSE_IN_A_PROMPT:
+        raise InputError(
+            f"{reading.name}: more than {MAX_PROSE_IN_A_PROMPT:,} characters of prose, the limit"
+        )
+    if prose:
+        reading.note(f"{example(prose)} reads as prose, so only its names are taken")
+    return kept + _names(prose, "\n", reading)
+
+
+def _is_one_entry(item: Item, is_prompt: bool, has_speakers: bool) -> bool:
+    """Quotes, emphasis, an alias or a definition show where a term ends."""
+    text = item.text
+    if text.isalnum() or item.term_ends:
+        return True
+    if not QUOTED.sub("", text).strip(",;、， "):
+        return True
+    if is_prompt or len(ARROW.findall(text)) > 1:
+        return False
+    if "|" in text or ARROW.search(text):
+        return True
+    mark = None if has_speakers else DEFINITION_MARK.search(text)
+    term = text[: mark.start()] if mark else ""
+    return bool(term) and not (english.COMMA.search(term) or is_sentence(term) or _is_label(term))
+
+
+def _pieces(line: str, is_prompt: bool) -> Iterator[_Piece]:
+    is_labelled = False
+    for sentence in english.SENTENCE_END.split(line):
+        check_cancelled()
+        lead_in, colon, rest = sentence.partition(": ")
+        if colon and _is_label(lead_in):
+            sentence, is_labelled = rest, True
+        elif colon and is_sentence(f"{lead_in}:"):
+            yield _Piece(f"{lead_in}:", is_prose=True)
+            sentence = rest
+        parts = _parts(sentence)
+        clauses = sum(map(is_sentence, parts))
+        is_wordy = 3 * clauses > len(parts) or (clauses and sentence.count(" ") >= 4 * len(parts))
+        if (is_wordy and not is_labelled) or english.GREETING.match(sentence):
+            # On a line of its own, `Where is my order` may be a phrase to listen for.
+            is_whole = is_prompt or sentence.count(" ") > 6 or not sentence[-1].isalnum()
+            yield _Piece(sentence, is_prose=is_whole)
+            continue
+        for part in parts:
+            if part[0].isupper() and is_sentence(part):
+                yield _Piece(part, is_prose=True)
+            elif term := english.FINAL_STOP.sub("", english.ITEM_MARK.sub("", part)):
+                yield _Piece(term, is_labelled=is_labelled)
+
+
+def _parts(sentence: str) -> list[str]:
+    """Split at the commas that are outside quotes and brackets."""
+    if sentence[:1] + sentence[-1:] == "[]" and sentence.count("[") == 1:
+        sentence = sentence[1:-1]
+    hidden = re.sub(r'"[^"]*"|“[^“”]*”|\([^()]*\)', lambda found: "_" * len(found[0]), sentence)
+    ends = [found.start() for found in english.COMMA.finditer(hidden)]
+    parts = (
+        sentence[start + 1 : end] for start, end in zip([-1, *ends], [*ends, None], strict=True)
+    )
+    return [part.strip() for part in parts if unquoted(part)]
+
+
+def _is_label(text: str) -> bool:
+    is_plural = text.lower().endswith(("s", "people"))
+    return bool(english.LABEL.fullmatch(text)) or (is_plural and is_category(text))
+
+
+def _outweighs(prose: list[str], pieces: list[_Piece]) -> bool:
+    return 2 * sum(map(len, prose)) > sum(len(piece.text) for piece in pieces)
+
+
+def _mostly_have_commas(items: list[Item], lines: list[list[_Piece]]) -> bool:
+    counts = [
+        len(line)
+        for item, line in zip(items, lines, strict=True)
+        if len(line) > 1 and english.COMMA.search(item.text)
+    ]
+    is_a_column = len(counts) > 2 and max(counts) == 2  # As of `Lee, Ann` or `Portland, Oregon`.
+    return 2 * len(counts) > len(items) and not is_a_column
+
+
+def _names(texts: list[str], separator: str, reading: Reading) -> list[Item]:
+    if not texts:
+        return []
+    from earmark.extraction import terms_in_text
+
+    reading.is_split = True
+    prose = separator.join(texts)
+    return [Item(name, len(name)) for name in terms_in_text(prose, name=reading.name)]

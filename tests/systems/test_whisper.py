@@ -10,6 +10,7 @@ from wordfreq import top_n_list
 import earmark
 from earmark.audio import Recording
 from earmark.errors import UsageError
+from earmark.transcript import Word
 
 pytestmark = pytest.mark.model
 
@@ -101,6 +102,22 @@ def test_a_long_list_is_cut_at_whole_terms_and_reaches_every_window(whisper, sam
         assert 215 < len(tokens) <= 1 + 223 + 3
     early, late = (word for word in transcript.words if word.text.lower() == "billing")
     assert late.start - early.start == pytest.approx(len(samples) / 16_000 + 20, abs=0.3)
+
+
+@pytest.mark.parametrize(
+    ("given", "used"), [(None, ["en", "en", "de", "de"]), ("en", ["en", "en", "en", "en"])]
+)
+def test_the_language_changes_where_a_window_is_clearly_in_another(
+    whisper, samples, monkeypatch, given, used
+):
+    detected, asked = iter([("en", 0.5), ("cy", 0.8), ("de", 0.95), ("nl", 0.6)]), []
+    model = whisper.pipeline.model.whisper
+    monkeypatch.setattr(model, "detect_language", lambda encoding: next(detected))
+    monkeypatch.setattr(
+        model, "decode", lambda _, prompt, code, *rest: asked.append(code) or [Word("So.", 0, 1)]
+    )
+    whisper.transcribe(np.resize(samples, 100 * 16_000), sample_rate=16_000, language=given)
+    assert asked == used
 
 
 def test_a_language_is_taken_as_people_type_it_or_refused(whisper, encoded):

@@ -44,7 +44,7 @@ class Encoding:
     """Encoder outputs by their input's digest. When Whisper stops early it encodes the rest."""
     unprompted: dict[str, list[Word]] = field(default_factory=dict)
     """By language."""
-    language: str | None = None
+    language: tuple[str, float] | None = None
 
 
 class _NothingLeftError(Exception):
@@ -80,13 +80,14 @@ class Whisper:
         self._whole(encoding)
         return encoding
 
-    def detect_language(self, encoding: Encoding) -> str:
+    def detect_language(self, encoding: Encoding) -> tuple[str, float]:
+        """The likeliest language, and its probability."""
         if len(self.languages) == 1:
-            return self.languages[0]
+            return self.languages[0], 1.0
         if encoding.language is None:
             with running():
-                token, _ = self._whisper.model.detect_language(self._whole(encoding))[0][0]
-            encoding.language = str(token).strip("<|>")
+                token, chance = self._whisper.model.detect_language(self._whole(encoding))[0][0]
+            encoding.language = str(token).strip("<|>"), chance
         return encoding.language
 
     def decode(

@@ -1,6 +1,7 @@
 import pytest
 
 from earmark.errors import ModelError
+from earmark.systems.hosted import base
 from tests.systems.hosted.vendors import TEXT, Answer
 
 pytestmark = pytest.mark.parametrize("name", ["assemblyai"])
@@ -50,6 +51,20 @@ def test_silence_is_an_empty_transcript(vendor, transcribe, speakers):
     vendor.failure = "language_detection cannot be performed on files with no spoken audio."
     transcript = transcribe(speakers=speakers)
     assert (transcript.text, transcript.words) == ("", [])
+
+
+def test_speech_too_short_to_tell_its_language_is_not_lost(vendor, transcribe, caplog):
+    vendor.statuses = ["error"]
+    vendor.failure = "language_detection cannot be performed on files with no spoken audio."
+    assert transcribe().text == TEXT
+    assert (len(vendor.uploads), vendor.order["language_code"]) == (1, "en_us")
+    assert "took English" in caplog.text
+
+
+def test_a_recording_that_is_sent_whole_gets_longer(vendor, transcribe, monkeypatch):
+    monkeypatch.setattr(base, "_SECONDS_A_DEADLINE", 2)
+    vendor.statuses = ["processing"] * 15
+    assert transcribe(settings={"deadline": 20}, seconds=6, speakers="auto").text == TEXT
 
 
 def test_published_sends_the_list_as_it_is_and_asks_for_no_detection(vendor, transcribe):

@@ -1,5 +1,6 @@
 """AssemblyAI: upload, submit a job, poll. A step that fails is retried alone."""
 
+import logging
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -15,9 +16,12 @@ with needs_extra("hosted"):
     from assemblyai.api import upload_file
     from assemblyai.prerecorded.v2.api import create_transcript, get_transcript
 
+log = logging.getLogger(__name__)
+
 _LONGEST_POLL_SECONDS = 3.0
 _UNIVERSAL_2 = "universal-2"
-# How language detection ends a job that, with a language given, would have an empty text.
+_DEFAULT_LANGUAGE = "en_us"
+# How language detection ends a job in which it hears too little speech.
 _NO_SPEECH = "no spoken audio"
 
 
@@ -56,11 +60,9 @@ class AssemblyAI(HostedSystem):
 
             return attempts.call(request)
 
-        # OpenBench names no language, and so gets the documented default.
-        language = upload.language or ("en_us" if self.settings.published else None)
-        with client.http_client:
+        def finished(audio_url: str, language: str | None) -> Any:
             order = types.TranscriptRequest(
-                audio_url=call(upload_file, upload.flac),
+                audio_url=audio_url,
                 speech_models=[self.model],
                 keyterms_prompt=upload.terms or None,
                 language_code=language,
@@ -72,6 +74,17 @@ class AssemblyAI(HostedSystem):
             while job.status in ("queued", "processing"):
                 attempts.wait(pause, f": job {job.id} is still {job.status.value}")
                 job, pause = call(get_transcript, job.id), min(2 * pause, _LONGEST_POLL_SECONDS)
+            return job
+
+        # OpenBench names no language, and so gets the documented default.
+        language = upload.language or (_DEFAULT_LANGUAGE if self.settings.published else None)
+        with client.http_client:
+            audio_url = call(upload_file, upload.flac)
+            job = finished(audio_url, language)
+            if not language and _NO_SPEECH in (job.error or ""):
+                job = finished(audio_url, _DEFAULT_LANGUAGE)
+                if job.text:
+                    log.warning("%s could not tell the language, so took English", self.name)
         if job.status != "completed":
             if _NO_SPEECH in (job.error or ""):
                 return Reply(text="", words=[])

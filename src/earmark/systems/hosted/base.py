@@ -33,6 +33,7 @@ from earmark.vocabulary import Term
 
 # AssemblyAI's and ElevenLabs' limit. As FLAC it is under 1.2 GB, of the 2 GB that Deepgram takes.
 _MOST_HOURS_WHOLE = 10
+_SECONDS_A_DEADLINE = 30 * 60
 # Nobody says enough in this time to fill a model's output.
 _LEAST_SECONDS_TO_HALVE = 30
 
@@ -43,7 +44,7 @@ class HostedSettings(Settings):
     """Uploads in progress at once. The smallest allowance that a vendor states is 5."""
     retries: int = Field(4, ge=0, le=100)
     deadline: float = Field(600, gt=0, le=86_400)
-    """Seconds for one upload's transcript, with all its retries and polls."""
+    """Seconds for one upload's transcript, retries and polls included, for each half hour in it."""
     published: bool = False
     """Send and read as OpenBench does: the whole list as it is, whatever the vendor's limits."""
 
@@ -141,7 +142,7 @@ class HostedSystem(ABC):
                 window, flac = waiting[0]
                 upload = Upload(flac, terms, language, options.speakers, tuple(carried.voices))
                 try:
-                    reply = self._reply(upload)
+                    reply = self._reply(upload, window.cut - window.offset)
                 except TooManyTermsError:
                     if self.settings.published:
                         raise ModelError(f"{self.name}: the list exceeds {budget.name}") from None
@@ -210,10 +211,11 @@ class HostedSystem(ABC):
                 )
             yield block
 
-    def _reply(self, upload: Upload) -> Reply:
+    def _reply(self, upload: Upload, seconds: float) -> Reply:
+        deadline = self.settings.deadline * max(seconds / _SECONDS_A_DEADLINE, 1)
         with self._slots:
             try:
-                return self._send(upload, Attempts(self.settings.retries, self.settings.deadline))
+                return self._send(upload, Attempts(self.settings.retries, deadline))
             except (ServiceError, TimeoutError) as error:
                 problem = self._without_key(str(error))
                 if isinstance(error, ServiceError) and error.status in (401, 403):

@@ -43,6 +43,8 @@ def connected(address: str) -> Iterator[None]:
             ray.init(
                 address,
                 include_dashboard=False if address == "local" else None,
+                # If it finds a TPU, Ray asks Google's metadata service about it.
+                resources={"TPU": 0} if address == "local" else None,
                 logging_level=logging.CRITICAL,
                 log_to_driver=False,
             )

@@ -4,6 +4,7 @@ import errno
 import io
 import json
 import socket
+import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -258,6 +259,31 @@ def test_a_saved_list_may_be_sent_as_the_prompt(url, system, encoding):
     saved = "# guests, mostly\r\nO’Néill\r\n\r\nŠkoda | shkoda\r\n".encode(encoding)
     httpx.post(url + ROUTE, files={"file": CALL, "prompt": (None, saved)}).raise_for_status()
     assert list(map(str, system.requests[-1].vocabulary)) == ["O’Néill", "Škoda | shkoda"]
+
+
+@pytest.mark.parametrize(
+    ("field", "value", "doubt"),
+    [
+        ("prompt", "Zürich\nGenève\n".encode("cp1252"), "not Unicode"),
+        ("prompt", b"Ann Lee | Bob Ray", "sounds nothing like"),
+        ("keywords[]", b"Ann Lee | Bob Ray", "sounds nothing like"),
+    ],
+)
+def test_a_doubt_about_the_list_is_in_the_answer(url, field, value, doubt):
+    answer = httpx.post(url + ROUTE, files={"file": CALL, field: (None, value)})
+    (warning,) = answer.json()["warnings"]
+    assert doubt in warning
+
+
+def test_a_keyword_of_combining_marks_is_skipped_before_it_is_normalised(client, monkeypatch):
+    lengths, normalize = [], unicodedata.normalize
+    monkeypatch.setattr(
+        unicodedata, "normalize", lambda form, s: lengths.append(len(s)) or normalize(form, s)
+    )
+    marks = "a" + "\u0315\u0300" * 40_000
+    answer = transcribe(client, keywords=["Zürich", marks], prompt=f"Genève, {marks}")
+    assert "longer than 200" in answer.skipped_terms[0]["reason"]
+    assert max(lengths) < 5000
 
 
 FILE_PART = b'--x\r\nContent-Disposition: form-data; name="file"; filename="a.wav"\r\n\r\n'

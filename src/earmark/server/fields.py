@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import reduce
+from operator import add
 
 from starlette.datastructures import FormData, QueryParams
 
@@ -13,7 +15,6 @@ from earmark.errors import InputError, UsageError
 from earmark.recognition.options import CHANNELS, Options
 from earmark.server.forms import MAX_KEYWORDS, REFERENCES, too_many_keywords
 from earmark.server.known_speakers import NAMES, read_known_speakers
-from earmark.server.prompts import terms_in_prompt
 from earmark.server.refusals import RefusalError
 from earmark.transcript.style import STYLES
 from earmark.vocabulary import Vocabulary
@@ -95,9 +96,13 @@ def read_fields(form: FormData, system: str, standing: Vocabulary) -> Fields:
     if unused := [name for name in _VAD_SETTINGS if name in one]:
         warnings.append(f"{', '.join(unused)}: not used, since {system} cuts the audio its own way")
     with blaming("prompt"):
-        prompt_terms = terms_in_prompt(one.get("prompt", ""))
+        prompt = one.get("prompt", "").encode(errors="surrogateescape")
+        in_prompt = Vocabulary.parse(prompt, "prompt", is_prompt=True)
     with blaming("keywords" if keywords else "prompt"):
-        vocabulary = on_top(Vocabulary([*keywords, *prompt_terms]), standing)
+        in_keywords = Vocabulary(keywords)
+        vocabulary = on_top(in_keywords, in_prompt, standing)
+    warnings += (*in_keywords.warnings, *in_prompt.warnings)
+    prompt_terms = [*map(str, in_prompt)]
     with blaming("strength"):
         strength = Options.of(None, float(one.get("strength", 1))).strength
     with blaming("speakers"):
@@ -137,11 +142,9 @@ def refuse_query(query: QueryParams) -> None:
             raise _unsupported(name, f"{name} goes in the form, not in the URL")
 
 
-def on_top(own: Vocabulary, standing: Vocabulary) -> Vocabulary:
-    """Adding costs time in the length of both lists, so an empty one is not added."""
-    if not (own or own.skipped):
-        return standing
-    return own + standing if standing else own
+def on_top(*lists: Vocabulary) -> Vocabulary:
+    """Their sum, in which the first spelling wins. Adding takes time, so empty ones are not."""
+    return reduce(add, [each for each in lists if each or each.skipped] or lists[:1])
 
 
 def _grouped(form: FormData) -> dict[str, list[str]]:
@@ -182,7 +185,7 @@ def _text_fields(form: FormData) -> Iterator[tuple[str, str]]:
                 raise RefusalError(f"{name} is not valid JSON", param=name) from None
             yield from ((f"{name}[{k}]", str(v)) for k, v in settings.items() if v is not None)
         else:
-            yield name, value.strip()
+            yield name, value if name == "prompt" else value.strip()
 
 
 def _bare(key: str) -> str:

@@ -13,7 +13,6 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData, UploadFile
 from starlette.requests import Request
 
-from earmark.files import decode_text
 from earmark.server.refusals import RefusalError
 
 # Each field takes tens of microseconds to parse, so their number is limited too.
@@ -58,7 +57,7 @@ class _FormReader:
         self._headers: list[tuple[bytearray, bytearray]] = []
         self._text, self._text_bytes, self._reference_bytes = bytearray(), 0, 0
         self._header_bytes = 0
-        self._has_file = self._has_prompt = self._is_complete = False
+        self._has_file = self._is_complete = False
 
     async def read(self, request: Request, boundary: bytes, max_bytes: int) -> FormData:
         size = 0
@@ -139,9 +138,9 @@ class _FormReader:
         if self._filename is not None:
             self.file.seek(0)
             value = UploadFile(self.file, filename=_decode(self._filename))
-        elif self._name == "prompt" and not self._has_prompt:
-            # A prompt may be a saved file in UTF-16 or Windows-1252. Detection is slow: do it once.
-            value, self._has_prompt = decode_text(bytes(self._text), self._name), True
+        elif self._name == "prompt":
+            # It may be a saved file in any encoding, so its bytes are kept for the list reader.
+            value = self._text.decode(errors="surrogateescape")
         else:
             value = _decode(self._text)
         self._items.append((self._name, value))

@@ -265,3 +265,9 @@ def test_the_real_model_writes_the_listed_names(parakeet):
     assert len(of(events, "speech_stopped")) == len(of(events, "completed"))
     assert "Kessaryn" in transcript["text"]
     assert transcript["text"].endswith("remains strong.")
+
+
+def test_a_doubt_about_the_list_is_in_the_sessions_warnings():
+    with running(Tones()) as url, session(url) as client:
+        (warning,) = client.configure({"terms": ["Ann Lee | Bob Ray"]}).session.warnings
+    assert "sounds nothing like" in warning

@@ -42,10 +42,6 @@ def checked(text: str) -> dict[str, object]:
     }
 
 
-def one_a_line(text: str) -> object:
-    return checked(text)["lines"]
-
-
 def learnt(draft: str, edited: str, listed: str) -> list[str]:
     """The entries that would have prevented an edit. The list tells which undid a correction."""
     before, after = (Copy.parse(text.encode(), "the text") for text in (draft, edited))

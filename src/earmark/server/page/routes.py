@@ -12,7 +12,6 @@ from starlette.datastructures import FormData
 
 from earmark.audio import Recording
 from earmark.audio.containers import encode_blocks
-from earmark.batch.notes import caught_warnings
 from earmark.errors import InputError, UsageError
 from earmark.extraction import MAX_DOCUMENT_BYTES
 from earmark.recognition.options import Options
@@ -69,8 +68,8 @@ def _jobs(queue: WorkQueue, vocabulary: Vocabulary) -> APIRouter:
                 shares_done[job] = min(seconds / total, 1)
 
         def read(form: FormData) -> tuple[Options, list[str]]:
-            with caught_warnings() as warnings:
-                terms = on_top(lists.typed_list(str(form.get("terms", ""))), vocabulary)
+            typed = lists.typed_list(str(form.get("terms", "")))
+            terms, warnings = on_top(typed, vocabulary), list(typed.warnings)
             speakers, style = form.get("speakers") or None, str(form.get("style", "verbatim"))
             return Options.of(terms, progress=progress, speakers=speakers, style=style), warnings
 
@@ -105,7 +104,7 @@ def _terms(form: FormData) -> Response:
 
 
 def _lines(form: FormData) -> Response:
-    return json_response({"lines": _EDITS.call(lists.one_a_line, str(form.get("terms", "")))})
+    return json_response(_EDITS.call(lists.checked, str(form.get("terms", ""))))
 
 
 def _learn(form: FormData) -> Response:

@@ -12,7 +12,6 @@ from earmark.server.fields import (
     unknown_model,
 )
 from earmark.server.forms import MAX_KEYWORDS
-from earmark.server.prompts import terms_in_prompt
 from earmark.server.realtime.encodings import G711_RATE
 from earmark.server.refusals import RefusalError
 from earmark.vocabulary import Vocabulary
@@ -140,16 +139,16 @@ class Config(_Part):
         languages = {given.language, *(given.languages or ())} - {None, ""}
         return languages.pop() if len(languages) == 1 else None
 
-    def vocabulary(self, standing: Vocabulary) -> Vocabulary:
+    def vocabulary(self, standing: Vocabulary) -> tuple[Vocabulary, list[str]]:
+        """With the warnings from reading it."""
         given = self.audio.input.transcription
+        with blaming("session.earmark.terms"):
+            terms = Vocabulary.parse("\n".join(self.earmark.terms), "terms")
         with blaming(f"{_INPUT}.transcription.prompt"):
-            in_prompt = terms_in_prompt(given.prompt)
+            in_prompt = Vocabulary.parse(given.prompt, "prompt", is_prompt=True)
         with blaming(f"{_INPUT}.transcription.keywords"):
-            own = Vocabulary([*given.keywords, *in_prompt])
-        if lines := "\n".join(self.earmark.terms).strip():
-            with blaming("session.earmark.terms"):
-                own = on_top(Vocabulary.parse(lines.encode(errors="replace"), "terms"), own)
-        return on_top(own, standing)
+            own = terms, Vocabulary(given.keywords), in_prompt
+            return on_top(*own, standing), [text for each in own for text in each.warnings]
 
     def warnings(self, system: str) -> list[str]:
         given = self.audio.input

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from earmark.audio import MAX_HOURS
-from earmark.batch.notes import caught_warnings
 from earmark.errors import InputError, UsageError
 from earmark.language.identification import identify
 from earmark.recognition.stream import Stream, Update
@@ -147,18 +146,17 @@ class RealtimeSession:
     def _update(self, changes: object) -> Iterator[ServerEvent]:
         """An update that is refused changes nothing."""
         config = self._config.updated(changes, self._system.name)
-        with caught_warnings() as warnings:
-            vocabulary = config.vocabulary(self._standing)
-            if _stream_options(config) != _stream_options(self._config):
-                stream = self._system.stream(vocabulary, **_stream_options(config))
-                try:
-                    last = list(self._take(self._stream.flush()))
-                finally:
-                    self._replace_stream(stream)
-            else:
-                last = []
-                if vocabulary != self._vocabulary:
-                    self._stream.set_vocabulary(vocabulary)
+        vocabulary, warnings = config.vocabulary(self._standing)
+        if _stream_options(config) != _stream_options(self._config):
+            stream = self._system.stream(vocabulary, **_stream_options(config))
+            try:
+                last = list(self._take(self._stream.flush()))
+            finally:
+                self._replace_stream(stream)
+        else:
+            last = []
+            if vocabulary != self._vocabulary:
+                self._stream.set_vocabulary(vocabulary)
         if config.audio.input.format.type != self._config.audio.input.format.type:
             self._decoder = Decoder(config.audio.input.format.type)
         self._config, self._vocabulary = config, vocabulary

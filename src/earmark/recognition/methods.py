@@ -17,7 +17,8 @@ from earmark.decoding.ctc import greedy_tokens
 from earmark.decoding.pieces import UNSPELLABLE, Floats, Pieces, Token
 from earmark.decoding.scripts import ScriptFilter
 from earmark.errors import UsageError
-from earmark.language.identification import language_for
+from earmark.language.identification import as_english_number, language_for
+from earmark.language.text import letters
 from earmark.models.parakeet import ParakeetCtc
 from earmark.recognition.lexicons import lexicon_of
 from earmark.recognition.models import CtcModel, DualModel, TdtEncoding, TdtModel
@@ -69,6 +70,17 @@ class SearchMethod:
         return _unspellable(lexicon_for("", self._options), self._tdt.pieces)
 
     def decode(self, encoding: TdtEncoding) -> Passage:
+        passage = self._with_terms(encoding)
+        heard = self._tdt.pieces.words(encoding.path.tokens)
+        if len(heard) != 1 or passage.corrections:
+            return passage
+        [word] = heard
+        number = as_english_number(word.text, self._options.primary_language)
+        if not number or any(letters(t.text) == letters(word.text) for t in self._options.terms):
+            return passage
+        return Passage([replace(word, text=number)])
+
+    def _with_terms(self, encoding: TdtEncoding) -> Passage:
         result = GreedyResult(self._script.apply(encoding.path), self._tdt.pieces)
         if not self._has_terms:
             return Passage(result.words)

@@ -12,6 +12,7 @@ from starlette.datastructures import FormData, QueryParams
 
 from earmark.audio import SAMPLE_RATE
 from earmark.errors import InputError, UsageError
+from earmark.files import decode_text
 from earmark.recognition.options import CHANNELS, Options
 from earmark.server.forms import MAX_KEYWORDS, REFERENCES, too_many_keywords
 from earmark.server.known_speakers import NAMES, read_known_speakers
@@ -92,11 +93,12 @@ def read_fields(form: FormData, system: str, standing: Vocabulary) -> Fields:
     for name in ("temperature", *_VAD_SETTINGS):
         with blaming(name):
             float(one.get(name, 0))
-    warnings = []
+    warnings: list[str] = []
     if unused := [name for name in _VAD_SETTINGS if name in one]:
         warnings.append(f"{', '.join(unused)}: not used, since {system} cuts the audio its own way")
     with blaming("prompt"):
-        prompt = one.get("prompt", "").encode(errors="surrogateescape")
+        sent = one.get("prompt", "").encode(errors="surrogateescape")
+        prompt = decode_text(sent, "prompt", lambda doubt: warnings.append(f"prompt: {doubt}"))
         in_prompt = Vocabulary.parse(prompt, "prompt", is_prompt=True)
     with blaming("keywords" if keywords else "prompt"):
         in_keywords = Vocabulary(keywords)

@@ -139,7 +139,7 @@ class _FormReader:
             self.file.seek(0)
             value = UploadFile(self.file, filename=_decode(self._filename))
         elif self._name == "prompt":
-            # It may be a saved file in any encoding, so its bytes are kept for the list reader.
+            # It may be a saved file in any encoding, so its bytes are kept.
             value = self._text.decode(errors="surrogateescape")
         else:
             value = _decode(self._text)

@@ -21,6 +21,7 @@ def written(text, language=None):
     Is it, um? Yes. Uh. Good. | Is it? Yes. Good.
     Um, iPhone sales at Acme Inc., uh. | iPhone sales at Acme Inc.
     He said, "Um, no." Well (uh, maybe) — uh — not. | He said, "No." Well (maybe) not.
+    A dose of five um was, um, used. | A dose of five um was used.
     The ER, er, was full. | The ER was full.
     Uh, metformin, um, lisinopril. | Metformin, lisinopril.
     The the point is in the, uh, in the plan. | The point is in the plan.

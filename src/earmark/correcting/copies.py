@@ -3,6 +3,7 @@
 import csv
 import io
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path, PurePath
 
 from earmark.correcting import draft
@@ -12,7 +13,8 @@ from earmark.extraction.office import office_text
 from earmark.files import decode_text, read_bytes
 from earmark.vocabulary.terms import tidy
 
-SUFFIXES = (*draft.SUFFIXES, ".tsv", ".docx")
+SUFFIXES = (*draft.SUFFIXES, ".tsv", ".csv", ".docx")
+_MOST_ROWS_TO_HEADER = 20
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Copy:
             raise InputError(f"{name}: larger than {draft.MAX_BYTES // 10**6} MB, the limit")
         if suffix == ".docx" or data.startswith(b"PK\x03\x04"):
             data, suffix = office_text(data, name).encode(), ".txt"
-        elif suffix == ".tsv":
+        elif suffix in (".tsv", ".csv"):
             data, suffix = _text_column(decode_text(data, name), name).encode(), ".txt"
         read = Draft(data, name, suffix)
         versions = {key: tidy(text) for key, text in read.versions.items()}
@@ -50,10 +52,14 @@ class Copy:
 
 
 def _text_column(table: str, name: str) -> str:
-    try:
-        header, *rows = [*csv.reader(io.StringIO(table, newline=None), delimiter="\t")] or [[]]
-    except csv.Error as error:
-        raise InputError(f"{name}: a quote may be out of place ({error})") from None
-    if "text" not in (columns := [cell.strip().lower() for cell in header]):
-        raise InputError(f"{name}: has no column named text")
-    return "\n".join(cell for row in rows for cell in row[columns.index("text") :][:1])
+    """A spreadsheet may have saved it with another separator, or a title above the header."""
+    for separator in "\t;,":
+        rows = csv.reader(io.StringIO(table, newline=None), delimiter=separator)
+        try:
+            for row in islice(rows, _MOST_ROWS_TO_HEADER):
+                if "text" in (header := [cell.strip().lower() for cell in row]):
+                    column = header.index("text")
+                    return "\n".join(cell for each in rows for cell in each[column : column + 1])
+        except csv.Error as error:
+            raise InputError(f"{name}: a quote may be out of place ({error})") from None
+    raise InputError(f"{name}: has no column named text")

@@ -9,6 +9,7 @@ from earmark.correcting.json_layout import JsonLayout
 from earmark.correcting.text_layout import TextLayout
 from earmark.errors import InputError
 from earmark.files import encoding_of, read_bytes
+from earmark.language.marks import check_marks
 from earmark.transcript.edits import Edit
 
 # An hour of Whisper's JSON with word times, indented, is about 2 MB.
@@ -33,6 +34,7 @@ class Draft:
         source = data.decode(self._encoding)
         if "\0" in source:
             raise InputError(f"{name}: not a text file")
+        check_marks(source, name)
         is_json = suffix == ".json" or re.match(r'\ufeff?\s*\{\s*"', source)
         self._layout = JsonLayout(source, name) if is_json else TextLayout(source, suffix, name)
         if not self.text:

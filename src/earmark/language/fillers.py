@@ -122,7 +122,7 @@ def _is_word(tokens: Sequence[Token], index: int) -> bool:
     if any(tokens[at].word in cues.SIZES for at in sentence_around(tokens, index, index + 1)):
         return True
     # `a step of five um`, but not `five um stores`.
-    ends_phrase = not after or after in small.PREPOSITIONS | small.COORDINATORS
+    ends_phrase = not after or after in small.PREPOSITIONS | small.COORDINATORS | small.AUXILIARIES
     is_decimal = "." in before or "point" in (word_before(tokens, index, n) for n in (2, 3))
     earlier = word_before(tokens, index, 2)
     is_pronoun = before == "one" and earlier not in small.PREPOSITIONS

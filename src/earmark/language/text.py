@@ -3,6 +3,8 @@
 import unicodedata
 from functools import lru_cache
 
+from earmark.language.marks import without_surplus_marks
+
 # Letters that Unicode does not take apart into a base and an accent.
 _PLAIN = str.maketrans(
     {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "ħ": "h"}
@@ -14,7 +16,8 @@ def fold(text: str) -> str:
     """Lower case, without accents."""
     if text.isascii():
         return text.lower()
-    parts = unicodedata.normalize("NFKD", text.translate(TRADE_MARKS)).casefold().translate(_PLAIN)
+    text = without_surplus_marks(text).translate(TRADE_MARKS)
+    parts = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN)
     return "".join(char for char in parts if not unicodedata.combining(char))
 
 

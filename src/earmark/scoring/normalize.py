@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from functools import cache, lru_cache
 
+from earmark.language.marks import without_surplus_marks
 from earmark.language.markup import TAG
 
 Words = tuple[str, ...]
@@ -31,7 +32,7 @@ def verbatim(text: str) -> Words:
 @_cached
 def fold(text: str) -> Words:
     """Without case or punctuation. Accents, fillers, numbers and the `++` of `C++` stay."""
-    parts = _NAME_MARKS.split(unicodedata.normalize("NFKC", text).casefold())
+    parts = _NAME_MARKS.split(unicodedata.normalize("NFKC", without_surplus_marks(text)).casefold())
     parts[::2] = ("".join(map(_fold_character, part)) for part in parts[::2])
     return verbatim("".join(parts))
 
@@ -65,7 +66,7 @@ def whisper_english_tidied(text: str) -> Words:
     text = "".join(map(_tidy_character, text)).replace("’", "'")
     text = TAG.sub(" ", text).translate(_NO_BRACKETS)
     text = _NAME_MARKS.sub(lambda marks: _SPOKEN_MARKS[marks[0]], text)
-    parts = _OTHER_SCRIPTS.split(unicodedata.normalize("NFC", text))
+    parts = _OTHER_SCRIPTS.split(unicodedata.normalize("NFC", without_surplus_marks(text)))
     return tuple(w for at, part in enumerate(parts) for w in (whisper_english, fold)[at % 2](part))
 
 
@@ -90,7 +91,7 @@ def _without_slow_cases(text: str) -> str:
     for opening, closing in (r"[<\[]", ">]"), (r"\(", ")"):
         end = max(map(text.rfind, closing)) + 1
         text = text[:end] + re.sub(opening, "{", text[end:])
-    return re.sub(r"\s{3,}", "  ", text)
+    return re.sub(r"\s{3,}", "  ", without_surplus_marks(text))
 
 
 @cache

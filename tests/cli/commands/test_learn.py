@@ -26,6 +26,24 @@ def test_any_format_is_compared_with_any_other(in_process, draft, edited):
     assert done == (0, "Kessaryn | Kessarin\n", "")
 
 
+@pytest.mark.parametrize(("separator", "ending"), [("\t", "tsv"), (";", "tsv"), (",", "csv")])
+def test_a_table_is_read_as_a_spreadsheet_saves_it(in_process, separator, ending):
+    call("Kessarin").save("draft.txt")
+    rows = [
+        ["Third quarter"],
+        [],
+        ["Start", "Text"],
+        ["0", '"Welcome, to the Kessaryn earnings call."'],
+    ]
+    Path(f"edited.{ending}").write_text("\r\n".join(map(separator.join, rows)), "utf-16")
+    assert in_process("learn", "draft.txt", f"edited.{ending}")[1] == "Kessaryn | Kessarin\n"
+
+
+def test_a_draft_with_endless_combining_marks_is_refused(in_process):
+    Path("draft.txt").write_text("a" + "\u0301\u0316" * 40_000, "utf-8")
+    assert "30 combining marks" in in_process("learn", "draft.txt", "draft.txt")[2]
+
+
 @pytest.mark.parametrize("field", ["text", "segments", "words"])
 def test_an_edit_to_any_copy_in_json_counts(in_process, field):
     call("Kessarin").save("draft.json")

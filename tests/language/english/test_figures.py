@@ -158,6 +158,7 @@ def test_figures_are_written_as_in_a_newspaper(case):
     from thirty to twenty thousand | between one hundred and fifty thousand
     two thirds | a tenth | twenty three hundredths | ten and three quarters | two and a half weeks
     half a million dollars | a million and a half | thanks a million | a couple hundred
+    the score was twenty twenty one
     it costs nineteen ninety nine | twenty twenty vision | about twenty thirty minutes
     eleven seventy five to twelve dollars | five dollars fifty | a dollar fifty | two million five
     at one point five people left | version one point two point three | five foot ten

@@ -84,7 +84,11 @@ def _is_paired_year(phrase: Phrase, year: int) -> bool:
         return is_cued and not (may_be_time or (is_guess and is_plural(after)))
     if is_dated:
         return True
-    if phrase.is_near({"hindsight"}) or _may_be_price(phrase, year) or _may_be_time(phrase, year):
+    if (
+        phrase.is_near({"hindsight", "score"})
+        or _may_be_price(phrase, year)
+        or _may_be_time(phrase, year)
+    ):
         return False
     if year == 2025:
         return before not in _BEFORE_GUESS

@@ -92,3 +92,7 @@ def test_most_listed_terms_of_real_documents_are_found_in_short_lists(data):
 @pytest.mark.parametrize("text", ["We teach {} here.", "{} is what we teach.", "Skills\n{}\n"])
 def test_a_sign_that_is_part_of_a_name_stays(name, text):
     assert terms_in_text(text.format(name)) == [name]
+
+
+def test_a_terminals_colours_are_no_part_of_a_name():
+    assert terms_in_text("We met \x1b[1;32mExane\x1b[0m today.") == ["Exane"]

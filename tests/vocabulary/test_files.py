@@ -151,6 +151,8 @@ def test_a_weight_of_zero_is_not_taken_for_an_empty_cell():
         ("a.json", '["Sify",\n"Exane"', "line 2: not valid JSON"),
         ("a.json", '{"Sify": 2}', "must be a list"),
         ("a.json", '["Sify", {"owner": "Exane"}]', 'item 2: has no "term"'),
+        ("a.json", '[{"sounds_like": ["win"]}]', 'item 1: has no "term"'),
+        ("a.txt", "Exane\nSi\0fy", "line 2: holds a control character"),
         ("a.json", '[["Sify"]]', "item 1: a term is a string"),
         ("a.json", "[" * 500_000, "too deep"),  # Python 3.13 can nest 10,000 deep.
         ("a.xlsx", "Sify", "not an xlsx workbook"),

@@ -43,6 +43,8 @@ def test_a_phrase_is_a_term_by_every_door(phrase, form):
         ('Exane, "Crosby, Stills & Nash"', ["Exane", "Crosby, Stills & Nash"]),
         ("Exane\nCrosby, Stills & Nash\nSify", ["Exane", "Crosby, Stills & Nash", "Sify"]),
         ("Lee, Ann\nRay, Bob\nFox, Cy", ["Lee, Ann", "Ray, Bob", "Fox, Cy"]),
+        ("Exane (a broker), Sify, R&D", ["Exane (a broker)", "Sify", "R&D"]),
+        ("| Veltrane | Quorvia |", ["Veltrane", "Quorvia"]),
         ("Nguyen | win, maybe", ["Nguyen | win, maybe"]),
         ("Where is my order\nThis is it", ["Where is my order", "This is it"]),
         ("EBITDA: earnings before interest, taxes, and all the rest", ["EBITDA"]),
@@ -73,6 +75,7 @@ def test_a_line_that_may_be_several_terms_draws_a_warning():
         ('["Exane", "Sify"]', ["Exane", "Sify"]),
         ("# analysts, by firm\nNguyen | win\nC#", ["Nguyen | win", "C#"]),
         ("Product, Brand, Exane", ["Product", "Brand", "Exane"]),
+        ("we are the champions\nExane", ["we are the champions", "Exane"]),
         ("[Exane, Sify]", ["Exane", "Sify"]),
         (
             "Exane, Sify\nZyntara\nNguyen | win, R&D",

@@ -21,6 +21,9 @@ _Words: TypeAlias = tuple[str, ...]
 MOST_WORDS = 8
 _MOST_CHARACTERS = 80
 _PLAIN = str.maketrans("‘’ʼ‐‑", "'''--")
+_UNSAID = re.compile(
+    "[™℠®©¹²³\u00ad\u200b\ufeff]|\x1b\\[[\\d;]*+[mK]"
+)  # With a terminal's colours.
 _WORD = re.compile(r"(?:(?<![\w.])\.(?=NET\b|Net\b))?[^\W_]+[+#]*")
 _SIGNED = re.compile(r"\.\w+|[^\W\d_]\w*[+#]+|[A-Z]\*[A-Z]{2,}")
 _EDGES = re.compile(r"^(?:(?!\.(?:NET|Net)\b)[\W_])+|[^\w+#]+$")
@@ -60,7 +63,7 @@ def distinct(terms: Iterable[str]) -> list[str]:
 def normalize(text: str) -> str:
     """Unify apostrophes and hyphens, expand ligatures and drop trade marks."""
     # NFKC would turn Acme™ into AcmeTM, and the footnote in Acme² into Acme2.
-    text = without_surplus_marks(re.sub("[™℠®©¹²³\u00ad\u200b\ufeff]", "", text))
+    text = without_surplus_marks(_UNSAID.sub("", text))
     return unicodedata.normalize("NFKC", text).translate(_PLAIN)
 
 

@@ -33,6 +33,7 @@ def text_table(text: str, name: str) -> Table:
             if line.strip() and not is_comment(line) and not _RULE.fullmatch(line):
                 line = marker.sub("", line).rstrip().rstrip(",;")
                 if "|" in line:  # Here tabs only line up the ways of saying a term.
+                    line = line.strip("| ") if line[0] + line[-1] == "||" else line
                     line = "|".join(part.strip() for part in line.split("|"))
                 yield Row(number, line.split("\t") if "\t" in line else [line])
 

@@ -13,6 +13,7 @@ from earmark.vocabulary.reading import Reading, example
 from earmark.vocabulary.terms import MAX_TERMS, too_many_terms
 
 MAX_PROSE_IN_A_PROMPT = 100_000
+_ENCLOSED = re.compile(r'"[^"]*"|“[^“”]*”|\([^()]*\)')
 # A glossary defines each term once, and a speaker has many turns.
 _LEAST_TURNS_A_SPEAKER = 2
 
@@ -69,7 +70,8 @@ def one_term_each(items: list[Item], reading: Reading) -> list[Item]:
             f"{reading.name}: more than {MAX_PROSE_IN_A_PROMPT:,} characters of prose, the limit"
         )
     if prose:
-        reading.note(f"{example(prose)} reads as prose, so only its names are taken")
+        say = reading.warn if kept else reading.note  # Among terms, it may be one.
+        say(f"{example(prose)} reads as prose, so only its names are taken")
     return kept + _names(prose, "\n", reading)
 
 
@@ -84,6 +86,7 @@ def _is_one_entry(item: Item, is_prompt: bool, has_speakers: bool) -> bool:
         return False
     if "|" in text or ARROW.search(text):
         return True
+    text = _ENCLOSED.sub("", text) if len(_parts(text)) > 1 else text  # `Exane (a broker), Sify`
     mark = None if has_speakers else DEFINITION_MARK.search(text)
     term = text[: mark.start()] if mark else ""
     return bool(term) and not (english.COMMA.search(term) or is_sentence(term) or _is_label(term))
@@ -104,8 +107,8 @@ def _pieces(line: str, is_prompt: bool) -> Iterator[_Piece]:
         is_wordy = 3 * clauses > len(parts) or (clauses and sentence.count(" ") >= 4 * len(parts))
         if (is_wordy and not is_labelled) or english.GREETING.match(sentence):
             # On a line of its own, `Where is my order` may be a phrase to listen for.
-            is_whole = is_prompt or sentence.count(" ") > 6 or not sentence[-1].isalnum()
-            yield _Piece(sentence, is_prose=is_whole)
+            is_long_or_ended = sentence.count(" ") > 6 or not sentence[-1].isalnum()
+            yield _Piece(sentence, is_long_or_ended or (is_prompt and not sentence.islower()))
             continue
         for part in parts:
             if part[0].isupper() and is_sentence(part):
@@ -118,7 +121,7 @@ def _parts(sentence: str) -> list[str]:
     """Split at the commas that are outside quotes and brackets."""
     if sentence[:1] + sentence[-1:] == "[]" and sentence.count("[") == 1:
         sentence = sentence[1:-1]
-    hidden = re.sub(r'"[^"]*"|“[^“”]*”|\([^()]*\)', lambda found: "_" * len(found[0]), sentence)
+    hidden = _ENCLOSED.sub(lambda found: "_" * len(found[0]), sentence)
     ends = [found.start() for found in english.COMMA.finditer(hidden)]
     parts = (
         sentence[start + 1 : end] for start, end in zip([-1, *ends], [*ends, None], strict=True)

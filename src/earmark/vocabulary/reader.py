@@ -20,7 +20,7 @@ from earmark.vocabulary.workbooks import workbook_tables
 MAX_BYTES = 10_000_000
 
 # Rich text, PDF and markup can pass for plain text; other binary files hold control codes.
-_NOT_TEXT = re.compile(r"\A(?:\{\\rtf|%PDF-|\s*<(?i:\?xml|!doctype|html))|[\x00-\x08]")
+_NOT_TEXT = re.compile(r"\A(?:\{\\rtf|%PDF-|\s*<(?i:\?xml|!doctype|html))|([\x00-\x08])")
 # Left round a list that was copied from a chat or a Markdown page.
 _CODE_FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
 _JSON = re.compile(r'\s*(\[\s*["{]|\{\s*")')
@@ -67,8 +67,12 @@ def _entries(content: bytes | str, reading: Reading) -> Iterator[Entry]:
         return map(Term, terms_in_document(content, name, reading.warn))
     elif suffix in (".xlsx", ".ods") or content.startswith(b"PK\x03\x04"):
         return table_entries(workbook_tables(content, reading), reading)
-    elif _NOT_TEXT.search(whole := decode_text(content, name, reading.warn)):
-        raise InputError(f"{name}: not a list of terms; save it as plain text, CSV, xlsx or JSON")
+    elif found := _NOT_TEXT.search(whole := decode_text(content, name, reading.warn)):
+        line = len(whole[: found.end()].splitlines())
+        cause = f", line {line}: holds a control character, so it is" if found[1] else ":"
+        raise InputError(
+            f"{name}{cause} not a list of terms; save it as plain text, CSV, xlsx or JSON"
+        )
     # In Markdown, only a fence round the whole file is left from copying it.
     has_own_fences = suffix in MARKDOWN_SUFFIXES and not whole.lstrip().startswith("```")
     return _text_entries(whole if has_own_fences else _CODE_FENCE.sub("", whole), suffix, reading)

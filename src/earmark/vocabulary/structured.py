@@ -129,7 +129,8 @@ class _Walker:
             else:
                 for place, item in group:
                     holds_more = any(isinstance(each, list | dict) for each in item.values())
-                    if not (holds_more or (self._keys_may_be_terms and len(item) == 1)):
+                    is_keyed = holds_more or (self._keys_may_be_terms and len(item) == 1)
+                    if not is_keyed or Role.SOUNDS_LIKE in roles_of(item):
                         raise InputError(f'{place}: has no "term"')
                     yield from self._mapping(item, place, depth + 1)
 

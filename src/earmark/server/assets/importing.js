@@ -1,19 +1,23 @@
 // Files and pasted text that add to the list. The server reads them, one at a time.
 import { byId, counted, element, noteItems } from "./elements.js";
-import { addToList, listText, setList } from "./list.js";
+import { onErase, untilErased } from "./erasing.js";
+import { addToList, listText, replaceInList } from "./list.js";
 import { KeyError, askJson, server, within } from "./server.js";
 
-const KEY_TYPED_MILLISECONDS = 600;
+const TYPED_MILLISECONDS = 600;
 const waitingForKey = [];
 let reading = Promise.resolve();
 let keyTimer;
+let checkTimer;
+let doubts = [];
 let released;
 
 export function addTermsFrom(file) {
   const note = element("li", `Reading ${file.name}…`);
+  const signal = untilErased();
   byId("term-notes").prepend(note);
   enqueue(file.name, note, async () => {
-    const found = await askJson("terms", { file: within(server.maxDocumentBytes, file) });
+    const found = await askJson("terms", { file: within(server.maxDocumentBytes, file) }, signal);
     note.textContent = `${file.name}: added ${counted(addToList(found.terms), "term")}`;
     const notes = found.notes.map((text) => element("li", text));
     note.after(...notes, noteItems(found.warnings, found.skipped_terms));
@@ -29,6 +33,7 @@ export async function listIsRead() {
 
 function enqueue(name, note, read) {
   reading = reading.then(read).catch((error) => {
+    if (error.name === "AbortError") return;
     const isKey = error instanceof KeyError;
     if (isKey) waitingForKey.push([name, note, read]);
     const text = error.message.startsWith(name) ? error.message : `${name}: ${error.message}`;
@@ -39,17 +44,32 @@ function enqueue(name, note, read) {
 /** Put a term on each line, where `text` in the box has commas between them or is prose. */
 function tidy(text) {
   const note = element("li", []);
+  const signal = untilErased();
   enqueue("The list", note, async () => {
-    const { lines } = await askJson("lines", { terms: text });
-    const at = listText().lastIndexOf(text);
-    if (!lines || at < 0) return;
-    const [before, after] = [listText().slice(0, at), listText().slice(at + text.length)];
-    setList([before.trimEnd(), ...lines, after.trimStart()].filter(Boolean).join("\n"));
+    const { lines } = await askJson("lines", { terms: text }, signal);
+    if (!lines || !replaceInList(text, lines)) return;
+    check();
     note.textContent = `Read as ${counted(lines.length, "term")}. To keep a phrase or a name with a comma whole, put it in "quotes".`;
     byId("term-notes").prepend(note);
   });
 }
 
+/** Show what may be misread in the box. A failure can wait, since transcribing reports it. */
+async function check() {
+  const text = listText();
+  const found = text.trim() && (await askJson("lines", { terms: text }, untilErased()).catch(() => null));
+  if (text !== listText()) return;
+  for (const note of doubts) note.remove();
+  doubts = [...noteItems(found?.warnings ?? []).children];
+  byId("term-notes").prepend(...doubts);
+}
+
+function checkSoon() {
+  clearTimeout(checkTimer);
+  checkTimer = setTimeout(check, TYPED_MILLISECONDS);
+}
+
+byId("terms").addEventListener("input", checkSoon);
 byId("terms").addEventListener("paste", (event) => {
   const text = event.clipboardData.getData("text/plain").replace(/\r\n?/g, "\n").trim();
   if (/[,;，、；.]/.test(text)) tidy(text);
@@ -66,5 +86,8 @@ addEventListener("pointerdown", () => {
 });
 byId("key").addEventListener("input", () => {
   clearTimeout(keyTimer);
-  keyTimer = setTimeout(listIsRead, KEY_TYPED_MILLISECONDS);
+  keyTimer = setTimeout(listIsRead, TYPED_MILLISECONDS);
+  checkSoon();
 });
+onErase(() => waitingForKey.splice(0));
+checkSoon();

@@ -15,11 +15,28 @@ export function setList(text) {
   save();
 }
 
+/** Put lines in place of `text`, unless it is gone or the user has typed on at its end. */
+export function replaceInList(text, lines) {
+  const at = box.value.lastIndexOf(text);
+  const [before, after] = [box.value.slice(0, at), box.value.slice(at + text.length)];
+  if (at < 0 || /^.*\S/.test(after)) return false;
+  const [caret, length] = [box.selectionStart, box.value.length];
+  setList(before + (/\S.*$/.test(before.slice(-500)) ? "\n" : "") + lines.join("\n") + after);
+  const place = caret <= at ? caret : box.value.length - Math.min(length - caret, after.length);
+  box.setSelectionRange(place, place);
+  return true;
+}
+
 /** Add entries such as `Nguyen | win`. Gives the number of lines that were added or gained an alias. */
 export function addToList(entries) {
   const { lines, count } = merged(entries);
-  if (count) {
-    setList(lines.join("\n"));
+  if (!count) return 0;
+  const above = box.value.slice(0, box.selectionStart).split("\n");
+  setList(lines.join("\n"));
+  if (isTyping()) {
+    const place = [...lines.slice(0, above.length - 1), above.at(-1)].join("\n").length;
+    box.setSelectionRange(place, place);
+  } else {
     box.scrollTop = box.scrollHeight;
   }
   return count;
@@ -28,7 +45,9 @@ export function addToList(entries) {
 export const isListed = (entry) => !merged([entry]).count;
 
 function merged(entries) {
-  const lines = box.value.trim() ? box.value.trimEnd().split("\n") : [];
+  // The line that is being typed stays, even if it is empty so far.
+  const kept = isTyping() ? box.value : box.value.trimEnd();
+  const lines = kept ? kept.split("\n") : [];
   const places = new Map(lines.map((line, at) => [folded(partsOf(line)[0]), at]));
   let count = 0;
   for (const entry of entries) {
@@ -49,6 +68,7 @@ function merged(entries) {
   return { lines, count };
 }
 
+const isTyping = () => document.activeElement === box;
 const partsOf = (line) => line.split("|").map((part) => part.trim().replace(/^"([^"]*)"$/, "$1"));
 const folded = (text) => text.normalize().toLowerCase();
 

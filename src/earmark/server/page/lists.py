@@ -35,11 +35,7 @@ def typed_list(text: str) -> Vocabulary:
 def checked(text: str) -> dict[str, object]:
     """What the user should know of typed text. Commas or prose also give lines to replace it."""
     found = Vocabulary.of(reading := read_list(text, _BOX))
-    return {
-        "lines": [*map(_line, found)] if reading.is_split else None,
-        "warnings": found.warnings,
-        "skipped_terms": [asdict(skipped) for skipped in found.skipped],
-    }
+    return {"lines": [*map(_line, found)] if reading.is_split else None, "warnings": found.warnings}
 
 
 def learnt(draft: str, edited: str, listed: str) -> list[str]:

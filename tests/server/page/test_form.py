@@ -10,6 +10,7 @@ import pptx
 import pytest
 from playwright.sync_api import expect
 
+from earmark.server.page.worker import Worker
 from earmark.transcript import Correction, Word
 from tests.media import media, tone
 from tests.server.fakes import Dialogue, Echo, Scripted, recording, running, until
@@ -125,6 +126,8 @@ def test_without_the_documents_extra_the_page_works_and_says_how_to_get_docx(
 ):
     for name in [name for name in sys.modules if name.partition(".")[0] == "docx"]:
         monkeypatch.setitem(sys.modules, name, None)
+    # The package is missing only from this process.
+    monkeypatch.setattr(Worker, "call", lambda self, function, *given: function(*given))
     transcribe(page, url)
     page.click("#download-menu summary")
     page.get_by_role("button", name="docx").click()

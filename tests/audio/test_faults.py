@@ -9,7 +9,7 @@ import av
 import numpy as np
 import pytest
 
-from earmark.audio import Recording, containers, failures, recording, track
+from earmark.audio import Recording, containers, failures, opening, track
 from earmark.audio.samples import Mixer
 from earmark.errors import EarmarkError, InputError, OutOfMemoryError
 from tests.audio.sounds import clock, harmonics, hiss, vowel
@@ -157,7 +157,7 @@ def test_a_full_disk_is_not_blamed_on_a_pipe(monkeypatch):
             return False
 
     full = OSError(errno.ENOSPC, "No space left on device")
-    monkeypatch.setattr(recording.tempfile, "TemporaryFile", failing(full))
+    monkeypatch.setattr(opening.tempfile, "TemporaryFile", failing(full))
     with pytest.raises(EarmarkError, match="cannot write a temporary copy: No space") as caught:
         Recording(Pipe(b"RIFF")).read()
     assert not isinstance(caught.value, InputError)

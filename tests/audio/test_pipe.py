@@ -75,9 +75,22 @@ def test_a_container_keeps_its_own_rate(caplog):
     assert "not --rate" in caplog.text
 
 
-def test_a_second_track_is_not_left_out_silently(caplog):
-    heard(media("matroska", "flac", tone(1), tone(1)))
-    assert "only the main one" in caplog.text
+def test_every_track_is_heard(caplog):
+    samples = heard(media("matroska", "flac", tone(1), tone(2, hertz=700)))
+    assert len(samples) == 32_000
+    assert min(level(samples[:16_000]), level(samples, 700)) > 0.14
+    assert not caplog.text
+
+
+def test_a_track_that_stops_does_not_hold_up_the_others(caplog):
+    with piped(media("matroska", "pcm_s16le", tone(1), tone(40)), stays_open=True) as file:
+        pipe, seconds = Pipe(file.fileno(), "stdin"), 0
+        for chunk in pipe.chunks():
+            seconds += len(chunk.samples) / chunk.rate
+            if seconds > 30:
+                pipe.stop()
+    assert seconds == pytest.approx(40)
+    assert "an audio track has stopped" in caplog.text
 
 
 def test_damage_is_reported_and_the_clock_is_kept(caplog):

@@ -9,14 +9,15 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain, tee
 
 import av
 import numpy as np
 
 from earmark.audio.containers import chosen_tracks, open_bytes
 from earmark.audio.failures import check_memory, reading
-from earmark.audio.samples import HIGHEST_RATE, LOWEST_RATE, Chunk
-from earmark.audio.track import Track, clock
+from earmark.audio.samples import HIGHEST_RATE, LOWEST_RATE, SAMPLE_RATE, Chunk, overlaid, to_mono
+from earmark.audio.track import Packets, Track, clock
 from earmark.errors import InputError
 
 log = logging.getLogger("earmark.audio")
@@ -27,6 +28,8 @@ _LAST_WAIT_SECONDS = 0.2
 # or, from a sender that is far ahead of the clock, up to this much audio.
 _LAST_AUDIO_SECONDS = 30
 _CHUNK_SECONDS = 0.05
+# Muxers keep tracks far closer together than this; FFmpeg's allows 10 s at the most.
+_LONGEST_WAIT_SECONDS = 12
 # With its defaults, FFmpeg studies 2 to 5 s of MP3, AAC or FLV before it gives any of it.
 _OPTIONS = {"analyzeduration": "100000", "max_probe_packets": "1", "formatprobesize": "131072"}
 _SIGNATURES = (b"RIFF", b"RF64", b"OggS", b"fLaC", b"\x1aE\xdf\xa3", b"ID3\3", b"ID3\4", b"FLV\1")
@@ -97,22 +100,44 @@ class Pipe:
         with container:
             if not container.streams.audio and container.format.name.endswith("_pipe"):
                 raise self._undecodable(is_mp4)  # Raw samples can pass for a picture.
-            main, *others = chosen_tracks(container, self.name)
-            if others:
-                log.warning("%s: only the main one of its audio tracks is heard", self.name)
-            track, reported = Track(container, main), 0
-            for chunk in track.chunks(_CHUNK_SECONDS):
-                reported = self._report(track, reported)
-                yield chunk
-            if not track.seconds and (track.damage or is_mp4):
+            indices = chosen_tracks(container, self.name)
+            tracks = [
+                Track(container, index, self._while_sent(packets, index, indices))
+                for index, packets in zip(
+                    indices, tee(container.demux(), len(indices)), strict=True
+                )
+            ]
+            chunks = [self._reported(track) for track in tracks]
+            if len(chunks) == 1:
+                yield from chunks[0]
+            else:
+                mix = overlaid([to_mono(each, _CHUNK_SECONDS) for each in chunks], _CHUNK_SECONDS)
+                yield from (Chunk(SAMPLE_RATE, block[:, None]) for block in mix)
+            if not any(track.seconds for track in tracks) and (tracks[0].damage or is_mp4):
                 raise self._undecodable(is_mp4)
-            self._report(track, reported)
 
-    def _report(self, track: Track, reported: int) -> int:
-        if not self._bytes.is_stopped:
-            for seconds in track.damage[reported:]:
-                log.warning("%s: audio is damaged or missing at %s", self.name, clock(seconds))
-        return len(track.damage)
+    def _while_sent(self, packets: Packets, index: int, indices: list[int]) -> Packets:
+        """Ends if only other tracks arrive, which would otherwise wait for this one."""
+        waited = dict.fromkeys(indices, 0.0)
+        for packet in packets:
+            if packet.stream_index == index:
+                waited = dict.fromkeys(indices, 0.0)
+            elif packet.stream_index in waited and packet.duration and packet.time_base:
+                waited[packet.stream_index] += float(packet.duration * packet.time_base)
+                if waited[packet.stream_index] > _LONGEST_WAIT_SECONDS:
+                    log.warning("%s: an audio track has stopped, and is left out", self.name)
+                    return
+            yield packet
+
+    def _reported(self, track: Track) -> Iterator[Chunk]:
+        reported = 0
+        for chunk in chain(track.chunks(_CHUNK_SECONDS), [None]):
+            if track.seconds and not self._bytes.is_stopped:
+                for seconds in track.damage[reported:]:
+                    log.warning("%s: audio is damaged or missing at %s", self.name, clock(seconds))
+            reported = len(track.damage)
+            if chunk:
+                yield chunk
 
     def _undecodable(self, is_mp4: bool) -> InputError:
         if is_mp4:

@@ -3,18 +3,18 @@
 import io
 import logging
 import os
-import tempfile
 import weakref
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, Any, BinaryIO, TypeAlias
+from typing import Any, BinaryIO, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from earmark.audio.containers import chosen_tracks, ends_early, open_container
 from earmark.audio.failures import reading
+from earmark.audio.opening import copied, opened
 from earmark.audio.samples import (
     SAMPLE_RATE,
     Chunk,
@@ -26,10 +26,9 @@ from earmark.audio.samples import (
     to_mono,
 )
 from earmark.audio.track import Track, clock
-from earmark.errors import EarmarkError, InputError, UsageError
+from earmark.errors import InputError, UsageError, check_cancelled
 
 MAX_HOURS = 24
-_COPY_BYTES = 2**20
 
 Audio: TypeAlias = str | os.PathLike[str] | BinaryIO | NDArray[Any]
 
@@ -42,7 +41,7 @@ class Recording:
     def __init__(
         self, audio: Audio, sample_rate: int | None = None, name: str | None = None
     ) -> None:
-        self._audio: Audio | IO[bytes] = audio
+        self._audio: Audio = audio
         self.name = name or _name(audio)
         self.seconds_expected: float | None = None
         """The length that the file declares, known once reading has begun."""
@@ -65,13 +64,20 @@ class Recording:
 
     @property
     def channel_counts(self) -> list[int]:
-        """Of each track that is read. Only the file's header is read for this."""
+        """The most that each track has at any time. Little or no audio is decoded for this."""
         if isinstance(self._audio, np.ndarray):
             return [min(self._audio.shape) if self._audio.ndim == 2 else 1]
         if not self._channel_counts:
             with self._tracks() as (tracks, _):
-                self._channel_counts = [track.channel_count for track in tracks]
+                self._channel_counts = [track.most_channels() for track in tracks]
         return self._channel_counts
+
+    def seconds_in_header(self) -> float | None:
+        """`seconds_expected`, before reading has begun."""
+        if not isinstance(self._audio, np.ndarray):
+            with self._tracks():
+                pass
+        return self.seconds_expected
 
     def blocks(self) -> Iterator[Samples]:
         """The mix of all channels, from the start."""
@@ -93,6 +99,7 @@ class Recording:
     def _counted(self, blocks: Iterable[Samples]) -> Iterator[Samples]:
         count = 0
         for block in blocks:
+            check_cancelled()
             count += len(block)
             self.seconds_read = count / SAMPLE_RATE
             self._check_length(self.seconds_read)
@@ -111,7 +118,7 @@ class Recording:
                 self._is_reported = True
 
     @contextmanager
-    def _tracks(self) -> Iterator[tuple[list[Track], IO[bytes]]]:
+    def _tracks(self) -> Iterator[tuple[list[Track], BinaryIO]]:
         try:
             with reading(self.name), ExitStack() as stack:
                 file = self._opened(stack)
@@ -127,7 +134,7 @@ class Recording:
         except OSError as error:
             raise InputError(f"{self.name}: {error.strerror or f'cannot {error}'}") from error
 
-    def _seconds_declared(self, tracks: list[Track], file: IO[bytes]) -> float:
+    def _seconds_declared(self, tracks: list[Track], file: BinaryIO) -> float:
         """Or 0. A length past the limit may be only the distance between two clocks."""
         longest = max(tracks, key=lambda track: track.seconds_declared or 0)
         seconds = longest.seconds_declared or 0
@@ -137,44 +144,31 @@ class Recording:
                     return 0
         return seconds
 
-    def _opened(self, stack: ExitStack) -> IO[bytes]:
-        file: IO[bytes]
+    def _opened(self, stack: ExitStack) -> BinaryIO:
+        file: BinaryIO
         source = self._audio
         assert not isinstance(source, np.ndarray)
         if isinstance(source, str | os.PathLike):
             if "\0" in str(source) or ("://" in str(source) and not Path(source).exists()):
                 raise InputError(f"{self.name}: not a file; Earmark does not fetch URLs")
-            file = stack.enter_context(Path(source).open("rb"))  # noqa: SIM115
+            file = opened(Path(source))
+            file = stack.enter_context(file) if Path(source).is_file() else self._kept(file)
         elif getattr(source, "closed", False):
             raise UsageError(f"{self.name}: the file is closed")
         else:
             file = source
         if not (hasattr(file, "seekable") and file.seekable()):
-            # MP4 usually keeps its index at the end, and channels are read one after another.
-            file = self._audio = self._copied(file)
+            file = self._kept(copied(file, self.name))
         file.seek(0)
         if not file.read(1):
             raise InputError(f"{self.name}: the file is empty")
         return file
 
-    def _copied(self, pipe: IO[bytes]) -> IO[bytes]:
-        with self._copying():
-            copy = tempfile.TemporaryFile()  # noqa: SIM115
-        weakref.finalize(self, _discard, copy)
-        while data := pipe.read(_COPY_BYTES):
-            with self._copying():
-                copy.write(data)
-                copy.flush()
+    def _kept(self, copy: BinaryIO) -> BinaryIO:
+        """A pipe can be read only once, so its copy stands for it from now on."""
+        self._audio = copy
+        weakref.finalize(self, copy.close)
         return copy
-
-    @contextmanager
-    def _copying(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise EarmarkError(
-                f"{self.name}: cannot write a temporary copy: {error.strerror}"
-            ) from error
 
     def _expect(self, seconds: float) -> None:
         self._check_length(seconds)
@@ -188,7 +182,7 @@ class Recording:
         if seconds > MAX_HOURS * 3600:
             raise InputError(f"{self.name}: longer than {MAX_HOURS} hours, which is the limit")
 
-    def _report(self, tracks: list[Track], file: IO[bytes]) -> None:
+    def _report(self, tracks: list[Track], file: BinaryIO) -> None:
         if not any(track.seconds for track in tracks):
             if any(track.damage for track in tracks):
                 raise InputError(f"{self.name}: not a recording, or too damaged to decode")
@@ -207,11 +201,6 @@ class Recording:
             )
         elif ends_early(file):
             log.warning("%s: cut short at %s", self.name, clock(self.seconds_read))
-
-
-def _discard(copy: IO[bytes]) -> None:
-    with suppress(OSError):  # Closing tries again to write what the disk refused.
-        copy.close()
 
 
 def _name(audio: object) -> str:

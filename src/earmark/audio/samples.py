@@ -65,11 +65,11 @@ def check_array(array: NDArray[Any]) -> None:
         )
 
 
-def to_mono(chunks: Iterable[Chunk]) -> Iterator[Samples]:
+def to_mono(chunks: Iterable[Chunk], seconds: float = 1) -> Iterator[Samples]:
     """The rate and the channels may change on the way, as in a broadcast or in joined files."""
     for (rate, _), alike in groupby(chunks, lambda chunk: (chunk.rate, chunk.samples.shape[1])):
-        seconds = regrouped((chunk.samples for chunk in alike), rate)
-        yield from filter(len, map(Resampler(rate), chain(map(Mixer(rate), seconds), [None])))
+        blocks = regrouped((chunk.samples for chunk in alike), round(rate * seconds))
+        yield from filter(len, map(Resampler(rate), chain(map(Mixer(rate), blocks), [None])))
 
 
 def to_channels(chunks: Iterable[Chunk], count: int) -> Iterator[Samples]:
@@ -84,16 +84,18 @@ def to_channels(chunks: Iterable[Chunk], count: int) -> Iterator[Samples]:
             yield np.stack([np.mean(columns[at % given :: count], 0) for at in range(count)], 1)
 
 
-def overlaid(tracks: Sequence[Iterable[Samples]]) -> Iterator[Samples]:
-    """Mono tracks played together."""
-    return map(Mixer(SAMPLE_RATE), side_by_side(tracks, [1] * len(tracks)))
+def overlaid(tracks: Sequence[Iterable[Samples]], seconds: float = 1) -> Iterator[Samples]:
+    """Mono tracks played together, in blocks of `seconds`."""
+    return map(Mixer(SAMPLE_RATE), side_by_side(tracks, [1] * len(tracks), seconds))
 
 
-def side_by_side(tracks: Iterable[Iterable[Samples]], counts: Sequence[int]) -> Iterator[Samples]:
+def side_by_side(
+    tracks: Iterable[Iterable[Samples]], counts: Sequence[int], seconds: float = 1
+) -> Iterator[Samples]:
     """Tracks of `counts` channels as one of time by channel, to the end of the longest."""
     edges = list(pairwise([0, *accumulate(counts)]))
-    seconds = (regrouped(track, SAMPLE_RATE) for track in tracks)
-    for blocks in zip_longest(*seconds, fillvalue=np.zeros(0, np.float32)):
+    even = (regrouped(track, round(SAMPLE_RATE * seconds)) for track in tracks)
+    for blocks in zip_longest(*even, fillvalue=np.zeros(0, np.float32)):
         joined = np.zeros((max(map(len, blocks)), sum(counts)), np.float32)
         for block, (first, stop) in zip(blocks, edges, strict=True):
             joined[: len(block), first:stop] = block.reshape(len(block), stop - first)

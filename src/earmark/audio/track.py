@@ -1,9 +1,10 @@
 """Decoding one audio track to its end, past any damage, and on the recording's clock."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import timedelta
-from itertools import groupby
-from typing import Any
+from itertools import groupby, islice
+from typing import Any, TypeAlias
 
 import av
 import numpy as np
@@ -12,6 +13,9 @@ from av.container import InputContainer
 from earmark.audio.failures import check_memory
 from earmark.audio.samples import HIGHEST_RATE, LOWEST_RATE, Chunk, floats_of
 from earmark.audio.spikes import SpikeFinder
+from earmark.errors import check_cancelled
+
+Packets: TypeAlias = Iterator["av.Packet[Any]"]
 
 # Smaller gaps are jitter in the timestamps. Larger ones are a clock that was set anew.
 _SHORTEST_GAP_SECONDS, _LONGEST_GAP_SECONDS = 0.1, 3600.0
@@ -23,10 +27,17 @@ _LENGTH_TOLERANCE_SECONDS = 0.5
 _BARE_FRAMES = {"mp3", "aac", "ac3", "eac3", "dts", "amr", "loas"}
 # Padding or junk after such a frame arrives in the same packet.
 _LARGEST_BARE_FRAME_BYTES = 16_384
+# Other codecs state their channels in every packet. A look at one in about half a second will do.
+_FIXED_LAYOUTS, _PACKETS_A_LOOK = ("pcm_", "adpcm_", "flac", "alac"), 16
 
 
 class Track:
-    def __init__(self, container: InputContainer, index: int) -> None:
+    """`packets` stands in for the container's own, where several tracks share one reading."""
+
+    def __init__(
+        self, container: InputContainer, index: int, packets: Packets | None = None
+    ) -> None:
+        self._demuxed = packets
         self._container, self.index = container, index
         stream = container.streams[index]
         assert isinstance(stream, av.AudioStream)
@@ -40,11 +51,6 @@ class Track:
         """How much has been decoded."""
         self.damage: list[float] = []
         """The times at which audio was missing or unreadable."""
-
-    @property
-    def channel_count(self) -> int:
-        """At the track's start."""
-        return max(self._stream.codec_context.layout.nb_channels, 1)
 
     @property
     def seconds_declared(self) -> float | None:
@@ -75,6 +81,17 @@ class Track:
                     return True
                 last = time
         return False
+
+    def most_channels(self) -> int:
+        """A broadcast or a joined file may turn from mono to stereo. Uses up the track."""
+        context = self._stream.codec_context
+        most = max(context.layout.nb_channels, 1)
+        if not context.name.startswith(_FIXED_LAYOUTS):
+            for packet in islice(self._packets(), 0, None, _PACKETS_A_LOOK):
+                check_cancelled()
+                with suppress(av.FFmpegError):  # Damage is reported when the track is read.
+                    most = max([most, *(f.layout.nb_channels for f in self._stream.decode(packet))])
+        return most
 
     def chunks(self, least_seconds: float = 1.0) -> Iterator[Chunk]:
         """Silence stands in for what is missing, so that later words keep their times.
@@ -155,7 +172,7 @@ class Track:
         """Ends with `None`, which drains the decoder."""
         index = self._stream.index
         try:
-            for packet in self._container.demux():
+            for packet in self._demuxed or self._container.demux():
                 if packet.stream_index == index:
                     if packet.size:
                         yield packet

@@ -2,10 +2,7 @@
 
 import hashlib
 import os
-import stat
 import sys
-import tempfile
-import time
 import weakref
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -13,7 +10,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from earmark.audio import SUFFIXES
-from earmark.errors import InputError, UsageError
+from earmark.audio.opening import copied, opened
+from earmark.errors import EarmarkError, InputError, UsageError
 from earmark.files import read_bytes
 
 STANDARD_INPUT = "stdin"
@@ -21,7 +19,7 @@ STANDARD_INPUT = "stdin"
 
 @dataclass(frozen=True)
 class Copy:
-    """A temporary file with no name, so that no kind of exit leaves it behind."""
+    """What a pipe was sent."""
 
     file: BinaryIO
     sha256: str
@@ -33,7 +31,7 @@ class Source:
     subfolder: Path = Path()
     """Where it lies below the folder that was named."""
     copy: Copy | None = None
-    """If it came from standard input. `path` is then only a name."""
+    """If it came through a pipe. `path` is then only a name."""
 
     @property
     def audio(self) -> Path | BinaryIO:
@@ -56,33 +54,34 @@ class Source:
         return self.copy.file.read()
 
 
-def find_sources(paths: Iterable[Path | str]) -> tuple[list[Source], list[InputError]]:
+def find_sources(paths: Iterable[Path | str]) -> tuple[list[Source], list[EarmarkError]]:
     """Each recording once, in the order given, and what is wrong with the other paths.
 
-    The string `-` is standard input, which is read to its end.
+    The string `-` is standard input. That, and any pipe that is named, is read to its end.
     """
     sources: dict[str, Source] = {}
-    problems: list[InputError] = []
+    problems: list[EarmarkError] = []
     for given in dict.fromkeys(paths):
-        if given == "-":
-            try:
-                sources["-"] = Source(Path(STANDARD_INPUT), copy=_copy_of_standard_input())
-            except InputError as error:
-                problems.append(error)
-            continue
-        path = Path(given)
+        path = Path(STANDARD_INPUT if given == "-" else given)
         try:
-            is_folder = stat.S_ISDIR(path.stat().st_mode)
+            if given == "-":
+                sources["-"] = _piped(path, copied(standard_input(), STANDARD_INPUT))
+            elif path.is_dir() or path.is_file():
+                found = list(_in_folder(path, problems)) if path.is_dir() else [Source(path)]
+                if not found:
+                    raise InputError(f"{path}: no recordings in this folder")
+                for source in found:
+                    sources.setdefault(os.path.realpath(source.path), source)
+            else:
+                sources[str(path)] = _piped(path, opened(path))
+        except UsageError:
+            raise
+        except EarmarkError as error:
+            problems.append(error)
         except OSError as error:
             is_url = path.parts[0] in ("http:", "https:")
             cause = "not a file; Earmark does not fetch URLs" if is_url else error.strerror
             problems.append(InputError(f"{path}: {cause}"))
-            continue
-        found = list(_in_folder(path, problems)) if is_folder else [Source(path)]
-        if not found:
-            problems.append(InputError(f"{path}: no recordings in this folder"))
-        for source in found:
-            sources.setdefault(os.path.realpath(source.path), source)
     return list(sources.values()), problems
 
 
@@ -94,38 +93,18 @@ def standard_input() -> BinaryIO:
     return sys.stdin.buffer
 
 
-def _copy_of_standard_input() -> Copy:
-    """Channels are read one after another, and an MP4 usually keeps its index at the end."""
-    source, digest = standard_input(), hashlib.sha256()
-    try:
-        file = tempfile.TemporaryFile()  # noqa: SIM115
-        for block in _blocks(source):
-            digest.update(block)
-            file.write(block)
-        file.flush()
-    except OSError as error:
-        problem = f"cannot keep a copy in {tempfile.gettempdir()}: {error.strerror}"
-        raise InputError(f"{STANDARD_INPUT}: {problem}") from error
-    if not file.tell():
-        file.close()
-        raise InputError(f"{STANDARD_INPUT}: is empty")
+def _piped(path: Path, file: BinaryIO) -> Source:
+    digest = hashlib.sha256()
+    while block := file.read(2**20):
+        digest.update(block)
     copy = Copy(file, digest.hexdigest())
     weakref.finalize(copy, file.close)
-    return copy
+    if not file.tell():
+        raise InputError(f"{path}: is empty")
+    return Source(path, copy=copy)
 
 
-def _blocks(source: BinaryIO) -> Iterator[bytes]:
-    try:
-        while (block := source.read(2**20)) != b"":
-            if block:
-                yield block
-            else:  # A pipe that its maker left non-blocking has nothing yet.
-                time.sleep(0.02)
-    except OSError as error:
-        raise InputError(f"{STANDARD_INPUT}: {error.strerror}") from error
-
-
-def _in_folder(top: Path, problems: list[InputError]) -> Iterator[Source]:
+def _in_folder(top: Path, problems: list[EarmarkError]) -> Iterator[Source]:
     """Hidden files are passed over: macOS leaves a `._call.mp3` beside each file it copies."""
 
     def unreadable(error: OSError) -> None:
@@ -140,4 +119,8 @@ def _in_folder(top: Path, problems: list[InputError]) -> Iterator[Source]:
         subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
         for name in sorted(names):
             if not name.startswith(".") and Path(name).suffix.lower() in SUFFIXES:
-                yield Source(Path(folder, name), Path(folder).relative_to(top))
+                path = Path(folder, name)
+                if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113
+                    problems.append(InputError(f"{path}: a pipe, device or socket, not a file"))
+                else:
+                    yield Source(path, Path(folder).relative_to(top))

@@ -54,6 +54,7 @@ def words(system, talks):
             "at once, mixed": (at_once, said(a, b, channels="mix")),
             "at once": (at_once, said(a, b)),
             "at once, 25 dB": (at_once, said(a + gain(b, -25), b + gain(a, -25))),
+            "at once, mix and microphone": (at_once, said(a + b, a)),
             "in turns, 25 dB": (turns, said(first + gain(second, -25), second + gain(first, -25))),
             "in turns, a room at 20 dB": (
                 turns,
@@ -81,7 +82,7 @@ def detection(talks):
                     (" as Opus", Recording(coded)),
                 ):
                     start = time.process_time()
-                    if bool(find_sides(recording)) != expected:
+                    if (len(find_sides(recording)) > 1) != expected:
                         wrong.append(kind + form)
                     if form and not expected:
                         seconds.append(time.process_time() - start)

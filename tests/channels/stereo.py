@@ -48,6 +48,17 @@ def tune(like, seed):
     return notes[: len(like)] * like.std() / notes.std()
 
 
+def filtered(talk, lowest, highest):
+    hertz = np.fft.rfftfreq(len(talk), 1 / SAMPLE_RATE)
+    return np.fft.irfft(np.fft.rfft(talk) * ((lowest <= hertz) & (hertz <= highest)), len(talk))
+
+
+def microphones(talks, decibels):
+    """One for each talk, which also hears the others, a little late and with the room's echoes."""
+    heard = [gain(delayed(x, 0.004) + room(x, 0.4, n) / 2, decibels) for n, x in enumerate(talks)]
+    return [x + sum(heard) - heard[n] + hiss(seconds(x), n) / 30 for n, x in enumerate(talks)]
+
+
 def _echoing(a, b):
     first, second = in_turns(a, b)
     return first, second + gain(delayed(first, 0.3), -20)
@@ -69,6 +80,11 @@ DIFFERENT = {
     "two microphones in a room": _one_room,
     "alike until the last 5 s": lambda a, b: (a, np.concatenate([a[:-80_000], b[-80_000:]])),
     "silent until the last 3 s": lambda a, b: (a, b * (clock(seconds(a)) > seconds(a) - 3)),
+    "mono for the first 5 s": lambda a, b: (a, np.concatenate([a[:80_000], b[80_000:]])),
+    "a mix and its microphone": lambda a, b: (a + b, a),
+    "a mix and its microphone, in turns": lambda a, b: (sum(in_turns(a, b)), in_turns(a, b)[0]),
+    "a mix and its faint microphone": lambda a, b: (a + b, gain(a, -20)),
+    "a microphone and a later mix": lambda a, b: (a, gain(delayed(a, 0.047), -10) + b),
 }
 ORDINARY = {
     "the same": lambda a, b: (a, a),
@@ -76,6 +92,10 @@ ORDINARY = {
     "antiphase": lambda a, b: (a, hiss(seconds(a)) / 5 - a),
     "delayed 20 ms": lambda a, b: (a, delayed(a, 0.02)),
     "delayed 500 ms": lambda a, b: (a, delayed(a, 0.5)),
+    "delayed 4 s": lambda a, b: (a, delayed(a, 4)),
+    "delayed, inverted and filtered": lambda a, b: (-filtered(delayed(a, 2.5), 300, 3400) / 3, a),
+    "one without bass": lambda a, b: (a, filtered(a, 1000, 8000) + hiss(seconds(a)) / 100),
+    "one clipped": lambda a, b: (np.clip(30 * a, -1, 1), a),
     "dry and reverberant": lambda a, b: (a, room(a, 1.5)),
     "both reverberant": lambda a, b: (room(a), room(a, seed=1)),
     "panned by 6 dB": lambda a, b: leaking(*in_turns(a, b), -6),
@@ -98,6 +118,10 @@ def talks():
         for name in ("sample.opus", "dialogue.opus")
     ]
     return [talk * (0.05 / talk.std()) for talk in both]
+
+
+def array(*channels):
+    return Recording(stacked(*channels), SAMPLE_RATE)
 
 
 def stacked(*channels):

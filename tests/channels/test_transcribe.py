@@ -53,6 +53,14 @@ def test_separating_and_restyling_are_done_for_a_users_system(own, caplog):
     assert "gives no times" in caplog.text
 
 
+def test_a_late_copy_is_left_out_for_a_users_system_too(own, caplog):
+    a, _ = talks()
+    assert own[0].transcribe(stacked(delayed(a, 3), a), **RATE).text == "Um, this is call A."
+    assert caplog.messages == [
+        "the recording: only channel 2 is used; the others repeat it or hold no speech"
+    ]
+
+
 def test_separating_one_channel_says_that_there_is_one(own, caplog):
     assert own[0].transcribe(talks()[0], channels="separate", **RATE).text == "Um, this is call A."
     assert "has one channel" in caplog.text

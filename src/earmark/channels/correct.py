@@ -46,11 +46,9 @@ def _in_sequence(turns: Sequence[Turn]) -> tuple[Passage, dict[tuple[float, floa
     passage, originals, clock = Passage([]), {}, 0.0
     for turn in turns:
         delay = clock - turn.span.start
-        for word in turn.passage.words:
-            passage.words.append(replace(word, start=word.start + delay, end=word.end + delay))
-        for fix in turn.passage.corrections:
-            late = replace(fix, start=fix.start + delay, end=fix.end + delay)
-            passage.corrections.append(late)
-            originals[late.start, late.end] = fix
+        late = turn.passage.shifted(delay)
+        passage.extend(late)
+        for fix, original in zip(late.corrections, turn.passage.corrections, strict=True):
+            originals[fix.start, fix.end] = original
         clock = turn.span.end + delay + 1
     return passage, originals

@@ -1,47 +1,51 @@
-"""Finding the channels that carry different speech, as the sides of a call do."""
+"""Finding the channels to transcribe, from their signals alone.
+
+Each voice reaches two channels at its own ratio of levels. If all speech has about one ratio,
+the channels are copies, whatever their gain, filter or delay. If the ratios are far apart, the
+channels carry different speech, and a ratio between them says whose each voice is. That holds for
+the sides of a call, for microphones in one room, and for a microphone beside a mix that has it.
+"""
 
 import logging
-from collections.abc import Callable
-from itertools import combinations
-from typing import TypeAlias
+from itertools import permutations
 
 import numpy as np
 from numpy.typing import NDArray
 
-from earmark.audio.recording import Recording
-from earmark.audio.samples import SAMPLE_RATE, Samples
-from earmark.channels.crosstalk import HOP, Cells, Frames, Path, Spectrogram, in_context, widened
+from earmark.audio import SAMPLE_RATE, Recording
+from earmark.channels.crosstalk import (
+    HOP,
+    Cells,
+    Frames,
+    Spectrogram,
+    Stretch,
+    fitted_copy,
+    smoothed,
+    stretches,
+)
+from earmark.channels.split import LEAST_FRAMES, VOICE_SHARE, Ending, Side
 
-log = logging.getLogger("earmark.audio")
-
-Matrix: TypeAlias = NDArray[np.float64]
+log = logging.getLogger(__name__)
 
 MOST_CHANNELS = 16
 """Each is compared with every other, which for more would take longer than transcribing."""
 
-_SECONDS_BETWEEN_CALLS = 300
-# Two voices that each lead on their own channel by 10 dB differ by 20. Less is a stereo image.
-_MARGIN_DECIBELS, _LEAD_DECIBELS = 20, 12
-_LEAST_SHARE = 0.6
-# The vowel of one short word.
-_LEAST_SECONDS = 0.15
-# The echoes of a hall pass for a voice now and then, by up to this much in a stretch.
-_CHANCE_SECONDS, _CERTAIN_SECONDS = 0.03, 1.5
-# The share of a track's power that a lossy codec may add to it.
-_CODEC_NOISE = 0.03
-# Frames of 20 ms.
-_ALIKE_DECIBELS, _SHARED_FRAMES = 2, 50
-_NOTE_FRAMES, _NOTE_CORRELATION = 7, 0.9
-# Waveforms this alike are one signal: what they do not share is 30 dB down.
-_SAME_CORRELATION = 0.9995
-_SURROUND_COUNTS, _CENTRE, _LOW_FREQUENCIES = ([6], [8]), 2, 3
+# How far apart two channels' ratios must be. A reverberant or compressed copy reached 18.
+# Once a recording is split, a microphone that hears its neighbour well is still worth having.
+_SPREAD_DECIBELS, _NEIGHBOUR_DECIBELS = 20, 6
+# After balancing, each channel's own voice leads by this much, if the spread allows.
+_CLEAR_DECIBELS = 15
+# Where a channel is weaker than this for its level, it holds only noise and a codec's holes.
+_STOPBAND_DECIBELS = 20
+# Beyond this, what is left of a copy is a codec's noise and says nothing of the room.
+_DRIEST_DECIBELS = 20
+_NO_VOICE = -1000.0
+# In a mix, a copy that is later than this is heard as an echo.
+_ECHO_SAMPLES = SAMPLE_RATE // 20
 
 
-def find_sides(recording: Recording, meanwhile: Callable[[], None] | None = None) -> list[int]:
-    """The channels to transcribe apart, counted over all tracks; none if the mix will do.
-
-    `meanwhile` is called now and then in a long recording, and may raise to end the search.
-    """
+def find_sides(recording: Recording) -> list[Side]:
+    """The channels to transcribe, counted over all tracks; none if the mix will do."""
     count = sum(recording.channel_counts)
     if count == 1:
         return []
@@ -51,115 +55,145 @@ def find_sides(recording: Recording, meanwhile: Callable[[], None] | None = None
             *(recording.name, count, MOST_CHANNELS),
         )
         return []
-    seconds, due = np.zeros((count, count)), _SECONDS_BETWEEN_CALLS
-    covariances = []
-    for stretch, new in in_context(recording.channel_blocks()):
-        covariances.append(_covariance(stretch))
-        seconds += _own_seconds(stretch, new, covariances[-1], seconds >= _CERTAIN_SECONDS)
-        if count == 2 and min(seconds[0, 1], seconds[1, 0]) >= _CERTAIN_SECONDS:
-            break
-        if meanwhile and recording.seconds_read > due:
-            due += _SECONDS_BETWEEN_CALLS
-            meanwhile()
-    chance = _CHANCE_SECONDS * sum(map(_could_be_echoes, covariances))
-    own = seconds >= np.clip(chance, _LEAST_SECONDS, _CERTAIN_SECONDS)
-    sides: list[int] = []
-    for channel in _without_sums(np.array(covariances)):
-        if own[channel, sides].all():
-            sides.append(channel)
-    is_surround = (
-        recording.channel_counts in _SURROUND_COUNTS
-        and _CENTRE in sides
-        and not own[_LOW_FREQUENCIES].any()
-    )
-    differ = (own & own.T)[np.ix_(sides, sides)].any()
-    return sorted(sides) if differ and not is_surround else []
+    survey = _Survey(count)
+    for stretch in stretches(recording):
+        if np.abs(np.diff(stretch.audio)).max() <= np.abs(stretch.audio).max() / 1000:
+            continue  # Mono that was saved as stereo, which is common and needs no analysis.
+        survey.add(stretch)
+        if count == 2 and min(survey.lead[0, 1], survey.lead[1, 0]) >= _CLEAR_DECIBELS:
+            break  # Nothing later can change the outcome.
+    chosen = survey.distinct(_SPREAD_DECIBELS)
+    if len(chosen) == 1:
+        (best,) = chosen
+        return [Side(recording, best, {}, survey.ending(best))] if survey.mix_spoils(best) else []
+    chosen = survey.distinct(_NEIGHBOUR_DECIBELS)
+
+    def side(channel: int) -> Side:
+        others = {other: survey.balance(channel, other) for other in chosen if other != channel}
+        return Side(recording, channel, others)
+
+    # A mix differs from each of its sources, and has nothing left once all are taken out.
+    for channel in sorted(chosen, key=lambda at: survey.spread[at, chosen].sum()):
+        if len(chosen) > 2 and not side(channel).has_own_voice():
+            chosen.remove(channel)
+    chosen += survey.unpitched()
+    return [side(channel) for channel in sorted(chosen)]
 
 
-def _covariance(stretch: Samples) -> Matrix:
-    centred = stretch.astype(np.float64) - stretch.mean(axis=0)
-    return np.asarray(centred.T @ centred)
+class _Survey:
+    """What the channels have shown so far. Matrices are indexed by channel, then other channel."""
+
+    def __init__(self, count: int) -> None:
+        self.lead = np.full((count, count), _NO_VOICE)
+        """The most decibels by which a voice in the channel has been louder than in the other."""
+        self._overhangs = np.zeros((count, count), int)
+        """The delay, if it has a voice whose copy in the other would lie outside the recording."""
+        self._echoes = np.zeros((count, count), bool)
+        self._speech, self._power, self._floor = np.zeros((3, count))
+        """Frames of speech; mean power; the power of what goes on through the pauses."""
+
+    @property
+    def spread(self) -> NDArray[np.float64]:
+        """How far apart, in decibels, the ratios of two channels' voices are."""
+        return np.asarray(self.lead + self.lead.T)
+
+    @property
+    def _has_voice(self) -> NDArray[np.bool_]:
+        return np.asarray(self.lead.max(axis=1) > _NO_VOICE)
+
+    def add(self, stretch: Stretch) -> None:
+        channels = [stretch.spectrogram(at) for at in range(len(self.lead))]
+        speech = [_speech(channel, stretch) for channel in channels]
+        self._speech += np.sum(speech, axis=1)
+        powers = [np.square(channel.magnitude).sum(axis=1) for channel in channels]
+        self._power += np.mean(powers, axis=1)
+        self._floor += np.percentile(powers, 25, axis=1)
+        lead, apart = np.full((2, *self.lead.shape), _NO_VOICE)
+        for at, other in permutations(range(len(channels)), 2):
+            if speech[at].sum() < LEAST_FRAMES:
+                continue
+            delay = stretch.delay(other, at)
+            self._echoes[at, other] |= abs(delay) > _ECHO_SAMPLES
+            inside = stretch.overlap(delay)
+            if (speech[at] & ~inside).sum() >= LEAST_FRAMES:
+                self._overhangs[at, other] = delay
+            ceiling = _ceiling(channels[at], stretch.spectrogram(other, delay), channels[other])
+            leads = np.where(
+                speech[at] & inside, channels[at].lead(ceiling, VOICE_SHARE), _NO_VOICE
+            )
+            lead[at, other] = np.sort(leads)[-LEAST_FRAMES]
+            leads[_is_centred(channels[at], channels[other]) & (leads > 0)] = 0
+            apart[at, other] = np.sort(leads)[-LEAST_FRAMES]
+        # If both channels have more than a voice that is centred between them, that is music.
+        self.lead = np.maximum(self.lead, np.where(lead.T < _NEIGHBOUR_DECIBELS, lead, apart))
+
+    def distinct(self, least_spread: float) -> list[int]:
+        """One channel of each set of copies: the most complete, best separated, then loudest."""
+        differ = self.spread >= least_spread
+        separation = np.round((self.spread * differ).sum(axis=1) / least_spread)
+        # A late copy may have a start that the others lack, and an early one an end.
+        has_start, has_end = (self._overhangs > 0).any(axis=1), (self._overhangs < 0).any(axis=1)
+        chosen: list[int] = []
+        speech = np.round(10 * self._speech / max(self._speech.max(), 1))
+        for at in np.lexsort((-self._power, -speech, -separation, ~has_end, ~has_start)):
+            if differ[at, chosen].all():
+                chosen.append(int(at))
+        return chosen
+
+    def unpitched(self) -> list[int]:
+        """The channels with bursts of sound but no voice. They may hold a whisper, or one word."""
+        return [
+            int(at) for at in np.flatnonzero(~self._has_voice & (self._power > 10 * self._floor))
+        ]
+
+    def ending(self, channel: int) -> Ending | None:
+        """The speech that an earlier copy has, and that the recording stopped before repeating."""
+        other = int(self._overhangs[:, channel].argmin())
+        if (delay := int(self._overhangs[other, channel])) >= 0:
+            return None
+        return Ending(other, -delay, float(np.sqrt(self._power[channel] / self._power[other])))
+
+    def balance(self, channel: int, other: int) -> float:
+        """The gain for `other`, in decibels, at which each voice is loudest in its own channel.
+
+        A microphone is raised above the mix that has it. The sides of a call stay as they are.
+        """
+        ours, theirs = self.lead[channel, other], self.lead[other, channel]
+        if min(ours, theirs) == _NO_VOICE:
+            return 0
+        clear = min(_CLEAR_DECIBELS, (ours + theirs) / 2)
+        return float(np.clip(0, clear - theirs, ours - clear))
+
+    def mix_spoils(self, channel: int) -> bool:
+        """Whether the others would add an echo of its speech, or noise within 9 dB of it."""
+        has_echo = (self._echoes & self._echoes.T)[channel].any()
+        is_drowned = self._floor[~self._has_voice].sum() > self._power[channel] / 8
+        return bool(self._has_voice[channel] and (has_echo or is_drowned))
 
 
-def _same(covariance: Matrix) -> NDArray[np.bool_]:
-    power = covariance.diagonal()
-    alike = covariance**2 >= _SAME_CORRELATION**2 * np.outer(power, power)
-    return np.asarray(alike & np.equal.outer(power > 0, power > 0))
+def _speech(channel: Spectrogram, stretch: Stretch) -> Frames:
+    speech = np.zeros_like(channel.speech)
+    new = slice(stretch.block.start // HOP, stretch.block.stop // HOP)
+    speech[new] = channel.speech[new]
+    return speech
 
 
-def _could_be_echoes(covariance: Matrix) -> NDArray[np.bool_]:
-    """The pairs that are within 10 dB of each other, and not the same."""
-    near = np.less.outer(covariance.diagonal(), 10 * covariance.diagonal())
-    return np.asarray(near & near.T & ~_same(covariance))
+def _ceiling(channel: Spectrogram, source: Spectrogram, undelayed: Spectrogram) -> Cells:
+    """The most that a copy of `source` could hold, filtered to the tone of `channel`."""
+    peaks = source.decibels.max(axis=0)
+    gains = channel.decibels.max(axis=0) - peaks
+    # The filter has no gain where both are strong, so that a copy keeps its level.
+    gains -= np.average(gains, weights=channel.magnitude.max(axis=0) * source.magnitude.max(axis=0))
+    # The better a plain copy fits, the less room there is for echoes.
+    _, cancelled = fitted_copy(source.band, channel.band, np.inf)
+    echoes = np.maximum(source.reach, undelayed.reach) - np.clip(cancelled, 0, _DRIEST_DECIBELS)
+    reach = np.maximum(source.decibels, echoes)
+    return np.asarray(np.where(gains > _STOPBAND_DECIBELS, peaks, reach) + gains)
 
 
-def _without_sums(covariances: Matrix) -> list[int]:
-    """The channels, loudest first, but for any that is a sum of others from start to end.
-
-    A screen recorder writes the mix as a track, beside one for each source.
-    """
-    total = covariances.sum(axis=0)
-    kept = [int(channel) for channel in np.argsort(-total.diagonal(), kind="stable")]
-    for channel in list(kept):
-        is_copy = (
-            total[channel] ** 2 >= (1 - _CODEC_NOISE) * total[channel, channel] * total.diagonal()
-        )
-        others = [other for other in kept if not is_copy[other]]
-        if len(others) < 2:
-            continue
-        weights = np.zeros(len(total))
-        weights[others] = np.linalg.lstsq(total[np.ix_(others, others)], total[others, channel])[0]
-        # A source is also the mix less the other sources, which is no sum.
-        weights = np.maximum(weights, 0)
-        weights[channel] = -1
-        power = covariances[:, channel, channel]
-        if (covariances @ weights @ weights <= _CODEC_NOISE * (power + power.mean() / 100)).all():
-            kept.remove(channel)
-    return kept
-
-
-def _own_seconds(
-    stretch: Samples, new: slice, covariance: Matrix, known: NDArray[np.bool_]
-) -> Matrix:
-    """For each pair of channels, how long the first has a voice that the second does not."""
-    own = np.zeros(known.shape)
-    same = _same(covariance)
-    pairs = [
-        pair
-        for pair in combinations(range(len(own)), 2)
-        if not (same[pair] or (known[pair] and known.T[pair]))
-    ]
-    spectra = {at: Spectrogram(stretch[:, at]) for at in set().union(*pairs)}
-    for pair in pairs:
-        own[pair], own.T[pair] = _compared(spectra[pair[0]], spectra[pair[1]], new)
-    return own
-
-
-def _compared(one: Spectrogram, other: Spectrogram, new: slice) -> tuple[float, float]:
-    # Beside a loud voice that both channels have alike, what differs is music or the room.
-    apart = np.abs(one.decibels - other.decibels)
+def _is_centred(one: Spectrogram, other: Spectrogram) -> Frames:
+    """The frames within a second of a loud sound that both channels have at one level."""
     level = one.sound.sum(axis=1)
-    shared = one.holds(apart < _ALIKE_DECIBELS, _LEAST_SHARE) & (level > level.max() / 4)
-    counted = ~widened(shared, _SHARED_FRAMES)
-    counted[: new.start // HOP] = counted[new.stop // HOP :] = False
-    return _spoken_seconds(one, other, counted), _spoken_seconds(other, one, counted)
-
-
-def _spoken_seconds(channel: Spectrogram, source: Spectrogram, counted: Frames) -> float:
-    least = _LEAST_SECONDS * SAMPLE_RATE / HOP
-    if counted.sum() < least:
-        return 0
-    ceiling = Path(source, channel).ceiling(_MARGIN_DECIBELS, _LEAD_DECIBELS)
-    own = counted & channel.holds(channel.decibels > ceiling, _LEAST_SHARE)
-    if own.sum() < least:
-        return 0
-    own &= channel.voiced
-    spoken = int((own & ~_held(channel.sound)).sum())
-    return spoken * HOP / SAMPLE_RATE if spoken >= max(least, own.sum() / 2) else 0
-
-
-def _held(sound: Cells) -> Frames:
-    """Where the spectrum stays as it is, as in a note or a ringing tone. A voice glides."""
-    unit = sound / (np.linalg.norm(sound, axis=1, keepdims=True) + 1e-12)
-    same = (unit[_NOTE_FRAMES:] * unit[:-_NOTE_FRAMES]).sum(axis=1) > _NOTE_CORRELATION
-    return np.pad(same, (_NOTE_FRAMES, 0)) | np.pad(same, (0, _NOTE_FRAMES))
+    alike = (one.sound * (np.abs(one.decibels - other.decibels) < 2)).sum(axis=1)
+    centred = smoothed((alike > VOICE_SHARE * level) & (level > level.max() / 4), 1) > 0.9
+    return smoothed(centred, SAMPLE_RATE // HOP) > 0

@@ -1,41 +1,65 @@
-"""One channel of a recording, without the voices that leak into it from the others."""
+"""One channel of a recording, without the voices that belong to the others."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from earmark.audio.recording import Recording
-from earmark.audio.samples import SAMPLE_RATE, Samples
-from earmark.channels.cancelling import cancelled
+from earmark.audio import SAMPLE_RATE, Recording, Samples
 from earmark.channels.crosstalk import (
-    HOP,
     Cells,
     Frames,
-    Path,
     Spectrogram,
-    in_context,
+    Stretch,
+    fitted_copy,
     smoothed,
-    widened,
+    stretches,
 )
 
 LEVELS_A_SECOND = 10
+LEAST_FRAMES = 4
+"""The vowel of one short word."""
+VOICE_SHARE = 0.6
+"""Of a frame's sound, the share that makes it one voice's."""
 
-# A room's echoes rise well above the gain that `Path` finds. With 12 dB a fifth of them stayed.
+# Short of 1, so that two channels never both give up one voice.
+_MOST_GAIN = 0.85
+# A fit that takes less than 3 dB from the source's loudest cells has found no copy.
+_LEAST_CANCELLED_DECIBELS = 3
+# A room's echoes rise well above the gain of the direct path. With 12 dB a fifth of them stayed.
 _MARGIN_DECIBELS, _LEAD_DECIBELS = 16, 6
+_BANDS = 4
 _LEAST_SHARE = 0.3
-# Frames of 20 ms. The quiet start and end of a word are kept with its vowel.
-_HANGOVER_FRAMES, _FEWEST_FRAMES, _LEVEL_FRAMES = 8, 20, 50
-_LEAST_CORRELATION = 0.3
+# Frames of 30 ms. The quiet start and end of a word are kept with its vowel.
+_HANGOVER_FRAMES, _FEWEST_FRAMES, _LEVEL_FRAMES = 6, 13, 33
+_LEAST_CORRELATION, _SAME_CORRELATION = 0.3, 0.98
 # A voice that is about as loud on two channels stays on the first.
-_PREFERENCE = 10 ** (3 / 10)
+_PREFERENCE_DECIBELS = 3
+
+
+class Ending(NamedTuple):
+    """The last samples of a channel, to be played after another."""
+
+    channel: int
+    length: int
+    gain: float
 
 
 class Side(Recording):
-    """Channel `index` of `whole`, without what leaked into it from the channels `others`."""
+    """Channel `index` of `whole`. A voice is taken out if it is louder in one of `others`.
 
-    def __init__(self, whole: Recording, index: int, others: Sequence[int]) -> None:
-        self._whole, self._index, self._others = whole, index, others
+    `others` gives each of those channels a gain in decibels, which is applied before comparing.
+    """
+
+    def __init__(
+        self,
+        whole: Recording,
+        index: int,
+        others: Mapping[int, float],
+        ending: Ending | None = None,
+    ) -> None:
+        self._whole, self.index, self._others, self._ending = whole, index, others, ending
         self.name, self.seconds_expected = whole.name, whole.seconds_expected
         self.seconds_read = 0.0
         self._powers: list[Samples] = []
@@ -55,33 +79,90 @@ class Side(Recording):
     def channel_blocks(self) -> Iterator[Samples]:
         return (block[:, None] for block in self.blocks())
 
+    def has_own_voice(self) -> bool:
+        """Whether it has any speech that the others do not explain. Reads until it finds some."""
+        for stretch in stretches(self._whole):
+            channel, _, ceiling = self._subtracted(stretch)
+            before = stretch.spectrogram(self.index).sound.sum(axis=1)
+            is_left = channel.sound.sum(axis=1) > VOICE_SHARE * before
+            is_own = channel.speech & is_left & (channel.lead(ceiling, VOICE_SHARE) > 0)
+            if is_own.sum() >= LEAST_FRAMES:
+                return True
+        return False
+
+    def _gain(self, other: int) -> float:
+        return self._others[other] + _PREFERENCE_DECIBELS * (1 if other < self.index else -1)
+
     def _cleaned(self) -> Iterator[Samples]:
         self._powers = []
-        for stretch, new in in_context(self._whole.channel_blocks()):
-            samples = stretch[:, self._index]
-            for other in self._others:
-                samples = cancelled(samples, stretch[:, other])
-            if (leaked := self._leaked(samples, stretch)).any():
-                middles = HOP * (np.arange(len(leaked)) + 0.5)
-                gain = np.interp(np.arange(len(samples)), middles, ~leaked)
-                samples = (samples * gain).astype(np.float32)
-            self._powers.append(_power(samples[new]))
+        for stretch in stretches(self._whole):
+            samples = self._gated(stretch)[stretch.block]
+            self._powers.append(_power(samples))
             self.seconds_expected = self._whole.seconds_expected
-            yield np.ascontiguousarray(samples[new])
+            yield samples
+        if self._ending:
+            channel, length, gain = self._ending
+            yield gain * stretch.audio[-length:, channel]
 
-    def _leaked(self, samples: Samples, stretch: Samples) -> Frames:
-        """Where all that is left is another channel's voice."""
-        channel = Spectrogram(samples)
-        paths = {at: Path(Spectrogram(stretch[:, at]), channel) for at in self._others}
-        ceiling = np.max([p.ceiling(_MARGIN_DECIBELS, _LEAD_DECIBELS) for p in paths.values()], 0)
-        free = ~widened(channel.holds(channel.decibels > ceiling, _LEAST_SHARE), _HANGOVER_FRAMES)
+    def _subtracted(self, stretch: Stretch) -> tuple[Spectrogram, dict[int, Spectrogram], Cells]:
+        """The channel less steady copies; the others on its clock; the most that they still add."""
+        channel = stretch.spectrogram(self.index)
+        sources = {
+            at: stretch.spectrogram(at, stretch.delay(at, self.index)) for at in self._others
+        }
+        for at, source in sources.items():
+            most = _MOST_GAIN * 10 ** (self._gain(at) / 20)
+            copy, cancelled = fitted_copy(source.spectrum, channel.spectrum, most)
+            if cancelled > _LEAST_CANCELLED_DECIBELS:
+                channel = Spectrogram(channel.samples - channel.waveform(copy))
+        ceilings = [
+            np.maximum(source.reach, stretch.spectrogram(at).reach)
+            + np.minimum(
+                _gains(source, channel) + _MARGIN_DECIBELS, self._others[at] + _LEAD_DECIBELS
+            )
+            for at, source in sources.items()
+        ]
+        return channel, sources, np.max(ceilings, axis=0)
+
+    def _gated(self, stretch: Stretch) -> Samples:
+        """With silence where all that is left is another channel's voice."""
+        if not self._others:
+            return stretch.spectrogram(self.index).samples
+        channel, sources, ceiling = self._subtracted(stretch)
+        own = channel.lead(ceiling, _LEAST_SHARE) > 0
+        # A stretch has one gain for each source, but a file may turn from mono to stereo in it.
+        for at, source in sources.items():
+            own &= ~_is_repeated(stretch.spectrogram(self.index), source, self._gain(at))
+        free = smoothed(own, _HANGOVER_FRAMES) == 0
         leaked = np.zeros_like(free)
         level = _level(channel.magnitude, free)
-        for at, path in paths.items():
-            preference = _PREFERENCE if at < self._index else 1 / _PREFERENCE
-            for run in _runs(free & (preference * _level(path.magnitude, free) > level)):
-                leaked[run] |= _alike(channel.magnitude[run], path.magnitude[run])
-        return leaked
+        for at, source in sources.items():
+            gain = 10 ** (self._gain(at) / 10)
+            for run in _runs(free & (gain * _level(source.magnitude, free) > level)):
+                leaked[run] |= _alike(channel.magnitude[run], source.magnitude[run])
+        if not leaked.any():
+            return channel.samples
+        return channel.waveform(channel.spectrum * ~leaked[:, None])
+
+
+def _is_repeated(channel: Spectrogram, source: Spectrogram, gain: float) -> Frames:
+    """The frames in which `source`, raised by `gain`, has the same spectrum and is louder."""
+    ours, theirs = channel.magnitude.sum(axis=1), source.magnitude.sum(axis=1)
+    shared = np.sqrt(channel.magnitude * source.magnitude).sum(axis=1)
+    is_same = shared > _SAME_CORRELATION * np.sqrt(ours * theirs)
+    return np.asarray(is_same & (10 ** (gain / 20) * theirs > ours))
+
+
+def _gains(source: Spectrogram, channel: Spectrogram) -> Cells:
+    """For each frequency, the decibels at which its band of `source` leaks into `channel`."""
+    gains = []
+    for given, found in zip(
+        np.hsplit(source.decibels, _BANDS), np.hsplit(channel.decibels, _BANDS), strict=True
+    ):
+        loud = given >= np.percentile(given, 95)
+        # Below the median, since the channel's own voice fills some of these cells.
+        gains.append(np.percentile(found[loud] - given[loud], 30))
+    return np.repeat(np.array(gains, np.float32), source.decibels.shape[1] // _BANDS)
 
 
 def _power(samples: Samples) -> Samples:

@@ -19,38 +19,42 @@ log = logging.getLogger(__name__)
 Transcribe: TypeAlias = Callable[[Recording, Options], Transcript]
 
 
-def sides_of(recording: Recording, options: Options) -> list[Side]:
-    """What to transcribe apart. None, where it is the mix that is to be transcribed."""
-
-    def report_no_progress() -> None:
-        """A caller such as the server gives up a job by raising from `progress`."""
-        if options.progress:
-            options.progress(0, recording.seconds_expected)
-
+def sides_of(recording: Recording, options: Options) -> list[Side] | Recording:
+    """The sides to transcribe apart, or else the one recording to transcribe."""
     if options.channels == "mix":
-        return []
+        return recording
     if options.channels == "auto":
-        chosen = find_sides(recording, report_no_progress)
-    else:
-        chosen = list(range(sum(recording.channel_counts)))
-    if len(chosen) > MOST_CHANNELS:
+        sides = find_sides(recording)
+        if len(sides) == 1:
+            log.warning(
+                "%s: only channel %d is used; the others repeat it or hold no speech",
+                *(recording.name, sides[0].index + 1),
+            )
+        return sides if len(sides) > 1 else next(iter(sides), recording)
+    count = sum(recording.channel_counts)
+    if count > MOST_CHANNELS:
         raise InputError(
-            f"{recording.name}: has {len(chosen)} channels; up to {MOST_CHANNELS} can be separated"
+            f"{recording.name}: has {count} channels; up to {MOST_CHANNELS} can be separated"
         )
-    if len(chosen) == 1:
+    if count == 1:
         log.warning("%s: has one channel, so there is nothing to separate", recording.name)
-        return []
-    return [Side(recording, at, [other for other in chosen if other != at]) for at in chosen]
+        return recording
+    return [
+        Side(recording, at, {other: 0 for other in range(count) if other != at})
+        for at in range(count)
+    ]
 
 
-def warn_of_mixing(recording: Recording, advice: str) -> None:
-    """For a caller that takes the mix although nobody asked for it."""
-    if find_sides(recording):
-        log.warning(
-            "%s: its channels carry different speech and are mixed, which loses words where two "
-            "people talk at once; %s",
-            *(recording.name, advice),
-        )
+def as_one(recording: Recording, advice: str) -> Recording:
+    """For a caller that cannot take sides apart, although nobody asked for the mix."""
+    if isinstance(found := sides_of(recording, Options.of(None)), Recording):
+        return found
+    log.warning(
+        "%s: its channels carry different speech and are mixed, which loses words where two "
+        "people talk at once; %s",
+        *(recording.name, advice),
+    )
+    return recording
 
 
 def transcribe_sides(
@@ -80,7 +84,9 @@ def conversation(name: str, sides: Sequence[SideTranscript], options: Options) -
 
 def _speakers_of_a_side(options: Options, sides: int) -> Speakers:
     """A count is of the whole recording, so it says how many share a side only if none can."""
-    is_one_each = isinstance(options.speakers, int) and options.speakers <= sides
+    # A side that was detected may turn out to hold only music, and leave its place to another.
+    certain = sides if options.channels == "separate" else 1
+    is_one_each = isinstance(options.speakers, int) and options.speakers <= certain
     return None if options.speakers is None or (is_one_each and not options.voices) else "auto"
 
 

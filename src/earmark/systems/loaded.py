@@ -11,7 +11,7 @@ import numpy as np
 
 from earmark.audio import SAMPLE_RATE, Audio, Recording, Samples
 from earmark.channels.merge import SideTranscript
-from earmark.channels.transcribe import conversation, sides_of, transcribe_sides, warn_of_mixing
+from earmark.channels.transcribe import as_one, conversation, sides_of, transcribe_sides
 from earmark.errors import UsageError
 from earmark.language.identification import identify
 from earmark.recognition.options import Options, Progress, Speakers, Terms
@@ -34,7 +34,7 @@ class EncodedSides:
     name: str
     channels: str
     sides: list[tuple[Encoded[Any], Samples]]
-    """Each with its `Side.power`."""
+    """Each side with its loudness over time, which tells a voice from its leakage."""
     seconds: float
 
 
@@ -104,12 +104,12 @@ class LoadedSystem:
         if options.channels == "auto" and not self.can_encode:
             # A second side would double a vendor's bill, so that is left to the user.
             options = replace(options, channels="mix")
-            warn_of_mixing(recording, "set channels to separate to transcribe each")
-        if sides := sides_of(recording, options):
-            found = transcribe_sides(self._backend.transcribe, sides, options)
-            transcript = conversation(recording.name, found, options)
+            recording = as_one(recording, "set channels to separate to transcribe each")
+        if isinstance(heard := sides_of(recording, options), Recording):
+            transcript, recording = self._backend.transcribe(heard, options), heard
         else:
-            transcript = self._backend.transcribe(recording, options)
+            found = transcribe_sides(self._backend.transcribe, heard, options)
+            transcript = conversation(recording.name, found, options)
         return restyled(self._labelled(transcript, options, recording.seconds_read), options.style)
 
     def stream(
@@ -154,13 +154,13 @@ class LoadedSystem:
             raise UsageError(f"correct works with parakeet or parakeet-dual, not {self.name}")
         if not isinstance(draft, str):
             raise UsageError(f"the draft must be the transcript's text, not {type(draft).__name__}")
-        if sides := sides_of(recording, options):
+        if isinstance(heard := sides_of(recording, options), Recording):
+            (edits, transcript), recording = self.pipeline.correct(heard, draft, options), heard
+        else:
             # Imported here, since it brings in the search, which a hosted system never needs.
             from earmark.channels.correct import correct_sides
 
-            edits, transcript = correct_sides(self.pipeline, sides, draft, options)
-        else:
-            edits, transcript = self.pipeline.correct(recording, draft, options)
+            edits, transcript = correct_sides(self.pipeline, heard, draft, options)
         return edits, self._labelled(transcript, options, recording.seconds_read)
 
     def encode(
@@ -169,9 +169,9 @@ class LoadedSystem:
         """`decode(encode(audio), terms)` gives what `transcribe(audio, terms)` gives."""
         pipeline, recording = self.pipeline, Recording(audio, sample_rate)
         options = Options.of(None, channels=channels)
-        if not (sides := sides_of(recording, options)):
-            return pipeline.encode(recording)
-        encoded = [(pipeline.encode(side), side.power) for side in sides]
+        if isinstance(heard := sides_of(recording, options), Recording):
+            return pipeline.encode(heard)
+        encoded = [(pipeline.encode(side), side.power) for side in heard]
         return EncodedSides(recording.name, options.channels, encoded, recording.seconds_read)
 
     def decode(

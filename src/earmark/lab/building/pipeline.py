@@ -10,7 +10,7 @@ from itertools import groupby
 from pathlib import Path
 
 from earmark.audio import Recording, encode
-from earmark.channels.transcribe import warn_of_mixing
+from earmark.channels.transcribe import as_one
 from earmark.errors import InputError, UsageError
 from earmark.extraction.cleanup import clean, distinct
 from earmark.extraction.documents import read_transcript
@@ -105,8 +105,7 @@ class Builder:
             log.warning("%s: mentions no term, so it gives no clips", source.transcript)
             return call
         with self.progress(f"Aligning {source.name}") as advance:
-            recording = Recording(source.recording)
-            warn_of_mixing(recording, "give each channel a file of its own")
+            recording = as_one(Recording(source.recording), "give each channel a file of its own")
             emissions = compute_emissions(
                 self._model, recording, workspace.emissions_cache, advance
             )

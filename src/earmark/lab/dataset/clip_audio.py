@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from earmark.audio import SAMPLE_RATE, Recording, Samples
-from earmark.channels.transcribe import warn_of_mixing
+from earmark.channels.transcribe import as_one
 from earmark.errors import InputError
 
 
@@ -68,8 +68,7 @@ class _ForwardReader:
         self._source = source
         self._name = str(source) if isinstance(source, Path) else "the clip's audio"
         file = source if isinstance(source, Path) else io.BytesIO(source)
-        recording = Recording(file, name=self._name)
-        warn_of_mixing(recording, "give each channel a file of its own")
+        recording = as_one(Recording(file, name=self._name), "give each channel a file of its own")
         self._blocks = recording.blocks()
         self._held: Samples = np.empty(0, np.float32)
         self._start = 0  # Of the held samples, within the recording.

@@ -88,6 +88,24 @@ def test_a_click_inside_dragged_words_or_on_the_list_takes_the_typing_there(page
     expect(page.locator("#terms")).to_have_value("Exane")
 
 
+def test_on_a_mac_option_types_and_control_commands(page, url):
+    page.add_init_script("Object.defineProperty(navigator, 'platform', { value: 'MacIntel' })")
+    edit(page, url, "Kessaryn")
+    press(page, "Control+n Control+x")
+    word(page, "bought").click()
+    press(page, "Alt+a Enter")
+    expect(lines(page)).to_have_text([FIRST, "We a Dravonix labs today."])
+
+
+def test_punctuation_stays_round_a_word_that_is_typed_over_and_is_not_doubled(page):
+    with running(saying(timed((None, "Acme's, (Bort) and Corvia's end. Go.")))) as url:
+        edit(page, url)
+    for typed in ("Darin's", "Exane", "or,", "Sify", "Inc.", "Wait.."):
+        page.keyboard.type(typed)
+        press(page, "Enter ArrowRight")
+    expect(lines(page)).to_have_text(["Darin's, (Exane) or, Sify's Inc.", "Wait..."])
+
+
 def test_a_held_key_or_a_double_click_gives_one_verdict(page):
     with running(saying(timed((None, "a b c d"), doubtful="abcd"))) as url:
         edit(page, url)

@@ -167,14 +167,19 @@ def test_a_job_starts_again_after_a_reload(page, slow):
     assert downloaded(page, "The recording") == CALL
 
 
-def test_a_tab_closed_during_a_job_leaves_its_recording(page, slow):
+def test_a_tab_closed_during_a_job_leaves_its_recording_to_transcribe(page, slow):
     system, url = slow
+    system.open.set()
+    transcribe(page, url, file=("earlier.wav", CALL[1]))
+    expect(page.locator("#saved")).to_have_text("Saved")
+    system.open.clear()
+    system.requests.clear()
     with page.context.new_page() as closing:
         start(closing, slow)
     system.open.set()
     visit(page, url)
     expect(page.locator("#problem")).to_contain_text("has no transcript yet")
-    expect(page.locator("#shelf li")).to_contain_text("call.wavNot transcribed yet")
+    expect(page.locator("#shelf")).to_contain_text("call.wavNot transcribed yet")
     page.click("#start")
     expect(lines(page).first).to_have_text("Welcome to the Kessaryn call.")
     expect(page.locator("#shelf")).not_to_contain_text("Not transcribed yet")

@@ -183,7 +183,7 @@ for (const dialog of document.querySelectorAll("dialog")) {
   dialog.addEventListener("close", () => isTyping() || cursor.focus());
 }
 
-for (const hint of document.querySelectorAll("kbd")) hint.textContent = hint.textContent.replace("Alt", IS_MAC ? "Control" : "Alt");
+for (const hint of IS_MAC ? document.querySelectorAll("kbd") : []) hint.textContent = hint.textContent.replace("Alt+", "⌃");
 
 draft.on("words", () => {
   byId("undo").disabled = !draft.transcript?.done.length;

@@ -85,14 +85,14 @@ export async function resume() {
   const file = await waiting?.read();
   if (isWorking() || erased.aborted) return;
   thisTab.set("job", null);
-  if (file && !chosenRecording()) choose(file);
+  if (file) choose(file);
   if (!file) {
     const name = cutOff ?? waiting?.name;
     if (name) byId("problem").textContent = `${name} was not transcribed, and this browser could not keep it. Choose it again.`;
   } else if (cutOff) {
     working((job) => transcribe(file, job));
     byId("job-note").textContent = `The page was reloaded, so ${file.name} has been started again.`;
-  } else if (chosenRecording() === file) {
+  } else {
     byId("problem").textContent = "This recording was kept, but has no transcript yet. Press Transcribe.";
   }
   announce();

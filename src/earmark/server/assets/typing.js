@@ -44,10 +44,17 @@ export function finishTyping(keepsText = true) {
   open = null;
   input.remove();
   for (const span of spans) span.hidden = false;
-  const { lead, core, trail } = parted(text);
-  const isEmptied = core && input.value === lead + trail;
-  const typed = isEmptied ? "" : input.value.toWellFormed().trim().replace(/\s+/g, " ");
+  const typed = meant(input.value.toWellFormed().trim().replace(/\s+/g, " "), text);
   return keepsText && typed !== text ? rewrite(range, typed) : range;
+}
+
+/** The field keeps the marks round `old`. They go if its word does, and one typed again is not doubled. */
+function meant(typed, old) {
+  const { lead, core, trail } = parted(old);
+  if (typed.startsWith(old) || !typed.endsWith(trail)) return typed;
+  if (core && typed === lead + trail) return "";
+  const own = parted(typed.slice(0, typed.length - trail.length));
+  return trail.startsWith(own.trail) ? own.lead + own.core + trail : typed;
 }
 
 export function rewrite(range, text) {

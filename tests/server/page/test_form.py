@@ -146,7 +146,9 @@ def test_dropped_slides_and_lists_add_their_terms(page, url, tmp_path):
     drop(page, "broken.pdf", b"not a document")
     drop(page, "list.csv", "Term;Sounds like\r\nEXANE;\r\nNestlé;nest lay\r\n".encode("cp1252"))
     expect(page.locator("#terms")).to_have_value("Exane\nDravonyx Labs\nNestlé | nest lay")
-    expect(page.locator("#term-notes .warning")).to_contain_text("broken.pdf: ")
+    expect(page.locator("#term-notes .warning")).to_contain_text(
+        ["list.csv: not Unicode", "broken.pdf: "]
+    )
     drop(page, *CALL)
     page.click("#start")
     expect(page.locator("mark")).to_have_text(["Dravonyx Labs"])

@@ -12,6 +12,7 @@ from earmark.errors import pause
 from earmark.server import fields, work
 from earmark.server.app import create_app
 from earmark.server.page import routes
+from earmark.server.page.worker import Worker
 from earmark.server.work import WorkQueue
 from earmark.systems.backend import Setup
 from earmark.systems.loaded import LoadedSystem
@@ -42,8 +43,8 @@ def sent(url, path, **data):
         ("/page/jobs/1", {}, Scripted, "transcribe"),
         ("/page/jobs/1", {}, routes, "on_top"),
         ("/page/playable", {}, routes, "encode_blocks"),
-        *((f"/page/{name}", {}, routes.Worker, "call") for name in ("terms", "lines", "learn")),
-        *((f"/page/{name}", {}, routes.Worker, "call") for name in ("open", "export")),
+        *((f"/page/{name}", {}, Worker, "call") for name in ("terms", "lines", "learn")),
+        *((f"/page/{name}", {}, Worker, "call") for name in ("open", "export")),
     ],
 )
 def test_on_every_route(monkeypatch, path, data, owner, step):

@@ -19,7 +19,7 @@ from earmark.server.fields import on_top
 from earmark.server.forms import Upload
 from earmark.server.page import lists
 from earmark.server.page.editable import editable
-from earmark.server.page.worker import Worker
+from earmark.server.page.worker import DOCUMENTS, EDITS
 from earmark.server.replies import json_response
 from earmark.server.work import Result, WorkQueue, while_wanted
 from earmark.transcript import Transcript, formats
@@ -27,8 +27,6 @@ from earmark.vocabulary import Vocabulary
 
 # Every browser plays MP3, and seeks in it exactly if the rate is constant. This is 18 MB an hour.
 _PLAYABLE = ("mp3", "libmp3lame", 40_000)
-# Two, so that a long document holds up neither typing nor a download.
-_DOCUMENTS, _EDITS = Worker(), Worker()
 
 
 def actions(queue: WorkQueue, vocabulary: Vocabulary) -> APIRouter:
@@ -46,11 +44,11 @@ def actions(queue: WorkQueue, vocabulary: Vocabulary) -> APIRouter:
             async with queue.admitted(request, max_bytes) as form:
                 return await while_wanted(request, thread, lambda: work(form))
 
-    answer_with("/terms", _terms, _DOCUMENTS.thread)
-    answer_with("/lines", _lines, _EDITS.thread)
-    answer_with("/learn", _learn, _EDITS.thread)
-    answer_with("/open", _open, _EDITS.thread)
-    answer_with("/export", _export, _EDITS.thread)
+    answer_with("/terms", _terms, DOCUMENTS.thread)
+    answer_with("/lines", _lines, EDITS.thread)
+    answer_with("/learn", _learn, EDITS.thread)
+    answer_with("/open", _open, EDITS.thread)
+    answer_with("/export", _export, EDITS.thread)
     answer_with("/playable", _playable, ThreadPoolExecutor(1, "playable"), queue.max_upload_bytes)
     return routes
 
@@ -100,21 +98,21 @@ def _finished(result: Result, warnings: list[str]) -> Response:
 
 def _terms(form: FormData) -> Response:
     upload = Upload(form)
-    return json_response(_DOCUMENTS.call(lists.terms_in_file, upload.read(), upload.name))
+    return json_response(DOCUMENTS.call(lists.terms_in_file, upload.read(), upload.name))
 
 
 def _lines(form: FormData) -> Response:
-    return json_response(_EDITS.call(lists.checked, str(form.get("terms", ""))))
+    return json_response(EDITS.call(lists.checked, str(form.get("terms", ""))))
 
 
 def _learn(form: FormData) -> Response:
     draft, edited, terms = (str(form.get(name, "")) for name in ("draft", "edited", "terms"))
-    return json_response({"terms": _EDITS.call(lists.learnt, draft, edited, terms)})
+    return json_response({"terms": EDITS.call(lists.learnt, draft, edited, terms)})
 
 
 def _open(form: FormData) -> Response:
     with _saved(Upload(form)) as path:
-        return _EDITS.call(_opened, path)
+        return EDITS.call(_opened, path)
 
 
 def _opened(path: Path) -> Response:
@@ -124,7 +122,7 @@ def _opened(path: Path) -> Response:
 def _export(form: FormData) -> Response:
     upload, format = Upload(form), str(form.get("format", "txt"))
     with _saved(upload) as path:
-        return _EDITS.call(_exported, path, format, PurePath(upload.name).stem)
+        return EDITS.call(_exported, path, format, PurePath(upload.name).stem)
 
 
 def _exported(path: Path, format: str, stem: str) -> Response:

@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 
 from earmark import audio, extraction
 from earmark.recognition.options import MAX_SPEAKERS
+from earmark.server.page.worker import DOCUMENTS, EDITS
 from earmark.server.work import WorkQueue
 from earmark.vocabulary import Vocabulary
 
@@ -37,6 +38,8 @@ def files(queue: WorkQueue, vocabulary: Vocabulary, *, asks_for_key: bool) -> AP
 
     @routes.get("/")
     async def home() -> Response:
+        for worker in (DOCUMENTS, EDITS):
+            worker.start()
         return Response(index, 200, _HEADERS, "text/html")
 
     @routes.get("/page/assets/{name}")

@@ -29,17 +29,20 @@ _T = TypeVar("_T")
 
 
 class Worker:
-    """The process starts at the first call, and again after a call that had to end it."""
+    """The process starts when it is first needed, and again after a call that had to end it."""
 
     def __init__(self) -> None:
         self.thread = ThreadPoolExecutor(1, "page")
         """The one thread that may use `call`."""
         self._running: tuple[BaseProcess, Connection] | None = None
 
+    def start(self) -> None:
+        """Begin the second of imports now, in the background."""
+        if not self._running:
+            self.thread.submit(self._started)
+
     def call(self, function: Callable[..., _T], *arguments: object) -> _T:
-        if not (self._running and self._running[0].is_alive()):
-            self._running = _start()
-        process, pipe = self._running
+        process, pipe = self._started()
         try:
             pipe.send((function, arguments))
             _wait(pipe)
@@ -54,6 +57,15 @@ class Worker:
         if error:
             raise error
         return cast(_T, result)
+
+    def _started(self) -> tuple[BaseProcess, Connection]:
+        if not (self._running and self._running[0].is_alive()):
+            self._running = _start()
+        return self._running
+
+
+# Two, so that a long document holds up neither typing nor a download.
+DOCUMENTS, EDITS = Worker(), Worker()
 
 
 def _start() -> tuple[BaseProcess, Connection]:

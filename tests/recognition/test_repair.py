@@ -14,7 +14,7 @@ from earmark.transcript.edits import edited_text
 from earmark.transcript.formats.subtitles import srt_text
 
 TERMS = ["Olsavsky", "Inge", "Bjorn", "Dravonyx Labs", "Sify", "Command", "Darin", "Darren", "R&D"]
-TERMS += ["Windows 11", "prednisolone", "A100"]
+TERMS += ["Windows 11", "prednisolone", "A100", "C++"]
 LEXICON = Lexicon(Vocabulary(TERMS), ENGLISH)
 
 
@@ -42,6 +42,8 @@ def repaired(draft, script):
         ("at dravonyx labs now", "at [Dravonyx Labs] now", "at Dravonyx Labs now"),
         ("It is Siffy’s turn", "It is [Sify]'s turn", "It is Sify’s turn"),
         ("It is Siffys turn", "It is [Sify]'s turn", "It is Sify's turn"),
+        ("in C plus plus, not C", "in [C++], not C", "in C++, not C"),
+        ("in C, not C", "in [C++], not C", "in C++, not C"),
         ("our r and d costs", "our [R&D] costs", "our R&D costs"),
         (
             "in command of the command app",

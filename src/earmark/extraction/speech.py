@@ -21,7 +21,7 @@ _TIME = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,:]\d{1,3})?"
 _CUE_TIME = r"-?\d+(?::\d\d?){1,2}(?:[.,:]\d+)?"
 _CUE_TIMES = re.compile(rf"{_CUE_TIME} ?[-–—]{{1,2}} ?> ?{_CUE_TIME}")
 _VTT_BLOCK = re.compile(r"NOTE\b|STYLE$|REGION$|WEBVTT\b")
-_VOICE = re.compile(r"<v(?:\.[^\s<>]*)? ([^<>]{1,80})>")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]{1,80})>")
 _MARKUP = re.compile(
     rf"(?=</?(?:[bciuv]|font|lang|ruby|span)\b|<\d|\{{)(?:{TAG.pattern})", TAG.flags
 )

@@ -124,16 +124,19 @@ def _spoken(
 
 
 def _as_listed(text: str, runs: Sequence[Span], term: str, lexicon: Lexicon) -> Iterator[Candidate]:
-    """A term whose own tags or punctuation part its words, so that no run of words spells it."""
+    """A term that no run of words spells, because of its tags, punctuation or last symbols."""
     words = words_in(term)
-    if not runs or all(may_share_a_name(term, *pair) for pair in pairwise(words)):
+    listed = [(each, each.forms[0]) for each in lexicon.ending_in_symbols.get(letters(term), ())]
+    if not all(may_share_a_name(term, *pair) for pair in pairwise(words)):
+        listed += lexicon.with_stem(lexicon.language.stems(letters(term))[0])
+    if not (runs and listed):
         return
     written = re.compile(re.escape(term), re.IGNORECASE)
     if found := written.search(
         text, max(runs[0].start - words[0].start(), 0), runs[-1].stop + len(term) - words[-1].end()
     ):
         span = replace(runs[0], start=found.start(), stop=found.end())
-        for entry, form in lexicon.with_stem(lexicon.language.stems(letters(term))[0]):
+        for entry, form in listed:
             yield Candidate(span, (entry,), form)
 
 
@@ -191,8 +194,11 @@ def _options(
     written = mentions(draft, runs, lexicon)
     for terms, candidate in _candidates(runs, expected):
         span, odds = candidate.span, min(_log_odds(term.find.confidence) for term in terms)
-        if candidate.is_mention and len(terms) == 1:
-            yield _Option(0, terms, Match(candidate, (respelled(draft, candidate, lexicon),), odds))
+        lacks_symbols = candidate.entries[0] in lexicon.ending_in_symbols.get(span.form.letters, ())
+        if (candidate.is_mention or lacks_symbols) and len(terms) == 1:
+            # `C` stands for `C++` only if the draft does not go on with `plus plus`.
+            match = Match(candidate, (respelled(draft, candidate, lexicon),), odds)
+            yield _Option(0 if candidate.is_mention else 2 * _MOST_DISTANCE, terms, match)
             continue
         capital = any(word[0].isupper() for word in span.words)
         known = features(candidate, lexicon.size, _DRAFT_DOUBT, capital)

@@ -26,7 +26,8 @@ def sound(script, odds):
 
 
 def searched(script, terms, odds=100, strength=1.0, language="en"):
-    plain = GreedyResult(greedy(MODEL, sound(script, odds)), MODEL.pieces)
+    frames = sound(script, odds) if isinstance(script, str) else script
+    plain = GreedyResult(greedy(MODEL, frames), MODEL.pieces)
     lexicon = Lexicon(Vocabulary(terms), language_for(plain.text, language))
     return plain, TermSearch(MODEL, lexicon, strength).verdict(plain)
 

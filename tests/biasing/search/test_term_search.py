@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from earmark import Term
 from earmark.biasing.search.matches import changes
-from tests.biasing.search.searching import searched, suggested, written
+from tests.biasing.search.searching import MODEL, searched, suggested, written
+from tests.decoding.toys import spelled
 
 
 @pytest.mark.parametrize(
@@ -167,3 +168,11 @@ def test_a_list_does_what_its_author_expects(script, terms, expected):
 
 def test_the_last_e_of_a_rare_name_may_be_said():
     assert written("Ask Ing[ae] now", "Inge") == "Ask Inge now"
+
+
+@pytest.mark.parametrize("terms", [["Zorv++"], ["Zorv", "Zorv++"]])
+def test_symbols_that_the_model_leaves_out_are_written_only_where_they_were_said(terms):
+    skipped = [{"": 0.51, piece: 0.49} for piece in spelled("plus plus")]
+    frames = MODEL.frames(*spelled("Use Zorv"), *skipped, *spelled("and not Zorv today"))
+    assert written(frames) == "Use Zorv and not Zorv today"
+    assert written(frames, *terms) == "Use Zorv++ and not Zorv today"

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from earmark.biasing.search.compiling import Columns, compiled
 from earmark.biasing.search.forms import Form
 from earmark.language.phones import blurred
 from earmark.language.protocol import Language
+from earmark.language.text import letters
 from earmark.vocabulary import Term, Vocabulary
 
 _ROWS_AT_ONCE = 128  # Keeps the table of similarities for the longest list under 100 MB.
@@ -45,6 +47,15 @@ class Lexicon:
     def entries(self) -> list[Entry]:
         every = map(self._entry, range(len(self._columns.written)))
         return [entry for entry in every if entry.forms]
+
+    @cached_property
+    def ending_in_symbols(self) -> dict[str, list[Entry]]:
+        """Terms such as `C++`, by the letters before their symbols."""
+        found: dict[str, list[Entry]] = {}
+        for row, written in enumerate(self._columns.written):
+            if written.endswith(("+", "#")):
+                found.setdefault(letters(written), []).append(self._entry(row))
+        return found
 
     def has_own_case(self, term: Term) -> bool:
         """Whether the way that it is typed says how to write it."""

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 from earmark.biasing.search.candidates import Candidate
 from earmark.biasing.search.spans import Span
 from earmark.language.protocol import EVERYDAY_ZIPF, phrase_zipf
+from earmark.language.text import letters
 from earmark.language.words import POSSESSIVE
 from earmark.transcript.edits import Edit, edit_at
 
@@ -95,6 +96,7 @@ def _repeats(text: str, runs: Sequence[Span], found: Sequence[Match]) -> list[Ma
         match.candidate.span.words: match
         for match in found
         if not (match.candidate.is_mention or match.candidate.inflection)
+        and match.candidate.span.form.letters != letters(match.candidate.entries[0].written)
         and phrase_zipf(match.candidate.span.language, match.candidate.span.words) < EVERYDAY_ZIPF
     }
     repeats: list[Match] = []

@@ -19,6 +19,9 @@ from earmark.biasing.search.spans import Span, spans
 from earmark.decoding.transducer import Transducer
 from earmark.language.words import POSSESSIVE, words_in
 
+# In nats. On synthetic speech, symbols that were said cost up to 5, and others over 10.
+_SYMBOLS_LOSS = 7.0
+
 
 @dataclass(frozen=True)
 class Scored:
@@ -49,6 +52,7 @@ class TermSearch:
         scored = self.scored(result, runs, mentioned, ctc)
         odds = decision.log_odds([each.features for each in scored], with_ctc=ctc is not None)
         matches = [each.match(result.text, value) for each, value in zip(scored, odds, strict=True)]
+        matches += self.completed(result, runs)
         return choose(result.text, runs, [*mentioned, *matches], self.strength)
 
     def spans(self, text: str) -> list[Span]:
@@ -63,6 +67,26 @@ class TermSearch:
             odds = mentions.log_odds(result.text, mention, edit, result.capital(mention.span))
             found.append(Match(mention, (edit,), odds))
         return found
+
+    def completed(self, result: GreedyResult, runs: Sequence[Span]) -> list[Match]:
+        """Terms whose last symbols the model left out: it often writes `C` for "C plus plus".
+
+        Such a word is spelt unlike the term's sound, so only the audio can decide.
+        """
+        found = [
+            Candidate(span, (entry,), form)
+            for span in runs
+            for entry in self.lexicon.ending_in_symbols.get(span.form.letters, ())
+            for form in entry.forms[:1]
+            if span.words[0][0].isupper()
+        ]
+        wanted = ((each.span, each.form.letters, 2 * _SYMBOLS_LOSS) for each in found)
+        heard = self._rescore(result, wanted)
+        return [
+            Match.of(result.text, each, _SYMBOLS_LOSS - hypothesis.loss, False)
+            for each in found
+            if (hypothesis := heard.get((each.span, each.form.letters)))
+        ]
 
     def scored(
         self,

@@ -22,6 +22,12 @@ class Echo:
 class Plain:
     def transcribe(self, audio, vocabulary, sample_rate):
         return {"text": "hello", "none": None}[vocabulary[0]]
+
+class Timed:
+    def transcribe(self, audio, vocabulary, sample_rate):
+        from earmark.transcript import Segment, Word
+        words = [Word("five", 0, 1), Word("dollars", 1, 2)]
+        return earmark.Transcript("$5.", words, [Segment("$5.", 0, 2)])
 """
 
 
@@ -68,3 +74,8 @@ def test_its_faults_become_one_line():
 def test_a_wrong_name_says_what_is_wrong(name, message):
     with pytest.raises(earmark.EarmarkError, match=message):
         earmark.load(name)
+
+
+def test_its_words_follow_its_text():
+    transcript = earmark.load("own:Timed").transcribe(AUDIO, sample_rate=16_000)
+    assert [(word.text, word.start, word.end) for word in transcript.words] == [("$5.", 0, 2)]

@@ -26,21 +26,24 @@ def terms_in_prompt(prompt):
 
 
 @pytest.mark.parametrize("phrase", PHRASES)
-@pytest.mark.parametrize("form", ["{}", "{}\nExane", "{}, Exane", "Exane; {}.", "Terms: {}, Exane"])
+@pytest.mark.parametrize(
+    "form", ["{}", "{}\nExane", "{}, Exane, Sify", "Exane; {}.", "Terms: {}, Exane"]
+)
 def test_a_phrase_is_a_term_by_every_door(phrase, form):
     text = form.format(phrase)
     assert phrase in terms_in_prompt(text)
-    assert sorted(written(text, "a.txt")) == sorted([phrase, *["Exane"] * ("Exane" in text)])
+    assert sorted(written(text, "a.txt")) == sorted(
+        [phrase, *(n for n in ("Exane", "Sify") if n in text)]
+    )
 
 
 @pytest.mark.parametrize(
     ("text", "terms"),
     [
         ("Exane, Sify; churn rate, and Zyntara.", ["Exane", "Sify", "churn rate", "Zyntara"]),
-        ("# Firms\nExane, Sify\nQuorvia, Zyntara", ["Exane", "Sify", "Quorvia", "Zyntara"]),
         ("Amazon.com, Inc.", ["Amazon.com, Inc."]),
         ('"Crosby, Stills & Nash"', ["Crosby, Stills & Nash"]),
-        ('Exane, "Crosby, Stills & Nash"', ["Exane", "Crosby, Stills & Nash"]),
+        ('Exane, Sify, "Crosby, Stills & Nash"', ["Exane", "Sify", "Crosby, Stills & Nash"]),
         ("Exane\nCrosby, Stills & Nash\nSify", ["Exane", "Crosby, Stills & Nash", "Sify"]),
         ("Lee, Ann\nRay, Bob\nFox, Cy", ["Lee, Ann", "Ray, Bob", "Fox, Cy"]),
         ("Exane (a broker), Sify, R&D", ["Exane (a broker)", "Sify", "R&D"]),
@@ -55,6 +58,18 @@ def test_a_phrase_is_a_term_by_every_door(phrase, form):
 )
 def test_typed_text_is_a_term_a_line_or_has_commas_or_is_prose(text, terms):
     assert written(text, "a.txt") == terms
+
+
+@pytest.mark.parametrize(
+    "text", ["Crosby, Stills & Nash", "Lee, Ann\nRay, Bob", "Exane\nEat, Pray, Love\nLee, Ann"]
+)
+def test_a_comma_in_a_files_line_is_part_of_its_term(text):
+    assert written(text, "a.txt") == text.splitlines()
+
+
+def test_in_a_box_of_text_one_comma_separates():
+    typed = Vocabulary.parse("# Firms\nExane, Sify\nQuorvia, Zyntara", "terms")
+    assert [*map(str, typed)] == ["Exane", "Sify", "Quorvia", "Zyntara"]
 
 
 def test_a_line_that_may_be_several_terms_draws_a_warning():

@@ -98,7 +98,7 @@ class Session(Generic[EncodingT]):
         final, reports = self.final, self.method.reports_corrections
         words = self._diarizer.labelled(final.words) if self._diarizer else final.words
         return Transcript(
-            " ".join(word.text for word in words),
+            final.text,
             words,
             segment(words),
             final.corrections if reports else None,
@@ -127,9 +127,7 @@ class Session(Generic[EncodingT]):
     def _commit(self, window: Window, encoding: EncodingT, passage: Passage) -> None:
         shortened = self._policy.commit(window, passage)
         final = restored(shortened, window.skips)
-        self.final.words.extend(final.words)
-        self.final.corrections.extend(final.corrections)
-        self.final.suggestions.extend(final.suggestions)
+        self.final.extend(final)
         if self._on_final and final.words:
             self._on_final(final)
         if self._diarizer:

@@ -94,10 +94,9 @@ class Custom:
                 f"{self.name}: transcribe must return an earmark.Transcript of text, "
                 f"not {result!r:.60}"
             )
-        is_labelled = any(w.speaker for w in result.words or ()) or any(
-            each.speaker for each in result.segments or ()
-        )
-        if options.speakers and result.text.strip() and not is_labelled:
+        if result.text.strip():  # Its words and segments may be spelt otherwise than its text.
+            result = result.edited(result.text)
+        if options.speakers and result.text.strip() and not result.speakers:
             log.warning("%s: speakers were asked for, but its transcript has none", self.name)
         return replace(result, skipped_terms=list(result.skipped_terms or ()))
 

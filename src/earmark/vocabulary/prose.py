@@ -49,7 +49,7 @@ def one_term_each(items: list[Item], reading: Reading) -> list[Item]:
         reading.warn("reads as prose, so only its names are taken; put a long term in quotes")
         entries = [piece.text for piece in pieces if piece.is_labelled or "|" in piece.text]
         return [*map(Item, entries), *_names([item.text for item in items], "\n", reading)]
-    if not (reading.is_prompt or _mostly_have_commas(items, lines)):
+    if not (reading.is_prompt or _mostly_have_commas(items, lines, reading.is_file)):
         return items
     reading.is_split = True
     kept = [
@@ -138,11 +138,12 @@ def _outweighs(prose: list[str], pieces: list[_Piece]) -> bool:
     return 2 * sum(map(len, prose)) > sum(len(piece.text) for piece in pieces)
 
 
-def _mostly_have_commas(items: list[Item], lines: list[list[_Piece]]) -> bool:
+def _mostly_have_commas(items: list[Item], lines: list[list[_Piece]], is_file: bool) -> bool:
+    """A file holds a term a line, so there one comma is too few: `Crosby, Stills & Nash`."""
     counts = [
         len(line)
         for item, line in zip(items, lines, strict=True)
-        if len(line) > 1 and english.COMMA.search(item.text)
+        if len(line) > 1 + (is_file and ";" not in item.text) and english.COMMA.search(item.text)
     ]
     is_a_column = len(counts) > 2 and max(counts) == 2  # As of `Lee, Ann` or `Portland, Oregon`.
     return 2 * len(counts) > len(items) and not is_a_column

@@ -40,7 +40,7 @@ def read_list(content: bytes | str, name: str, *, is_prompt: bool = False) -> Re
 
     A prompt is running text, in which every comma ends a term.
     """
-    reading = Reading(name, is_prompt=is_prompt)
+    reading = Reading(name, is_prompt=is_prompt, is_file=isinstance(content, bytes))
     if len(content) > (limit := max_bytes(name)):
         raise InputError(f"{name}: larger than {limit // 10**6} MB, which is the limit")
     reading.entries = [*islice(_entries(content, reading), MAX_ENTRIES + 1)]

@@ -14,8 +14,8 @@ _MOST_LISTED_CHARACTERS = 200
 
 
 class Reading:
-    def __init__(self, name: str, *, is_prompt: bool = False) -> None:
-        self.name, self.is_prompt = name, is_prompt
+    def __init__(self, name: str, *, is_prompt: bool = False, is_file: bool = False) -> None:
+        self.name, self.is_prompt, self.is_file = name, is_prompt, is_file
         self.entries: list[Entry] = []
         self.is_split = False
         """Whether lines were split at their commas, or searched for names."""

@@ -84,3 +84,9 @@ def test_bad_input_is_refused_with_its_cause(client, path, content, format, mess
     answer = client.post(path, files={"file": file}, data={"format": format})
     assert answer.status_code == 400
     assert message in answer.json()["error"]["message"]
+
+
+def test_a_guess_about_an_edited_file_is_told_to_whoever_opens_it(client):
+    stored = {"text": "Hi.", "words": [{"text": "Ho.", "start": 0, "end": 1}]}
+    answer = client.post("/open", files={"file": ("a.json", json.dumps(stored))}).json()
+    assert answer["warnings"][0].startswith("""at 0:00:00, at the start, "text" has 'Hi.'""")

@@ -75,7 +75,7 @@ async function askForTranscript(file, signal) {
 /** From a file of Earmark's JSON. Its `recording` may be missing. */
 export async function openTranscript(file, recording, job = newJob(), warnings = []) {
   const answer = await askJson("open", { file: within(server.maxDocumentBytes, file) }, job.signal);
-  await addTranscript(file.name, { ...answer, warnings }, recording, job);
+  await addTranscript(file.name, { ...answer, warnings: [...warnings, ...answer.warnings] }, recording, job);
 }
 
 /** Start the job that a reload cut off, or else offer the newest recording that has no transcript. */

@@ -12,6 +12,7 @@ from starlette.datastructures import FormData
 
 from earmark.audio import Recording
 from earmark.audio.containers import encode_blocks
+from earmark.batch.notes import caught_warnings
 from earmark.errors import InputError, UsageError
 from earmark.extraction import MAX_DOCUMENT_BYTES
 from earmark.recognition.options import Options
@@ -116,7 +117,10 @@ def _open(form: FormData) -> Response:
 
 
 def _opened(path: Path) -> Response:
-    return json_response(editable(Transcript.read(path)))
+    with caught_warnings() as warnings:
+        transcript = Transcript.read(path)
+    named = [each.removeprefix(f"{path}: ") for each in warnings]
+    return json_response(editable(transcript) | {"warnings": named})
 
 
 def _export(form: FormData) -> Response:

@@ -1,8 +1,8 @@
 """One client's session: its events in, and the server's out. It knows nothing of sockets."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,15 +25,13 @@ from earmark.server.realtime.events import (
 from earmark.server.realtime.turns import Turns
 from earmark.server.refusals import RefusalError, refusal_for
 from earmark.systems.loaded import LoadedSystem
-from earmark.transcript import Correction, Passage, SkippedTerm, Word, formats, segment
+from earmark.transcript import Passage, SkippedTerm, Word, formats, segment
 from earmark.vocabulary import Vocabulary
 
 # A backlog is fed in steps of about one window, so that work stops soon after its client leaves.
 _STEP_SECONDS = 20
 # A shorter silence is the closure of a consonant, not a pause.
 _LEAST_PAUSE_SECONDS = 0.2
-
-_TimedT = TypeVar("_TimedT", Word, Correction)
 
 
 class RealtimeSession:
@@ -127,21 +125,15 @@ class RealtimeSession:
             yield [*self._take(update), *self._turns.detect(speaking, since, self._now)]
 
     def _take(self, update: Update) -> Iterator[ServerEvent]:
-        words = self._shifted(update.words)
-        self._final.words.extend(words)
-        self._final.corrections.extend(self._shifted(update.corrections))
-        self._final.suggestions.extend(self._shifted(update.suggestions))
-        yield from self._show(words, update.pending)
-        yield from self._turns.add(words)
+        new = Passage(update.words, update.corrections, update.suggestions).shifted(self._offset)
+        self._final.extend(new)
+        yield from self._show(new.words, update.pending)
+        yield from self._turns.add(new.words)
 
     def _show(self, words: list[Word], pending: str) -> Iterator[ServerEvent]:
         if self._config.earmark.updates and (words or pending != self._pending):
             yield event("earmark.update", words=[asdict(word) for word in words], pending=pending)
         self._pending = pending
-
-    def _shifted(self, spans: Sequence[_TimedT]) -> list[_TimedT]:
-        by = self._offset
-        return [replace(s, start=round(s.start + by, 3), end=round(s.end + by, 3)) for s in spans]
 
     def _update(self, changes: object) -> Iterator[ServerEvent]:
         """An update that is refused changes nothing."""

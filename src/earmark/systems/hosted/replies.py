@@ -43,16 +43,14 @@ class Reply(BaseModel):
 
 def placed(reply: Reply, offset: float) -> Transcript:
     """On the recording's clock."""
-
-    def times(start: float, end: float) -> tuple[float, float]:
-        return round(offset + start, 3), round(offset + end, 3)
-
     words = [
-        Word(text, *times(start, end), confidence, None if speaker is None else str(speaker))
+        Word(text, start, end, confidence, None if speaker is None else str(speaker)).shifted(
+            offset
+        )
         for text, start, end, confidence, speaker in reply.words or ()
     ]
     segments = [
-        Segment(" ".join(text.split()), *times(start, end), speaker)
+        Segment(" ".join(text.split()), start, end, speaker).shifted(offset)
         for text, start, end, speaker in reply.segments or ()
         if text.strip()
     ]

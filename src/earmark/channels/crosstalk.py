@@ -36,7 +36,7 @@ _DECAY_DECIBELS_A_FRAME = 1.8
 _NOISE_PERCENTILE, _NOISE_FACTOR = 20, 10 ** (15 / 20)
 _SILENCE = np.float32(10 ** (-90 / 20))
 _NOTE_FRAMES, _NOTE_CORRELATION, _LONGEST_VOWEL_FRAMES = 5, 0.9, 20
-_ROUNDS, _MOST_RISE = 4, 4
+_ROUNDS, _MOST_RISE = 4, 1.5
 
 
 class Spectrogram:
@@ -189,8 +189,8 @@ def fitted_copy(source: Spectrum, channel: Spectrum, most_gain: float) -> tuple[
         weight = 1 / (np.abs(channel - gain * source) ** 2 + floor)
         gain = (weight * product).sum(axis=0) / ((weight * power).sum(axis=0) + 1e-12)
     copy: Spectrum = np.where(np.abs(gain) < most_gain, gain, 0) * source
-    # A voice that `source` alone has must not be brought in.
-    copy *= np.abs(channel - copy) < _MOST_RISE * np.abs(channel)
+    # Not in the frames where it would bring in a voice that `source` alone has.
+    copy[np.linalg.norm(channel - copy, axis=1) > _MOST_RISE * np.linalg.norm(channel, axis=1)] = 0
     loud = power >= np.percentile(power, 99)
     left = (np.abs((channel - copy)[loud]) + 1e-12) / (np.abs(channel[loud]) + 1e-12)
     return copy, float(-20 * np.log10(np.median(left)))

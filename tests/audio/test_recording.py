@@ -95,6 +95,14 @@ def test_a_language_that_is_not_utf8_is_named_in_text_that_can_be_written(caplog
     assert "it is in fr\N{REPLACEMENT CHARACTER}," in caplog.text
 
 
+def test_an_ogg_chain_whose_channels_change_is_read_whole(caplog):
+    parts = tone(2), np.stack([tone(2, hertz=700)] * 2, 1), tone(2, hertz=900)
+    samples = read(b"".join(media("ogg", "libopus", part) for part in parts))
+    assert len(samples) / 16_000 == pytest.approx(6, abs=0.1)
+    assert min(level(samples[40_000:56_000], 700), level(samples[72_000:88_000], 900)) > 0.25
+    assert not caplog.text
+
+
 def test_rate_and_channels_may_change_midway():
     stereo = np.stack([tone(2, 48_000, 700)] * 2, 1)
     samples = read(media("adts", "aac", tone(2)) + media("adts", "aac", stereo, rate=48_000))

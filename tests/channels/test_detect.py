@@ -118,7 +118,7 @@ def test_tracks_count_as_channels():
 @pytest.mark.parametrize("order", [1, -1])
 @pytest.mark.parametrize(
     ("container", "codec"),
-    [("adts", "aac"), ("mp3", "libmp3lame"), ("mpegts", "mp2")],
+    [("adts", "aac"), ("mp3", "libmp3lame"), ("mpegts", "mp2"), ("ogg", "libopus")],
 )
 def test_a_file_may_turn_from_mono_to_stereo_and_back(container, codec, order):
     a, b = talks()

@@ -66,8 +66,8 @@ class _Cursor:
         return self._position
 
 
-def open_container(file: IO[bytes], name: str) -> InputContainer:
-    options = {}
+def open_container(file: IO[bytes], name: str, start: int = 0) -> InputContainer:
+    options = {"skip_initial_bytes": str(start)} if start else {}
     if _wav_surplus(file) > _WAV_TAG_BYTES:
         # A recorder that crashed, or passed 4 GB, left a header that covers only the start.
         options["ignore_length"] = "1"
@@ -88,6 +88,15 @@ def open_bytes(reader: Any, options: dict[str, str]) -> InputContainer:
     container = av.open(reader, "r", container_options=options, **_LENIENT_TAGS)
     assert isinstance(container, InputContainer)
     return container
+
+
+def next_in_chain(file: IO[bytes], name: str, page: int) -> InputContainer | None:
+    """The Ogg stream that follows the one whose last page of audio starts at the byte `page`."""
+    cursor = _Cursor(file, "")
+    cursor.seek(page)
+    # RFC 3533: after the version, the flag 2 marks a stream's first page.
+    found = cursor.read(3 * _LARGEST_OGG_PAGE).find(b"OggS\0\2", 1)
+    return open_container(file, name, page + found) if found > 0 else None
 
 
 def ends_early(file: IO[bytes]) -> bool:

@@ -6,13 +6,14 @@ import os
 import weakref
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from earmark.audio.containers import chosen_tracks, ends_early, open_container
+from earmark.audio.containers import chosen_tracks, ends_early, next_in_chain, open_container
 from earmark.audio.failures import reading
 from earmark.audio.opening import copied, opened
 from earmark.audio.samples import (
@@ -125,6 +126,7 @@ class Recording:
                 container = stack.enter_context(open_container(file, self.name))
                 main, *others = self._chosen = self._chosen or chosen_tracks(container, self.name)
                 tracks = [Track(container, main)]
+                tracks[0].reopen = partial(next_in_chain, file, self.name)
                 for index in others:
                     tracks.append(
                         Track(stack.enter_context(open_container(file, self.name)), index)

@@ -1,6 +1,6 @@
 """Decoding one audio track to its end, past any damage, and on the recording's clock."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from datetime import timedelta
 from itertools import groupby, islice
@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import av
 import numpy as np
 from av.container import InputContainer
+from av.error import PatchWelcomeError
 
 from earmark.audio.failures import check_memory
 from earmark.audio.samples import HIGHEST_RATE, LOWEST_RATE, Chunk, floats_of
@@ -38,6 +39,8 @@ class Track:
         self, container: InputContainer, index: int, packets: Packets | None = None
     ) -> None:
         self._demuxed = packets
+        self.reopen: Callable[[int], InputContainer | None] | None = None
+        """Opens the next stream of an Ogg chain, where FFmpeg stops if the channels change."""
         self._container, self.index = container, index
         stream = container.streams[index]
         assert isinstance(stream, av.AudioStream)
@@ -170,19 +173,32 @@ class Track:
 
     def _packets(self) -> Iterator["av.Packet[Any] | None"]:
         """Ends with `None`, which drains the decoder."""
-        index = self._stream.index
+        while (position := (yield from self._packets_to_stop())) is not None:
+            if not (self.reopen and (following := self.reopen(position))):
+                self._damaged()
+                break
+            self._container, self._stream = following, following.streams.audio[0]
+            self._has_clock_jump = True
+        yield None
+
+    def _packets_to_stop(self) -> Generator["av.Packet[Any]", None, int | None]:
+        """Returns the last packet's position, if FFmpeg would not go on to a chained stream."""
+        index, position = self._stream.index, 0
         try:
             for packet in self._demuxed or self._container.demux():
                 if packet.stream_index == index:
                     if packet.size:
+                        position = packet.pos or position
                         yield packet
                 elif packet.pts is not None and packet.time_base:
                     end = float((packet.pts + (packet.duration or 0)) * packet.time_base)
                     self._furthest = max(self._furthest, end)
         except av.FFmpegError as error:
             check_memory(error)
+            if self._container.format.name == "ogg" and isinstance(error, PatchWelcomeError):
+                return position
             self._damaged()
-        yield None
+        return None
 
     def _damaged(self) -> None:
         if not self.damage or self.seconds - self.damage[-1] > 1:

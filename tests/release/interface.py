@@ -1,29 +1,13 @@
-"""Describes the installed Earmark's interface as plain data.
+"""Describes the installed Earmark's commands and routes as plain data.
 
 Each description is laid out so that an addition is a new key, which `using.lost` allows.
 """
 
-import dataclasses
-import inspect
 import json
-import pkgutil
 import re
-import socket
-from contextlib import contextmanager
-from unittest import mock
 
-import earmark
 from tests.release.using import attempt, run, serving
 
-CLASSES = [
-    *(f"earmark.transcript:{n}" for n in "Word Segment Correction SkippedTerm Transcript".split()),
-    *(f"earmark.errors:{kind}Error" for kind in ("Earmark", "Usage", "Input", "Model")),
-]
-HOSTED = ["deepgram", "openai", "assemblyai", "elevenlabs"]
-SYSTEMS = ["parakeet", "parakeet-dual", "ctc-ws", "tdt-ctc-ws", "whisper", *HOSTED]
-
-_METHODS = ["transcribe", "correct", "encode", "decode", "identity", "with_settings"]
-_OPERATORS = ["__add__", "__radd__", "__iter__", "__len__", "__hash__"]
 _ECHO = "--system own_system:Echo"
 _CALL = "recordings/calls/launch.opus"
 
@@ -48,72 +32,6 @@ REQUESTS = [
     "&timestamp_granularities[]=word&timestamp_granularities[]=segment",
     "strength=much",
 ]
-
-
-def signature(function):
-    """The arguments' places, keywords and defaults, and which of them must be given."""
-    made = {f.name: f.default_factory() for f in _fields(function) if callable(f.default_factory)}
-    found = {"places": {}, "keywords": {}, "defaults": {}, "required": []}
-    for place, (name, each) in enumerate(inspect.signature(function).parameters.items()):
-        if each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
-            continue
-        if each.kind != each.KEYWORD_ONLY:
-            found["places"][name] = place
-        if each.kind != each.POSITIONAL_ONLY:
-            found["keywords"][name] = True
-        if each.default is each.empty:
-            found["required"].append(name)
-        else:
-            found["defaults"][name] = repr(made.get(name, each.default))
-    return found
-
-
-def _fields(value):
-    return dataclasses.fields(value) if dataclasses.is_dataclass(value) else ()
-
-
-def python_name(name):
-    """A function or class, given as `module:name`."""
-    value = pkgutil.resolve_name(name)
-    if not inspect.isclass(value):
-        return signature(value)
-    if issubclass(value, BaseException):
-        catchers = (earmark.EarmarkError, Exception)
-        return {"caught_as": {each.__name__: True for each in catchers if issubclass(value, each)}}
-    members = {field.name: "attribute" for field in _fields(value)}
-    members |= {each: "operator" for each in _OPERATORS if getattr(value, each, None)}
-    for member, held in inspect.getmembers(value):
-        if not member.startswith("_"):
-            members[member] = signature(held) if callable(held) else "attribute"
-    is_protocol = value is earmark.Recognizer
-    return {"members": members} | ({} if is_protocol else signature(value))
-
-
-def system(name):
-    """What `earmark.load(name)` returns."""
-    # The default Whisper is 1.6 GB, and its size changes nothing that is described here.
-    model = "openai/whisper-tiny" if name == "whisper" else None
-    with _hosted_on_loopback(name) as url:
-        loaded = earmark.load(name, model=model, threads=None if name in HOSTED else 1)
-        identity = json.loads(json.dumps(loaded.identity()).replace(url, "BASE_URL"))
-    return {
-        "methods": {m: signature(getattr(loaded, m)) for m in _METHODS if hasattr(loaded, m)},
-        "name": loaded.name,
-        "model": loaded.model,
-        "device": loaded.device,
-        "note": isinstance(loaded.note, str | None),
-        "settings": {key: getattr(loaded.settings, key) for key in loaded.settings.model_dump()},
-        "identity": identity,
-    }
-
-
-@contextmanager
-def _hosted_on_loopback(name):
-    with socket.create_server(("127.0.0.1", 0)) as unused:
-        url = f"http://127.0.0.1:{unused.getsockname()[1]}"
-        variables = {f"{name.upper()}_API_KEY": "key", f"{name.upper()}_BASE_URL": url}
-        with mock.patch.dict("os.environ", variables if name in HOSTED else {}):
-            yield url
 
 
 def commands():

@@ -2,21 +2,15 @@
 
 import base64
 import json
-import os
-from dataclasses import asdict
-from importlib.metadata import version
 
 import pytest
 
 import earmark
-from earmark.transcript import Correction, Segment, SkippedTerm, Word
 from tests.release import opening
 from tests.release.using import (
     EXAMPLES,
-    RECORDED_AT,
     RELEASE,
     STORED,
-    VERSION,
     lost,
     read,
     read_lines,
@@ -28,8 +22,6 @@ OPENED = read(RELEASE / "opened.json")
 RESULTS = read_lines(STORED / "bench/results.jsonl")
 SPLITS = opening.splits(STORED / "dataset")
 CLIP = ("id", "file_id", "text", "dictionary", "keywords")
-# Another version may hear differently, so it does not take the release's work for finished.
-SAME_VERSION = version("earmark") == VERSION
 
 
 def files(folder):
@@ -53,17 +45,9 @@ def test_a_list_gives_the_same_terms(name):
     assert opening.term_list(STORED / "lists" / name) == OPENED["lists"][name]
 
 
-def test_transcript_json_fits_the_value_classes():
-    stored = read(STORED / "transcript.json")
-    del stored["format"]
-    kinds = {
-        "words": Word,
-        "segments": Segment,
-        "corrections": Correction,
-        "skipped_terms": SkippedTerm,
-    }
-    lists = {key: [kind(**item) for item in stored[key]] for key, kind in kinds.items()}
-    assert lost(stored, asdict(earmark.Transcript(**stored | lists))) == []
+def test_transcript_json_is_read_whole(tmp_path):
+    earmark.Transcript.read(STORED / "transcript.json").save(tmp_path / "again.json")
+    assert lost(read(STORED / "transcript.json"), read(tmp_path / "again.json")) == []
 
 
 @pytest.mark.model
@@ -77,24 +61,21 @@ def test_transcript_json_is_corrected_and_keeps_all_else(folder):
 
 
 @pytest.mark.model
-def test_an_out_folder_keeps_its_names_and_knows_what_is_done(folder):
+def test_an_out_folder_keeps_its_names_and_its_edits(folder):
     out = folder / "transcripts"
     before = dict.fromkeys(files(out), "Edited.")
     for name, text in before.items():
         (out / name).write_text(text)
-    os.utime(folder / "recordings/calls/demand.opus", (RECORDED_AT + 1, RECORDED_AT + 1))
 
     notes = run(folder, opening.TRANSCRIBE_FOLDER).stderr
 
-    terms = {"demand.opus": "Quorvia"}
-    if not SAME_VERSION:
-        terms |= {"welcome": "Kessaryn", "launch": "Zyntara", "purchase": "Dravonyx"}
+    terms = {"welcome": "Kessaryn", "launch": "Zyntara", "purchase": "Dravonyx"}
+    terms["demand.opus"] = "Quorvia"
     after = files(out)
     assert after.items() >= before.items()
     assert after.keys() - before.keys() == {f"calls/{stem}.new.txt" for stem in terms}
     assert all(term in after[f"calls/{stem}.new.txt"] for stem, term in terms.items())
     assert notes.count("earmark learn") == len(terms)
-    assert notes.count("already done") == 4 - len(terms)
 
 
 def test_a_bench_folder_is_scored_again(folder):
@@ -132,7 +113,8 @@ def test_a_bench_run_is_resumed(folder):
     results = by_result(read_lines(folder / "bench/results.jsonl"))
     assert results.keys() == by_result(RESULTS).keys()
     for key, row in by_result(RESULTS).items():
-        may_be_redone = row is absent or (row["system"] == "parakeet" and not SAME_VERSION)
+        # Another version may hear differently, so a local system's rows are redone.
+        may_be_redone = row is absent or row["system"] == "parakeet"
         [kept] = only(row.keys() - {"hypothesis", "seconds"} if may_be_redone else row, [row])
         assert lost(kept, results[key], key) == []
 

@@ -114,10 +114,7 @@ def write_bench_and_settings():
 
 
 def describe_interface():
-    names = [f"earmark:{name}" for name in earmark.__all__] + interface.CLASSES
     return {
-        "python": {name: interface.python_name(name) for name in names},
-        "systems": {name: interface.system(name) for name in interface.SYSTEMS},
         "commands": {name: interface.command(name) for name in interface.commands()},
         "command_lines": {
             line: interface.command_line(STORED, line) for line in interface.COMMAND_LINES

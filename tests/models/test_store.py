@@ -3,10 +3,11 @@ import os
 import shutil
 import subprocess
 import sys
-import time
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import filelock
 import huggingface_hub
 import pytest
 
@@ -53,6 +54,23 @@ def hub(source, monkeypatch):
     monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
     monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", cached)
     return download
+
+
+@pytest.fixture
+def queued(monkeypatch):
+    """Released once for each caller that finds the lock held, and starts to wait."""
+    queued = threading.Semaphore(0)
+
+    class Watched(filelock.FileLock):
+        def __enter__(self):
+            try:
+                return self.acquire(blocking=False)
+            except filelock.Timeout:
+                queued.release()
+                return self.acquire()
+
+    monkeypatch.setattr("earmark.models.store.FileLock", Watched)
+    return queued
 
 
 def copy(source, target):
@@ -106,27 +124,26 @@ def test_an_interrupted_conversion_leaves_nothing(hub, home, failure, raised):
     assert contents(get(PINNED)) == {"weights": "one"}
 
 
-def test_a_second_process_waits_for_the_first_and_takes_over_when_it_is_killed(source, home):
+def test_a_second_process_waits_and_takes_over_when_the_first_is_killed(source, home, queued):
     command = [sys.executable, "-c", STALLS_HALF_WAY, str(source)]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as first, ThreadPoolExecutor() as pool:
         try:
             assert first.stdout.readline().strip() == b"converting"
             second = pool.submit(get, Checkpoint(str(source)))
-            with pytest.raises(TimeoutError):
-                second.result(0.2)
+            assert queued.acquire(timeout=30)
         finally:
             first.kill()
         assert contents(second.result()) == {"weights": "one"}
     assert folders(home) == [second.result()]
 
 
-def test_many_at_once_convert_once_and_all_see_a_whole_folder(hub):
-    def slowly(source, target):
-        time.sleep(0.1)
+def test_many_at_once_convert_once_and_all_see_a_whole_folder(hub, queued):
+    def once_the_rest_wait(source, target):
+        assert all(queued.acquire(timeout=30) for _ in range(3))
         copy(source, target)
 
     with ThreadPoolExecutor(4) as pool:
-        seen = list(pool.map(lambda _: contents(get(PINNED, slowly)), range(4)))
+        seen = list(pool.map(lambda _: contents(get(PINNED, once_the_rest_wait)), range(4)))
     assert seen == [{"weights": "one"}] * 4
     assert len(hub.requests) == 1
 

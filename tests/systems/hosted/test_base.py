@@ -197,21 +197,29 @@ def test_the_base_url_setting_outranks_the_variable(name, vendor):
 
 
 @one_vendor
-def test_uploads_overlap_up_to_the_concurrency_and_no_further(name, vendor):
-    pair, three = threading.Barrier(2, timeout=30), threading.Barrier(3)
-    crowded = []
+def test_uploads_overlap_up_to_the_concurrency_and_no_further(name, vendor, monkeypatch):
+    """Uploads are counted once every call has stopped: at the vendor, or waiting for a slot."""
+    stopped, answer = threading.Semaphore(0), threading.Event()
 
-    def meet():
-        pair.wait()
-        try:
-            crowded.append(three.wait(0.2))
-        except threading.BrokenBarrierError:
-            return
+    class Slots(threading.BoundedSemaphore):
+        def __enter__(self):
+            if not self.acquire(blocking=False):
+                stopped.release()
+                self.acquire()
 
-    vendor.script = [meet] * 4
+    def hold():
+        stopped.release()
+        answer.wait()
+
+    monkeypatch.setattr(threading, "BoundedSemaphore", Slots)
+    vendor.script = [hold] * 4
     system = earmark.load(name, settings={"concurrency": 2})
     with ThreadPoolExecutor(4) as pool:
         sounds = [np.zeros(1600, np.float32)] * 4
         texts = pool.map(lambda sound: system.transcribe(sound, sample_rate=16_000).text, sounds)
+        try:
+            assert all(stopped.acquire(timeout=30) for _ in sounds)
+            assert len(vendor.calls) == system.concurrency == 2
+        finally:
+            answer.set()
         assert list(texts) == [TEXT] * 4
-    assert (system.concurrency, crowded) == (2, [])

@@ -18,7 +18,7 @@ from earmark.scoring import Score
 
 
 def main(name: str, limit: int | None) -> None:
-    dataset, fp32, model = open_dataset(name), load_fp32(), earmark.load().pipeline.model.tdt
+    dataset, fp32, model = open_dataset(name), load_fp32(), earmark.load().acoustic_model.tdt
     clips = (
         dataset.clips[:: max(1, len(dataset.clips) // limit)][:limit] if limit else dataset.clips
     )

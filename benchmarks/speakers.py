@@ -62,7 +62,7 @@ def wrong_words(truth, words):
 
 
 def labelled(system, encoded, **options):
-    return system.pipeline.decode(encoded, Options.of(None, **options)).words
+    return system.session(Options.of(None, **options)).run_encoded(encoded.sides[0]).words
 
 
 def score(system, name, cases):

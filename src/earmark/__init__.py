@@ -13,9 +13,12 @@ if TYPE_CHECKING:
     from earmark.correcting import learn
     from earmark.errors import EarmarkError
     from earmark.scoring import Score, score
-    from earmark.systems import Recognizer, load
+    from earmark.systems import load
+    from earmark.systems.recognizer import Recognizer
     from earmark.transcript import Transcript
     from earmark.vocabulary import Term, Vocabulary
+
+    __version__: str
 
 __all__ = [
     "EarmarkError",
@@ -34,7 +37,8 @@ _MODULES = {
     "correcting": ["learn"],
     "errors": ["EarmarkError"],
     "scoring": ["Score", "score"],
-    "systems": ["Recognizer", "load"],
+    "systems": ["load"],
+    "systems.recognizer": ["Recognizer"],
     "transcript": ["Transcript"],
     "vocabulary": ["Term", "Vocabulary"],
 }
@@ -42,6 +46,8 @@ _MODULES = {
 if not TYPE_CHECKING:  # Or else type checkers would accept any name.
 
     def __getattr__(name: str) -> object:
+        if name == "__version__":
+            return importlib.import_module("importlib.metadata").version("earmark")
         for module, names in _MODULES.items():
             if name == module or name in names:
                 found = importlib.import_module(f"{__name__}.{module}")
@@ -50,4 +56,4 @@ if not TYPE_CHECKING:  # Or else type checkers would accept any name.
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
+    return sorted({*globals(), *__all__, "__version__"})

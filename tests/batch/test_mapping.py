@@ -25,8 +25,8 @@ def test_a_folder_of_short_clips_gives_what_one_at_a_time_gives(
     options = Options.of(earmark.Vocabulary.read(EXAMPLES / "sample.terms.txt"))
     sources, _ = find_sources([tmp_path])
 
-    def run(windows_at_once):
-        monkeypatch.setattr(parakeet.pipeline.model, "windows_at_once", windows_at_once)
+    def run(clips_at_once):
+        monkeypatch.setattr(parakeet, "clips_at_once", clips_at_once)
         seen, threads = [], set()
 
         def progress(done, total):
@@ -37,7 +37,7 @@ def test_a_folder_of_short_clips_gives_what_one_at_a_time_gives(
             caplog.clear()
         return seen, len(threads)
 
-    (alone, one), (together, several) = run(1), run(2)
+    (alone, one), (together, several) = run(1), run(3)
     assert together == alone
     assert sum("cut short" in line for line in alone) == 2
     assert one == 1 < several

@@ -21,7 +21,10 @@ def label(parakeet):
     """Transcribes the dialogue twice over, which takes two windows, with the given options."""
     samples = np.tile(Recording(DIALOGUE).read(), 2)
     encoded = pickle.loads(pickle.dumps(parakeet.encode(samples, sample_rate=SAMPLE_RATE)))
-    return lambda **options: parakeet.pipeline.decode(encoded, Options.of(["Zyntara"], **options))
+    [windows] = encoded.sides
+    return lambda **options: parakeet.session(Options.of(["Zyntara"], **options)).run_encoded(
+        windows
+    )
 
 
 def turns(spans):

@@ -78,9 +78,7 @@ def test_no_audio_gives_an_empty_transcript():
 
 def test_progress_rises_to_the_recordings_length():
     reports = []
-    with session(lambda *report: reports.append(report)) as opened:
-        opened.feed_recording(Recording(noise(30), SAMPLE_RATE))
-        opened.finish()
+    session(lambda *report: reports.append(report)).run(Recording(noise(30), SAMPLE_RATE))
     assert len(reports) > 5
     assert reports == sorted(reports)
     assert {total for _, total in reports} == {reports[-1][0]} == {30}
@@ -104,7 +102,7 @@ def test_memory_does_not_grow_with_length():
 def test_the_real_model_writes_the_same_from_pieces_as_from_a_whole(parakeet):
     samples = np.tile(Recording(EXAMPLES / "sample.opus").read(), 2)
     cuts = np.sort(np.random.default_rng(0).integers(0, len(samples), 300))
-    opened = parakeet.pipeline.session(Options.of(["Zyntara"]))
+    opened = parakeet.session(Options.of(["Zyntara"]))
     _, pieced = fed(opened, np.split(samples, cuts))
     assert [fix.term for fix in pieced.corrections] == ["Zyntara"] * 2
     assert pieced.words == parakeet.transcribe(samples, ["Zyntara"], sample_rate=SAMPLE_RATE).words

@@ -53,7 +53,7 @@ def test_silence_is_not_encoded_and_a_speaker_40_db_down_is(noise):
     samples += np.random.default_rng(0).normal(0, noise, len(samples)).astype(np.float32)
     system = tone_system()
     assert system.transcribe(samples, sample_rate=RATE).text == "we sell boats"
-    assert system.pipeline.model.seconds_encoded < 8
+    assert system.acoustic_model.seconds_encoded < 8
 
 
 def test_a_job_can_be_given_up_in_a_long_silence():

@@ -70,7 +70,7 @@ def test_silence_is_not_decoded(system, noise):
     samples = np.random.default_rng(0).normal(0, noise, 60 * RATE).astype(np.float32)
     assert not any(each.words or each.pending or each.speaking for each in fed(stream, samples))
     assert stream.finish().text == ""
-    assert system.pipeline.model.seconds_encoded < 3
+    assert system.acoustic_model.seconds_encoded < 3
 
 
 def test_a_speaker_40_db_below_the_last_is_heard(system):
@@ -109,7 +109,7 @@ def test_the_list_changes_for_the_words_that_are_not_yet_final(system):
 
 @pytest.mark.parametrize("failing", range(1, 5))
 def test_a_pass_that_gives_nothing_loses_and_doubles_no_word(system, failing):
-    system.pipeline.model.fails_on = (failing,)
+    system.acoustic_model.fails_on = (failing,)
     stream = system.stream()
     fed(stream, speech(f"{TALK} {TALK}"))
     assert stream.finish().text == f"{TALK} {TALK}"
@@ -120,7 +120,7 @@ def test_a_caller_that_has_fallen_behind_catches_up_at_about_a_files_cost(system
     stream, samples = system.stream(), speech(text)
     assert len(stream.feed(samples).words) > len(text.split()) - 8
     assert stream.finish().text == text
-    assert system.pipeline.model.seconds_encoded < 1.5 * len(samples) / RATE
+    assert system.acoustic_model.seconds_encoded < 1.5 * len(samples) / RATE
 
 
 @pytest.mark.parametrize("lead", range(4))

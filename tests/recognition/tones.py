@@ -1,14 +1,10 @@
 """A stand-in for speech and for a model: each word is a tone, and its pitch says which."""
 
-from types import SimpleNamespace
-
 import numpy as np
 
-from earmark.recognition.pipeline import Pipeline
 from earmark.recognition.settings import Settings
-from earmark.systems.backend import Setup
-from earmark.systems.loaded import LoadedSystem
-from earmark.systems.local import LocalBackend
+from earmark.systems.local import LocalRecognizer
+from earmark.systems.recognizer import LoadOptions
 from earmark.transcript import Passage, Word
 from earmark.transcript.edits import Edit, edited_words
 
@@ -71,7 +67,7 @@ class Respelling:
 
     reports_corrections = True
 
-    def __init__(self, model, options, settings):
+    def __init__(self, options):
         self.terms, self.skipped = options.terms, []
 
     def decode(self, words):
@@ -87,11 +83,12 @@ class Respelling:
         )
 
 
+class ToneRecognizer(LocalRecognizer):
+    model_type = staticmethod(lambda model, threads, device: ToneModel())
+
+    def method_for(self, options):
+        return Respelling(options)
+
+
 def tone_system():
-    backend = LocalBackend(Pipeline(ToneModel(), Respelling, Settings(), can_stream=True))
-
-    class Row(SimpleNamespace):
-        def __call__(self, setup, settings):
-            return backend
-
-    return LoadedSystem(Row(devices=("cpu",), settings_type=Settings), Setup("tones"), {})
+    return ToneRecognizer(LoadOptions("tones"), Settings())

@@ -10,13 +10,11 @@ import numpy as np
 
 from earmark.server.app import create_app
 from earmark.server.work import WorkQueue
-from earmark.systems.backend import Setup
-from earmark.systems.loaded import LoadedSystem
 from earmark.transcript import Correction, SkippedTerm, Transcript, Word, segment
 from earmark.vocabulary import Vocabulary
 from tests.media import media, tone
 from tests.server.serving import serving
-from tests.systems.fakes import FakeBackend
+from tests.systems.fakes import FakeRecognizer
 
 PLAIN = "Welcome to the Kesserin call. We bought Dravonix labs today."
 MISHEARD = {"Kessaryn": "Kesserin", "Dravonyx Labs": "Dravonix labs"}
@@ -26,22 +24,19 @@ def recording(seconds=5.0, hertz=440):
     return ("call.wav", media("wav", "pcm_s16le", tone(seconds, hertz=hertz)))
 
 
-class Scripted(FakeBackend):
+class Scripted(FakeRecognizer):
     """Hears `PLAIN`, a word each half second, and mends the listed names of `MISHEARD`.
 
     While `open` is clear it stays at work, reporting progress.
     """
 
-    model = "scripted"
+    name = model = "scripted"
 
     def __init__(self):
         self.requests, self.open = [], threading.Event()
         self.open.set()
 
-    def __call__(self, setup, settings):
-        return self
-
-    def transcribe(self, recording, request):
+    def recognize_mono(self, recording, request):
         self.requests.append(request)
         samples = recording.read()
         while not self.open.wait(0.01):
@@ -81,8 +76,8 @@ class Pitches(Echo):
 class Dialogue(Scripted):
     """Gives each sentence its own speaker when asked to, and doubts `bought`."""
 
-    def transcribe(self, recording, request):
-        heard = super().transcribe(recording, request)
+    def recognize_mono(self, recording, request):
+        heard = super().recognize_mono(recording, request)
         words = heard.words
         if request.speakers:
             names = [*(voice.name for voice in request.voices), "Speaker 1", "Speaker 2"]
@@ -116,8 +111,7 @@ class Held:
 
 @contextmanager
 def running(system, terms=(), key=None, queue=32, max_bytes=10**7):
-    loaded = LoadedSystem(system, Setup("scripted"), {})
-    with serving(create_app(WorkQueue(loaded, queue, max_bytes), Vocabulary(terms), key)) as url:
+    with serving(create_app(WorkQueue(system, queue, max_bytes), Vocabulary(terms), key)) as url:
         try:
             yield url
         finally:

@@ -14,8 +14,6 @@ from earmark.server.app import create_app
 from earmark.server.page import routes
 from earmark.server.page.worker import Worker
 from earmark.server.work import WorkQueue
-from earmark.systems.backend import Setup
-from earmark.systems.loaded import LoadedSystem
 from earmark.vocabulary import Vocabulary
 from tests.server.fakes import Scripted, recording, until
 from tests.server.serving import serving
@@ -37,10 +35,10 @@ def sent(url, path, **data):
 @pytest.mark.parametrize(
     ("path", "data", "owner", "step"),
     [
-        (API, {}, Scripted, "transcribe"),
-        (API, {"stream": "true"}, Scripted, "transcribe"),
+        (API, {}, Scripted, "recognize_mono"),
+        (API, {"stream": "true"}, Scripted, "recognize_mono"),
         (API, {}, fields, "read_known_speakers"),
-        ("/page/jobs/1", {}, Scripted, "transcribe"),
+        ("/page/jobs/1", {}, Scripted, "recognize_mono"),
         ("/page/jobs/1", {}, routes, "on_top"),
         ("/page/playable", {}, routes, "encode_blocks"),
         *((f"/page/{name}", {}, Worker, "call") for name in ("terms", "lines", "learn")),
@@ -60,7 +58,7 @@ def test_on_every_route(monkeypatch, path, data, owner, step):
 
     monkeypatch.setattr(owner, step, endless)
     monkeypatch.setattr(work, "_PREPARING_THREADS", 1)
-    queue = WorkQueue(LoadedSystem(Scripted(), Setup("scripted"), {}), 32, 10**7)
+    queue = WorkQueue(Scripted(), 32, 10**7)
     with serving(create_app(queue, Vocabulary())) as url, ExitStack() as stack:
         stack.callback(is_over.set)
         with sent(url, path, **data):

@@ -1,12 +1,8 @@
-"""What a system that needs no model must have, to be a row and its own backend."""
+"""The base of test systems that need no model."""
 
+from earmark import Recognizer
 from earmark.recognition.settings import Settings
 
 
-class FakeBackend:
-    settings_type, devices = Settings, ("cpu",)
-    pipeline = None
-    model, concurrency = "fake", 1
-
-    def identity(self):
-        return {"settings": {}}
+class FakeRecognizer(Recognizer):
+    name, model, settings = "fake", "fake", Settings()

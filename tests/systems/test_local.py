@@ -25,7 +25,7 @@ def test_an_encoding_survives_pickling_and_no_cache_outlives_the_recogniser(name
     assert "Zyntara" in transcript.text
     assert transcript == system.decode(encoded, ["Zyntara"])
 
-    parts = vars(system.pipeline.model)
+    parts = vars(system.acoustic_model)
     networks = [weakref.ref(parts[key]) for key in parts.keys() & {"tdt", "ctc", "whisper"}]
     assert networks
     del system, parts

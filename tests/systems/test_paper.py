@@ -96,7 +96,7 @@ def test_published_neither_shortens_silence_nor_amplifies_nor_decodes_again():
     [(window, encoding)] = system.encode(quiet, sample_rate=SAMPLE_RATE).windows
     [(shortened, _)] = ours.encode(quiet, sample_rate=SAMPLE_RATE).windows
     assert len(shortened.samples) < len(window.samples) == len(quiet)
-    tdt = system.pipeline.model.tdt
+    tdt = system.acoustic_model.tdt
     assert encoding.path.tokens == greedy(tdt, tdt.encode(quiet)).tokens
     assert not np.allclose(tdt.encode(quiet), tdt.encode(quiet / 2), atol=0.01)
 

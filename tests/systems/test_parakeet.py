@@ -20,7 +20,7 @@ def test_the_dual_system_writes_the_terms_and_is_otherwise_the_plain_one(parakee
     assert [fix.term for fix in helped.corrections] == [term.text for term in TERMS]
     assert dual.decode(encoded, TERMS, strength=0).words == parakeet.transcribe(SAMPLE).words
 
-    calls, encode = [], (ctc := dual.pipeline.model.ctc).encode
+    calls, encode = [], (ctc := dual.acoustic_model.ctc).encode
     ctc.encode = lambda samples: calls.append(1) or encode(samples)
     opening = {"audio": Recording(SAMPLE).read()[: 2 * SAMPLE_RATE], "sample_rate": SAMPLE_RATE}
     assert dual.transcribe(**opening).text

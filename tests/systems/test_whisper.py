@@ -111,7 +111,7 @@ def test_the_language_changes_where_a_window_is_clearly_in_another(
     whisper, samples, monkeypatch, given, used
 ):
     detected, asked = iter([("en", 0.5), ("cy", 0.8), ("de", 0.95), ("nl", 0.6)]), []
-    model = whisper.pipeline.model.whisper
+    model = whisper.acoustic_model.whisper
     monkeypatch.setattr(model, "detect_language", lambda encoding: next(detected))
     monkeypatch.setattr(
         model, "decode", lambda _, prompt, code, *rest: asked.append(code) or [Word("So.", 0, 1)]
@@ -128,7 +128,7 @@ def test_a_language_is_taken_as_people_type_it_or_refused(whisper, encoded):
 
 def test_published_decodes_once_in_float32_and_keeps_the_end_of_a_long_prompt(samples, prompts):
     system = earmark.load("whisper", model="openai/whisper-tiny", settings={"published": True})
-    assert system.pipeline.model.whisper._whisper.model.compute_type == "float32"
+    assert system.acoustic_model.whisper._whisper.model.compute_type == "float32"
     terms = [*LONG_LIST[4:200], *TERMS]
     transcript = system.transcribe(samples, terms, sample_rate=16_000)
     (tokens, text), *_ = prompts

@@ -9,7 +9,7 @@ from typing import Any, Protocol, TypeVar
 from earmark.batch.overlapping import in_order
 from earmark.errors import EarmarkError, UsageError
 from earmark.systems import load
-from earmark.systems.loaded import LoadedSystem
+from earmark.systems.recognizer import Recognizer
 
 InputT = TypeVar("InputT")
 ResultT = TypeVar("ResultT")
@@ -30,7 +30,7 @@ class Runner(Protocol):
 
     def map(
         self,
-        work: Callable[[LoadedSystem, Any], ResultT],
+        work: Callable[[Recognizer, Any], ResultT],
         inputs: Iterable[InputT],
         pack: Callable[[InputT], object] = ...,
         seconds: Callable[[InputT], float | None] = ...,
@@ -46,13 +46,13 @@ class Runner(Protocol):
 class InProcess:
     is_remote = False
 
-    def __init__(self, system: LoadedSystem) -> None:
+    def __init__(self, system: Recognizer) -> None:
         self._system, self.identity = system, system.identity
         self.name, self.note, self.can_encode = system.name, system.note, system.can_encode
 
     def map(
         self,
-        work: Callable[[LoadedSystem, Any], ResultT],
+        work: Callable[[Recognizer, Any], ResultT],
         inputs: Iterable[InputT],
         pack: Callable[[InputT], object] = lambda item: item,
         seconds: Callable[[InputT], float | None] = lambda item: None,
@@ -71,7 +71,7 @@ class InProcess:
 
         concurrency = self._system.concurrency
         if concurrency == 1:
-            yield from in_order(attempt, inputs, self._clips_at_once(), is_short)
+            yield from in_order(attempt, inputs, self._system.clips_at_once, is_short)
             return
         waiting = iter(inputs)
         running: set[Future[tuple[InputT, ResultT | EarmarkError]]] = set()
@@ -84,11 +84,6 @@ class InProcess:
                 done, running = wait(running, return_when=FIRST_COMPLETED)
                 for future in done:
                     yield future.result()
-
-    def _clips_at_once(self) -> int:
-        windows: int = self._system.pipeline.model.windows_at_once if self.can_encode else 1
-        # One more is read, or searched, while the others are in the encoder.
-        return windows + (windows > 1)
 
 
 def load_in_process(**arguments: Any) -> Runner:

@@ -19,7 +19,7 @@ from earmark.batch.notes import holding_log
 from earmark.batch.sources import Source
 from earmark.errors import EarmarkError, InputError, UsageError
 from earmark.recognition.options import Options, Progress
-from earmark.systems.loaded import LoadedSystem
+from earmark.systems.recognizer import Recognizer
 from earmark.transcript import Transcript
 
 # A recording for another machine is held whole, at both ends. This is 3 hours of CD-quality WAV.
@@ -121,7 +121,7 @@ class _Tracker:
         self._progress(self._ended + sum(list(self._under_way.values())), self._count)
 
 
-def _transcribe(options: Options, system: LoadedSystem, given: _Input) -> Transcript:
+def _transcribe(options: Options, system: Recognizer, given: _Input) -> Transcript:
     recording = Recording(given.audio, name=given.name)
     return system.recognize(recording, replace(options, progress=given.progress))
 
@@ -131,8 +131,7 @@ def _seconds(source: Source) -> float | None:
     with holding_log([]), suppress(EarmarkError, OSError):
         # A pipe can be read only once.
         if not source.copy and source.path.is_file():
-            recording = Recording(source.path)
-            return recording.seconds_expected if recording.channel_counts else None
+            return Recording(source.path).seconds_in_header()
     return None
 
 

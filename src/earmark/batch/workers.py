@@ -18,7 +18,7 @@ from ray.exceptions import RayError, RayTaskError
 from earmark.batch.notes import caught_log
 from earmark.errors import EarmarkError, InputError, ModelError, UsageError
 from earmark.systems import SYSTEMS, load
-from earmark.systems.loaded import LoadedSystem
+from earmark.systems.recognizer import Recognizer
 
 log = logging.getLogger(__name__)
 
@@ -89,7 +89,7 @@ class Workers:
 
     def map(
         self,
-        work: Callable[[LoadedSystem, Any], ResultT],
+        work: Callable[[Recognizer, Any], ResultT],
         inputs: Iterable[InputT],
         pack: Callable[[InputT], object] = lambda item: item,
         seconds: Callable[[InputT], float | None] = lambda item: None,

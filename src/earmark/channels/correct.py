@@ -3,42 +3,30 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
-from earmark.channels.merge import Turn, turns_of
-from earmark.channels.split import Side
-from earmark.channels.transcribe import transcribe_sides
+from earmark.channels.merge import SideTranscript, Turn, turns_of
 from earmark.recognition.methods import lexicon_for
 from earmark.recognition.options import Options
-from earmark.recognition.pipeline import Pipeline
-from earmark.recognition.repair import repairs
-from earmark.transcript import Correction, Passage, Transcript
-from earmark.transcript.edits import Edit, edited_text
+from earmark.recognition.repair import Repairs, repairs
+from earmark.transcript import Correction, Passage
 
 log = logging.getLogger(__name__)
 
 
 def correct_sides(
-    pipeline: Pipeline[Any], sides: Sequence[Side], draft: str, options: Options
-) -> tuple[list[Edit], Transcript]:
-    """`Pipeline.correct`, with the draft aligned to the sides' turns in order of time."""
-    assert pipeline.draft_method
-    search = replace(pipeline, method=pipeline.draft_method)
-    found = transcribe_sides(search.transcribe, sides, options)
-    log.info("%s: %d channels were searched separately", sides[0].name, len(sides))
-    passage, originals = _in_sequence(turns_of(found))
+    name: str, sides: Sequence[SideTranscript], draft: str, options: Options
+) -> Repairs:
+    """`repairs`, with the draft aligned to the sides' turns in order of time."""
+    log.info("%s: %d channels were searched separately", name, len(sides))
+    passage, originals = _in_sequence(turns_of(sides))
     made = repairs(draft, passage, lexicon_for(draft, options), options.strength)
 
     def on_time(fix: Correction) -> Correction:
         original = originals[fix.start, fix.end]
         return replace(fix, start=original.start, end=original.end)
 
-    return made.edits, Transcript(
-        edited_text(draft, made.edits),
-        corrections=list(map(on_time, made.corrections)),
-        skipped_terms=found[0].transcript.skipped_terms,
-        suggestions=list(map(on_time, made.suggestions)),
-    )
+    corrections, suggestions = map(on_time, made.corrections), map(on_time, made.suggestions)
+    return Repairs(made.edits, list(corrections), list(suggestions))
 
 
 def _in_sequence(turns: Sequence[Turn]) -> tuple[Passage, dict[tuple[float, float], Correction]]:

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import ClassVar, Protocol, Self, TypeVar
+from typing import Protocol, Self, TypeVar
 
 from earmark.audio import Samples
 from earmark.decoding.pieces import Floats
@@ -22,7 +22,6 @@ EncodingT_co = TypeVar("EncodingT_co", covariant=True)
 
 
 class Model(Protocol[EncodingT_co]):
-    devices: ClassVar[tuple[str, ...]]
     checkpoint: str
     """What was loaded: a hub id with its revision, or a path."""
     window_seconds: float
@@ -60,12 +59,10 @@ class TdtEncoding:
         return cls(path, voice_frames=voice_frames)
 
 
-_DEVICES = ("cpu", "cuda")
 _WINDOW_SECONDS, _MARGIN_SECONDS = 24.0, 1.0
 
 
 class TdtModel:
-    devices: ClassVar[tuple[str, ...]] = _DEVICES
     window_seconds, margin_seconds = _WINDOW_SECONDS, _MARGIN_SECONDS
     skips_silence = True
     ctc = None
@@ -83,7 +80,6 @@ class TdtModel:
 
 
 class CtcModel:
-    devices: ClassVar[tuple[str, ...]] = _DEVICES
     window_seconds, margin_seconds = _WINDOW_SECONDS, _MARGIN_SECONDS
     skips_silence = True
 
@@ -114,7 +110,6 @@ class DualModel:
     They encode a window side by side, each on half the threads.
     """
 
-    devices: ClassVar[tuple[str, ...]] = _DEVICES
     window_seconds, margin_seconds = _WINDOW_SECONDS, _MARGIN_SECONDS
 
     def __init__(

@@ -4,7 +4,8 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
-from typing import Generic, Self, TypeVar
+from dataclasses import dataclass
+from typing import Generic, Self, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -21,7 +22,22 @@ from earmark.transcript import Passage, Transcript, segment
 
 EncodingT = TypeVar("EncodingT")
 
+EncodedWindows: TypeAlias = list[tuple[Window, EncodingT]]
+
 _BLOCKS_BETWEEN_REPORTS = 600
+
+
+@dataclass(frozen=True)
+class Encoded(Generic[EncodingT]):
+    """A recording after the encoder. It can be pickled, and decoded with any list."""
+
+    name: str
+    seconds: float
+    channels: str
+    sides: list[EncodedWindows[EncodingT]]
+    """Only one, unless the channels are transcribed apart."""
+    powers: list[Samples]
+    """If they are, the loudness of each side per frame, for removing crosstalk."""
 
 
 class Session(Generic[EncodingT]):
@@ -80,18 +96,23 @@ class Session(Generic[EncodingT]):
             final.words[words:], final.corrections[corrections:], final.suggestions[suggestions:]
         )
 
-    def feed_recording(self, recording: Recording) -> None:
-        for count, block in enumerate(recording.blocks(), 1):
-            self._seconds_expected = recording.seconds_expected
-            self.feed(block)
-            # A caller gives up a job by raising from `progress`, and silence makes no windows.
-            if self._progress and not count % _BLOCKS_BETWEEN_REPORTS:
-                self._progress(self._seconds_done, self._seconds_expected)
+    def run(self, recording: Recording) -> Transcript:
+        """Feed a whole recording, finish and close."""
+        with self:
+            for count, block in enumerate(recording.blocks(), 1):
+                self._seconds_expected = recording.seconds_expected
+                self.feed(block)
+                # A caller gives up a job by raising from `progress`, and silence makes no windows.
+                if self._progress and not count % _BLOCKS_BETWEEN_REPORTS:
+                    self._progress(self._seconds_done, self._seconds_expected)
+            return self.finish()
 
-    def feed_encoded(self, windows: Iterable[tuple[Window, EncodingT]]) -> None:
-        """Add windows that the model has already encoded."""
-        for window, encoding in windows:
-            self._commit(window, encoding, self.method.decode(encoding))
+    def run_encoded(self, windows: EncodedWindows[EncodingT]) -> Transcript:
+        """`run`, for windows that the model has already encoded."""
+        with self:
+            for window, encoding in windows:
+                self._commit(window, encoding, self.method.decode(encoding))
+            return self.finish()
 
     def finish(self) -> Transcript:
         self.flush()

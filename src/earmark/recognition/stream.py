@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from earmark.audio.pieces import PieceConverter
 from earmark.errors import UsageError
 from earmark.recognition.live_policy import LivePolicy
+from earmark.recognition.methods import Method
+from earmark.recognition.models import Model
 from earmark.recognition.options import Options, Terms
 from earmark.recognition.phrases import Phrases
-from earmark.recognition.pipeline import Pipeline
-from earmark.recognition.session import Session
+from earmark.recognition.session import EncodingT, Session
 from earmark.transcript import Correction, Passage, SkippedTerm, Transcript, Word, segment
 from earmark.transcript.style.incremental import Restyler
 
@@ -41,7 +42,8 @@ class Stream:
 
     def __init__(
         self,
-        pipeline: Pipeline[Any],
+        model: Model[EncodingT],
+        method_for: Callable[[Options], Method[EncodingT]],
         options: Options,
         label: Label,
         sample_rate: object,
@@ -50,10 +52,10 @@ class Stream:
         shortest, longest = _SHORTEST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS
         if not (isinstance(pause_seconds, int | float) and shortest <= pause_seconds <= longest):
             raise UsageError(f"pause_seconds is {shortest} to {longest}, not {pause_seconds!r}")
-        self._pipeline, self._options, self._label = pipeline, options, label
+        self._method_for, self._options, self._label = method_for, options, label
         self._converter = PieceConverter(sample_rate)
-        self._policy = LivePolicy(pipeline.model, Phrases(options), pause_seconds)
-        self._session = Session(pipeline.model, pipeline.method_for(options), self._policy)
+        self._policy = LivePolicy(model, Phrases(options), pause_seconds)
+        self._session = Session(model, method_for(options), self._policy)
         self._restyler = Restyler(options.style, options.language)
         self._words: list[Word] = []
         self._skipped = dict.fromkeys([*options.vocabulary.skipped, *self._session.method.skipped])
@@ -91,7 +93,7 @@ class Stream:
         """Use another list for all words that are not yet final."""
         self._check_open()
         options = replace(self._options, vocabulary=Options.of(vocabulary).vocabulary)
-        method, phrases = self._pipeline.method_for(options), Phrases(options)
+        method, phrases = self._method_for(options), Phrases(options)
         self._options, self._session.method, self._policy.phrases = options, method, phrases
         self._skipped |= dict.fromkeys([*options.vocabulary.skipped, *method.skipped])
 

@@ -17,7 +17,7 @@ from earmark.errors import Cancelled, cancelled_by, check_cancelled
 from earmark.recognition.options import Options
 from earmark.server.forms import Upload, read_form
 from earmark.server.refusals import RefusalError
-from earmark.systems.loaded import LoadedSystem
+from earmark.systems.recognizer import Recognizer
 from earmark.transcript import Transcript
 
 _RETRY_AFTER_SECONDS = 2
@@ -34,7 +34,7 @@ class Result:
 
 
 class WorkQueue:
-    def __init__(self, system: LoadedSystem, size: int, max_upload_bytes: int) -> None:
+    def __init__(self, system: Recognizer, size: int, max_upload_bytes: int) -> None:
         self.system, self.max_upload_bytes = system, max_upload_bytes
         self._size, self._taken = size, 0
         # A local model gets a second thread, so that a clip need not wait for an hour-long call.

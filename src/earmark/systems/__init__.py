@@ -1,6 +1,5 @@
-"""Named systems: each joins a model and a decoding method behind one protocol."""
+"""The named systems. Each is a subclass of `recognizer.Recognizer`."""
 
-from earmark.systems.protocol import Recognizer
 from earmark.systems.registry import SYSTEMS, download, load
 
-__all__ = ["SYSTEMS", "Recognizer", "download", "load"]
+__all__ = ["SYSTEMS", "download", "load"]

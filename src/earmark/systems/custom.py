@@ -17,8 +17,7 @@ from earmark.audio import SAMPLE_RATE, Recording
 from earmark.errors import EarmarkError, ModelError, UsageError
 from earmark.recognition.options import Options
 from earmark.recognition.settings import Settings
-from earmark.systems.backend import Setup
-from earmark.systems.loaded import LoadedSystem
+from earmark.systems.recognizer import LoadOptions, Recognizer
 from earmark.transcript import Transcript
 
 log = logging.getLogger(__name__)
@@ -30,24 +29,19 @@ class CustomSettings(Settings):
     model_config = ConfigDict(extra="allow")
 
 
-class Custom:
-    """Gives the recogniser 16 kHz samples and strings, and only the keywords that the user set."""
+class CustomRecognizer(Recognizer):
+    """Passes on 16 kHz samples, the terms as strings, and only the keywords that the user set."""
 
     settings_type = CustomSettings
     devices = ("cpu", "cuda")
-    pipeline = None
-    concurrency = 1
 
-    @staticmethod
-    def download(model: str | None, settings: CustomSettings) -> list[Path]:
-        return []
-
-    def __init__(self, setup: Setup, settings: CustomSettings) -> None:
-        self._setup, self._settings, self.name = setup, settings, setup.name
-        self.model = setup.model or setup.name
-        chosen = {"model": setup.model, "threads": setup.threads}
-        if setup.device != "cpu":
-            chosen["device"] = setup.device
+    def __init__(self, load: LoadOptions, settings: CustomSettings) -> None:
+        self._load, self.settings = load, settings
+        self.name, self.device = load.name, load.device
+        self.model = load.model or load.name
+        chosen = {"model": load.model, "threads": load.threads}
+        if load.device != "cpu":
+            chosen["device"] = load.device
         arguments = {key: value for key, value in chosen.items() if value is not None}
         arguments |= settings.model_dump()
         # What a module prints as it loads would otherwise land in the transcript.
@@ -58,18 +52,19 @@ class Custom:
         if not callable(getattr(self._recognizer, "transcribe", None)):
             kind = type(self._recognizer).__name__
             raise UsageError(f"{self.name} returned {kind}, which has no transcribe method")
-        inner = self._recognizer if isinstance(self._recognizer, LoadedSystem) else None
-        self._inner_identity = inner and inner.identity()
+        # A factory may simply return what `earmark.load` does.
+        is_ours = getattr(type(self._recognizer), "transcribe", None) is Recognizer.transcribe
+        self._inner_identity = self._recognizer.identity() if is_ours else None
 
-    def identity(self) -> dict[str, object]:
+    def _identity(self) -> dict[str, object]:
         inner = {"wraps": self._inner_identity} if self._inner_identity else {}
-        return {"settings": self._settings.model_dump(mode="json"), **inner}
+        return {"settings": self.settings.model_dump(mode="json"), **inner}
 
-    def with_settings(self, settings: CustomSettings) -> Self:
+    def _with(self, settings: CustomSettings) -> Self:
         """Settings reach a user's system only through its factory, so that is called again."""
-        return type(self)(self._setup, settings)
+        return type(self)(self._load, settings)
 
-    def transcribe(self, recording: Recording, options: Options) -> Transcript:
+    def recognize_mono(self, recording: Recording, options: Options) -> Transcript:
         transcribe = self._recognizer.transcribe
         terms = [term.text for term in options.terms]
         keywords: dict[str, object] = {"sample_rate": SAMPLE_RATE}

@@ -1,59 +1,113 @@
-"""A local system is a row: a model, and a method that applies terms to the model's output."""
+"""A system that runs here: a loaded model, and a `Session` over it for each call."""
 
-from dataclasses import dataclass, replace
+import copy
+from abc import abstractmethod
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import ClassVar, Generic, Self
 
-from earmark.audio import Recording
+from earmark.audio import Audio, Recording
+from earmark.channels.merge import SideTranscript
+from earmark.channels.transcribe import conversation, sides_of
 from earmark.errors import UsageError
 from earmark.models.pairs import split_pair
 from earmark.models.store import weights_digest
+from earmark.recognition.diarizer import Diarizer
+from earmark.recognition.methods import Method
 from earmark.recognition.models import Model, model_for
-from earmark.recognition.options import Options
-from earmark.recognition.pipeline import MethodType, Pipeline
+from earmark.recognition.options import Options, Terms
+from earmark.recognition.policy import FilePolicy, splitter_for
+from earmark.recognition.session import Encoded, EncodedWindows, EncodingT, Session
 from earmark.recognition.settings import Settings
-from earmark.systems.backend import Setup
+from earmark.recognition.stream import Stream
+from earmark.systems.recognizer import LoadOptions, Recognizer
 from earmark.transcript import Transcript
 
 
-class LocalBackend:
-    concurrency = 1
+class LocalRecognizer(Recognizer, Generic[EncodingT]):
+    """A subclass names its `model_type`, and says in `method_for` how a list is applied."""
 
-    def __init__(self, pipeline: Pipeline[Any], weights: str | None = None) -> None:
-        """`weights` is the digest of a local model, whose path may be trained over."""
-        self.pipeline, self.model, self._weights = pipeline, pipeline.model.checkpoint, weights
+    model_type: type[Model[EncodingT]]
+    devices: ClassVar[tuple[str, ...]] = ("cpu", "cuda")
+    can_encode = can_stream = True
 
-    def transcribe(self, recording: Recording, options: Options) -> Transcript:
-        pipeline = replace(self.pipeline, model=model_for(self.pipeline.model, options))
-        return pipeline.transcribe(recording, options)
+    def __init__(self, load: LoadOptions, settings: Settings) -> None:
+        self.name, self.device, self.settings = load.name, load.device, settings
+        self.acoustic_model = self.model_type(
+            load.model, load.threads, load.device, **settings.for_model()
+        )
+        self.model = self.acoustic_model.checkpoint
+        # A path does not identify a model's weights, since it may be trained over.
+        self._weights = " + ".join(filter(None, map(weights_digest, split_pair(load.model))))
+        # One more clip is read, or searched, while the others are in the encoder.
+        windows = self.acoustic_model.windows_at_once
+        self.clips_at_once = windows + (windows > 1)
 
-    def identity(self) -> dict[str, object]:
-        weights = {"weights": self._weights} if self._weights else {}
-        return {**weights, "settings": self.pipeline.settings.identity()}
+    @classmethod
+    def download(cls, model: str | None, settings: Settings) -> list[Path]:
+        return cls.model_type.download(model, **settings.for_model())
 
-    def with_settings(self, settings: Settings) -> "LocalBackend":
-        if changed := settings.for_model().keys() ^ self.pipeline.settings.for_model().keys():
+    @abstractmethod
+    def method_for(self, options: Options) -> Method[EncodingT]:
+        """What applies `options.vocabulary` to each window. `Parakeet`'s is Earmark's search."""
+
+    def session(
+        self, options: Options, method: Method[EncodingT] | None = None
+    ) -> Session[EncodingT]:
+        """For one recording, with this system's own method unless another is given."""
+        model, method = model_for(self.acoustic_model, options), method or self.method_for(options)
+        diarizer = Diarizer(model, options) if options.speakers else None
+        policy = FilePolicy(model)
+        return Session(model, method, policy, options.progress, diarizer, options.on_final)
+
+    def recognize_mono(self, recording: Recording, options: Options) -> Transcript:
+        return self.session(options).run(recording)
+
+    def _open_stream(self, options: Options, sample_rate: int, pause_seconds: float) -> Stream:
+        if not self.can_stream:
+            return super()._open_stream(options, sample_rate, pause_seconds)
+        model = self.acoustic_model
+        return Stream(model, self.method_for, options, self._labelled, sample_rate, pause_seconds)
+
+    def encode(
+        self, audio: Audio, *, sample_rate: int | None = None, channels: str = "auto"
+    ) -> Encoded[EncodingT]:
+        recording, options = Recording(audio, sample_rate), Options.of(None, channels=channels)
+        if isinstance(heard := sides_of(recording, options), Recording):
+            windows, powers, recording = [self._encode_mono(heard)], [], heard
+        else:
+            windows, powers = list(map(self._encode_mono, heard)), [side.power for side in heard]
+        return Encoded(recording.name, recording.seconds_read, options.channels, windows, powers)
+
+    def _encode_mono(self, recording: Recording) -> EncodedWindows[EncodingT]:
+        model = self.acoustic_model
+        windows = list(splitter_for(model).split(recording.blocks()))
+        with ThreadPoolExecutor(model.windows_at_once) as pool:
+            encodings = pool.map(model.encode, (window.samples for window in windows))
+            return list(zip(windows, encodings, strict=True))
+
+    def decode(
+        self,
+        encoded: Encoded[EncodingT],
+        vocabulary: Terms | None = None,
+        *,
+        strength: float = 1.0,
+        language: str | None = None,
+    ) -> Transcript:
+        options = replace(Options.of(vocabulary, strength, language), channels=encoded.channels)
+        found = [self.session(options).run_encoded(windows) for windows in encoded.sides]
+        if encoded.powers:
+            sides = list(map(SideTranscript, found, encoded.powers))
+            found = [conversation(encoded.name, sides, options)]
+        return self._labelled(found[0], options, encoded.seconds)
+
+    def _identity(self) -> dict[str, object]:
+        return ({"weights": self._weights} if self._weights else {}) | super()._identity()
+
+    def _with(self, settings: Settings) -> Self:
+        if changed := settings.for_model().keys() ^ self.settings.for_model().keys():
             raise UsageError(f"{min(changed)} can be set only when a system is loaded")
-        return LocalBackend(replace(self.pipeline, settings=settings), self._weights)
-
-
-@dataclass
-class LocalRow:
-    model: type[Model[Any]]
-    method: MethodType
-    settings_type: type[Settings] = Settings
-    draft_method: MethodType | None = None
-    can_stream: bool = True
-    """Whether a short window costs less than a long one, as live text needs."""
-
-    def __post_init__(self) -> None:
-        self.devices = self.model.devices
-
-    def download(self, model: str | None, settings: Settings) -> list[Path]:
-        return self.model.download(model, **settings.for_model())
-
-    def __call__(self, setup: Setup, settings: Settings) -> LocalBackend:
-        model = self.model(setup.model, setup.threads, setup.device, **settings.for_model())
-        pipeline = Pipeline(model, self.method, settings, self.draft_method, self.can_stream)
-        digests = filter(None, map(weights_digest, split_pair(setup.model)))
-        return LocalBackend(pipeline, " + ".join(digests))
+        other = copy.copy(self)
+        other.settings = settings
+        return other

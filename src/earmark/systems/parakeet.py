@@ -1,14 +1,79 @@
-"""The rows of the systems that run the Parakeet models."""
+"""The four systems that run the Parakeet models."""
 
-from dataclasses import replace
-from functools import partial
-
-from earmark.recognition.methods import CtcSpotterMethod, SearchMethod, TdtSpotterMethod
-from earmark.recognition.models import CtcModel, DualModel, TdtModel
+from earmark.audio import Recording
+from earmark.channels.correct import correct_sides
+from earmark.channels.transcribe import sides_of, transcribe_sides
+from earmark.decoding.pieces import Floats
+from earmark.errors import UsageError
+from earmark.recognition.methods import (
+    CtcSpotterMethod,
+    SearchMethod,
+    TdtSpotterMethod,
+    lexicon_for,
+)
+from earmark.recognition.models import CtcModel, DualModel, TdtEncoding, TdtModel
+from earmark.recognition.options import Options
+from earmark.recognition.repair import repairs
 from earmark.recognition.settings import SpotterSettings
-from earmark.systems.local import LocalRow
+from earmark.systems.local import LocalRecognizer
+from earmark.transcript import Passage, Transcript
+from earmark.transcript.edits import Edit, edited_text
 
-PARAKEET = LocalRow(TdtModel, SearchMethod, draft_method=partial(SearchMethod, all_matches=True))
-PARAKEET_DUAL = replace(PARAKEET, model=DualModel)
-CTC_WS = LocalRow(CtcModel, CtcSpotterMethod, SpotterSettings)
-TDT_CTC_WS = LocalRow(DualModel, TdtSpotterMethod, SpotterSettings)
+
+class Parakeet(LocalRecognizer[TdtEncoding]):
+    """The default system: a transducer, and Earmark's search."""
+
+    model_type: type[TdtModel | DualModel] = TdtModel
+    acoustic_model: TdtModel | DualModel
+
+    def method_for(self, options: Options) -> SearchMethod:
+        return SearchMethod(self.acoustic_model, options, self.settings)
+
+    def repairs(
+        self, recording: Recording, draft: str, options: Options
+    ) -> tuple[list[Edit], Transcript]:
+        if not isinstance(draft, str):
+            raise UsageError(f"the draft must be the transcript's text, not {type(draft).__name__}")
+        if isinstance(heard := sides_of(recording, options), Recording):
+            found, recording = self._find_terms(heard, options), heard
+            passage = Passage(found.words or [], found.corrections or [])
+            made = repairs(draft, passage, lexicon_for(draft, options), options.strength)
+        else:
+            sides = transcribe_sides(self._find_terms, heard, options)
+            made, found = correct_sides(recording.name, sides, draft, options), sides[0].transcript
+        transcript = Transcript(
+            edited_text(draft, made.edits),
+            corrections=made.corrections,
+            skipped_terms=found.skipped_terms,
+            suggestions=made.suggestions,
+        )
+        return made.edits, self._labelled(transcript, options, recording.seconds_read)
+
+    def _find_terms(self, recording: Recording, options: Options) -> Transcript:
+        """Every term that may have been said is a correction, even where the model had it right."""
+        method = SearchMethod(self.acoustic_model, options, self.settings, all_matches=True)
+        return self.session(options, method).run(recording)
+
+
+class ParakeetDual(Parakeet):
+    """The same search, with a CTC model's opinion of each candidate."""
+
+    model_type = DualModel
+
+
+class CtcWs(LocalRecognizer[Floats]):
+    model_type, settings_type = CtcModel, SpotterSettings
+    acoustic_model: CtcModel
+    settings: SpotterSettings
+
+    def method_for(self, options: Options) -> CtcSpotterMethod:
+        return CtcSpotterMethod(self.acoustic_model, options, self.settings)
+
+
+class TdtCtcWs(LocalRecognizer[TdtEncoding]):
+    model_type, settings_type = DualModel, SpotterSettings
+    acoustic_model: DualModel
+    settings: SpotterSettings
+
+    def method_for(self, options: Options) -> TdtSpotterMethod:
+        return TdtSpotterMethod(self.acoustic_model, options, self.settings)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from earmark import Transcript
-from earmark.systems.loaded import LoadedSystem
+from earmark.systems.recognizer import Recognizer
 from earmark.transcript import Correction, Word
 from tests.media import media, tone
 from tests.release.using import STORED
@@ -133,7 +133,7 @@ def test_the_flags_reach_the_system_and_a_voice_counts_by_its_sound(earmark, mon
         seen.append((options.speakers, options.voices[0].name, options.channels, options.style))
         return Transcript("Hello.")
 
-    monkeypatch.setattr(LoadedSystem, "recognize", recognize)
+    monkeypatch.setattr(Recognizer, "recognize", recognize)
     flags = "one.wav --out out --speakers 2 --channels separate --style readable --voice"
     for name in ("ana.opus", "copy.opus"):
         shutil.copy(EXAMPLES / "sample.opus", name)

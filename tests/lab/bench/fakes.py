@@ -8,10 +8,10 @@ from typing import ClassVar
 
 from earmark.errors import ModelError
 from earmark.recognition.settings import Settings
-from earmark.systems.local import LocalRow
+from earmark.systems.local import LocalRecognizer
 from earmark.transcript import Passage, SkippedTerm, Transcript, Word
 from tests.lab.dataset.samples import TENTH, TERMS, TEXTS
-from tests.systems.fakes import FakeBackend
+from tests.systems.fakes import FakeRecognizer
 
 
 def number_of(samples):
@@ -35,7 +35,6 @@ class LocalSettings(Settings):
 class Local:
     """A model."""
 
-    devices = ("cpu",)
     window_seconds, margin_seconds, windows_at_once, skips_silence = 24, 1, 1, False
     download = None
     encoded: ClassVar[list] = []
@@ -54,7 +53,7 @@ class Local:
 class LocalMethod:
     reports_corrections = True
 
-    def __init__(self, model, options, settings):
+    def __init__(self, options, settings):
         self._terms, self._bonus = [term.text for term in options.terms], settings.bonus
         Local.languages.add(options.language)
         self.skipped = [SkippedTerm("Citi", "too short")] if "Citi" in self._terms else []
@@ -66,18 +65,23 @@ class LocalMethod:
         return Passage([Word(word, 0.0, 0.05) for word in words])
 
 
-LOCAL = LocalRow(Local, LocalMethod, LocalSettings)
+class LocalSystem(LocalRecognizer):
+    model_type, settings_type, devices = Local, LocalSettings, ("cpu",)
+
+    def method_for(self, options):
+        return LocalMethod(options, self.settings)
 
 
-class Hosted(FakeBackend):
+class Hosted(FakeRecognizer):
     """Answers only when as many calls as it allows are waiting."""
 
     concurrency = 3
 
-    def __init__(self, setup, settings):
+    def __init__(self, load, settings):
+        self.name = load.name
         self._together = threading.Barrier(self.concurrency, timeout=30)
 
-    def transcribe(self, recording, options):
+    def recognize_mono(self, recording, options):
         self._together.wait()
         return Transcript(heard(number_of(recording.read()), [t.text for t in options.terms]))
 

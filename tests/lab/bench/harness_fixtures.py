@@ -12,7 +12,7 @@ from tests.lab.dataset.samples import write_parquet
 def earmark_here(tmp_path, monkeypatch, capsys):
     """Run a command in this process, beside `clips.parquet`, with the fake systems registered."""
     monkeypatch.setitem(sys.modules, "earmark.systems.fakes", fakes)
-    monkeypatch.setitem(SYSTEMS, "local", "fakes:LOCAL")
+    monkeypatch.setitem(SYSTEMS, "local", "fakes:LocalSystem")
     monkeypatch.setitem(SYSTEMS, "hosted", "fakes:Hosted")
     monkeypatch.setattr(fakes.Local, "encoded", [])
     monkeypatch.setattr(fakes.Local, "failing", set())

@@ -1,7 +1,6 @@
 import json
 import os
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -25,6 +24,10 @@ class PublishedSettings(Settings):
     published: bool = False
 
 
+class Published(fakes.LocalSystem):
+    settings_type = PublishedSettings
+
+
 @pytest.fixture
 def absent():
     """The checkpoints that cannot be fetched."""
@@ -38,10 +41,9 @@ def run(earmark_here, monkeypatch, absent):  # noqa: F811
             raise ModelError(f"{model}: cannot be downloaded")
 
     monkeypatch.setattr(reproduction, "download", download)
-    row = replace(fakes.LOCAL, settings_type=PublishedSettings)
-    monkeypatch.setattr(fakes, "PUBLISHED", row, raising=False)
+    monkeypatch.setattr(fakes, "Published", Published, raising=False)
     for name in reproduction.LOCAL_SYSTEMS:
-        monkeypatch.setitem(SYSTEMS, name, "fakes:PUBLISHED")
+        monkeypatch.setitem(SYSTEMS, name, "fakes:Published")
     return earmark_here
 
 

@@ -14,12 +14,11 @@ from earmark.recognition.options import Options
 from earmark.recognition.stream import Update
 from earmark.server.app import create_app
 from earmark.server.work import WorkQueue
-from earmark.systems.backend import Setup
-from earmark.systems.loaded import LoadedSystem
 from earmark.transcript import Correction, Transcript, Word
 from earmark.vocabulary import Vocabulary
 from tests.server.fakes import Scripted
 from tests.server.serving import serving
+from tests.systems.fakes import FakeRecognizer
 
 HERTZ = {"one": 300, "two": 400, "three": 500, "four": 600, "Kesserin": 700}
 COMPLETED = "conversation.item.input_audio_transcription.completed"
@@ -95,14 +94,18 @@ class ToneStream:
         self.is_closed = True
 
 
-class Tones(LoadedSystem):
+class Tones(FakeRecognizer):
     """While `open` is clear, its streams stay at work. `files` transcribes the uploads."""
+
+    name = "tones"
 
     def __init__(self):
         self.files, self.streams, self.failure = Scripted(), [], None
         self.open = threading.Event()
         self.open.set()
-        super().__init__(self.files, Setup("tones"), {})
+
+    def recognize_mono(self, recording, options):
+        return self.files.recognize_mono(recording, options)
 
     def stream(self, vocabulary, *, sample_rate, pause_seconds=0.8, **given):
         if given["language"] == "ja":

@@ -2,7 +2,7 @@ import pytest
 
 import earmark
 from earmark.errors import InputError, ModelError, UsageError
-from earmark.systems.hosted.base import HostedSystem
+from earmark.systems.hosted.base import HostedRecognizer
 from earmark.systems.hosted.openai import OpenAI
 from tests.channels.stereo import stacked, talks
 
@@ -62,7 +62,7 @@ def test_what_a_vendor_lacks_is_refused_before_any_request(vendor, transcribe, o
 
 @others_only
 def test_a_long_recording_goes_whole_so_that_its_labels_hold(vendor, transcribe, monkeypatch):
-    monkeypatch.setattr(HostedSystem, "upload_seconds", 3)
+    monkeypatch.setattr(HostedRecognizer, "upload_seconds", 3)
     transcribe(speakers="auto", seconds=10)
     assert [job.seconds for job in vendor.jobs] == [10]
 

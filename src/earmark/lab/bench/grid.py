@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import product
 
 from earmark.errors import UsageError
-from earmark.systems.loaded import LoadedSystem
+from earmark.systems.recognizer import Recognizer
 from earmark.systems.settings_file import parse_value
 
 MAX_COMBINATIONS = 1_000
@@ -24,7 +24,7 @@ def parse_grid(given: Iterable[str]) -> dict[str, list[object]]:
 
 
 def combinations(
-    system: LoadedSystem, given: Mapping[str, Sequence[object]], fixed: Collection[str] = ()
+    system: Recognizer, given: Mapping[str, Sequence[object]], fixed: Collection[str] = ()
 ) -> list[dict[str, object]]:
     """Each change to the system's settings, from the given grid or else its own less `fixed`."""
     own = system.settings.grid

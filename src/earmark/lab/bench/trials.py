@@ -8,7 +8,7 @@ from earmark.batch.mapping import Runner
 from earmark.errors import EarmarkError, UsageError
 from earmark.lab.bench.clock import SharedClock
 from earmark.lab.dataset import Clip
-from earmark.systems.loaded import LoadedSystem
+from earmark.systems.recognizer import Recognizer
 from earmark.transcript import SkippedTerm
 from earmark.vocabulary.term_list import ALREADY_LISTED
 
@@ -57,13 +57,13 @@ def _seconds(job: Job) -> float:
     return 0 if isinstance(job.audio, EarmarkError) else len(job.audio) / SAMPLE_RATE
 
 
-def _work(system: LoadedSystem, job: Job) -> list[Outcome]:
+def _work(system: Recognizer, job: Job) -> list[Outcome]:
     # Clips on a local model slow each other down. Requests to a vendor do not.
     with _PROCESSORS if system.can_encode else SharedClock() as clock:
         return _outcomes(system, job, clock)
 
 
-def _outcomes(system: LoadedSystem, job: Job, clock: SharedClock) -> list[Outcome]:
+def _outcomes(system: Recognizer, job: Job, clock: SharedClock) -> list[Outcome]:
     if isinstance(job.audio, EarmarkError):
         raise job.audio
     start, encoded = clock.now(), None

@@ -17,7 +17,7 @@ from earmark.lab.bench.trials import Job, Outcome, Trial, run_jobs
 from earmark.lab.dataset import Clip, Dataset
 from earmark.scoring import RuleName, Score, describe_scoring, score
 from earmark.scoring.counts import fraction, percent
-from earmark.systems.loaded import LoadedSystem
+from earmark.systems.recognizer import Recognizer
 from earmark.systems.settings_file import SettingsFile
 
 log = logging.getLogger(__name__)
@@ -42,7 +42,7 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Tuning:
-    system: LoadedSystem
+    system: Recognizer
     candidates: list[Candidate]
     """The first changes nothing."""
     method: Mapping[str, object]
@@ -108,7 +108,7 @@ class Tuning:
 
 
 def tune(
-    system: LoadedSystem,
+    system: Recognizer,
     dataset: Dataset,
     changes: Sequence[Mapping[str, object]],
     contexts: Sequence[str] = ("global",),
@@ -171,7 +171,7 @@ def check_writable(path: Path) -> None:
 
 
 def _trials(
-    system: LoadedSystem,
+    system: Recognizer,
     jobs: Callable[[_Wanted], Iterable[Job]],
     contexts: Sequence[str],
     candidates: Sequence[Candidate],

@@ -24,7 +24,7 @@ from earmark.server.realtime.events import (
 )
 from earmark.server.realtime.turns import Turns
 from earmark.server.refusals import RefusalError, refusal_for
-from earmark.systems.loaded import LoadedSystem
+from earmark.systems.recognizer import Recognizer
 from earmark.transcript import Passage, SkippedTerm, Word, formats, segment
 from earmark.vocabulary import Vocabulary
 
@@ -41,7 +41,7 @@ class RealtimeSession:
     the session keeps the words of all its streams on one clock.
     """
 
-    def __init__(self, system: LoadedSystem, standing: Vocabulary, model: str | None) -> None:
+    def __init__(self, system: Recognizer, standing: Vocabulary, model: str | None) -> None:
         self._system, self._standing, self._id = system, standing, new_id("sess")
         self._config, self._vocabulary = Config.initial(model, system.name), standing
         self._stream = system.stream(standing, **_stream_options(self._config))

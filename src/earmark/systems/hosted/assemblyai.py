@@ -6,7 +6,7 @@ from typing import Any
 
 from earmark.biasing.prompt.budget import Budget
 from earmark.errors import needs_extra
-from earmark.systems.hosted.base import HostedSystem
+from earmark.systems.hosted.base import HostedRecognizer
 from earmark.systems.hosted.replies import Reply, Upload
 from earmark.systems.hosted.retry import Attempts, ServiceError
 from earmark.vocabulary import Term
@@ -25,7 +25,7 @@ _DEFAULT_LANGUAGE = "en_us"
 _NO_SPEECH = "no spoken audio"
 
 
-class AssemblyAI(HostedSystem):
+class AssemblyAI(HostedRecognizer):
     variable_prefix = "ASSEMBLYAI"
     default_url = "https://api.assemblyai.com"
     default_model = _UNIVERSAL_2

@@ -4,11 +4,10 @@ import os
 import re
 import textwrap
 import threading
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 from typing import Self
 from urllib.parse import urlsplit
 
@@ -24,10 +23,10 @@ from earmark.errors import InputError, ModelError, UsageError
 from earmark.recognition.options import Options
 from earmark.recognition.settings import Settings
 from earmark.recognition.windows import Window, split
-from earmark.systems.backend import Setup
 from earmark.systems.hosted.carrying import CarriedVoices
 from earmark.systems.hosted.replies import Reply, Upload, joined, placed
 from earmark.systems.hosted.retry import Attempts, ServiceError
+from earmark.systems.recognizer import LoadOptions, Recognizer
 from earmark.transcript import SkippedTerm, Transcript
 from earmark.vocabulary import Term
 
@@ -53,12 +52,11 @@ class TooManyTermsError(Exception):
     """The vendor counted the terms and refused them."""
 
 
-class HostedSystem(ABC):
+class HostedRecognizer(Recognizer):
     """A subclass states its vendor's defaults and limits, and sends one upload."""
 
     settings_type = HostedSettings
-    devices = ("cpu",)
-    pipeline = None
+    settings: HostedSettings
     variable_prefix: str
     default_url: str
     default_model: str
@@ -66,31 +64,28 @@ class HostedSystem(ABC):
     """The largest count of speakers that the vendor can be told."""
     takes_voices = False
 
-    def __init__(self, setup: Setup, settings: HostedSettings) -> None:
-        self.name, self.settings = setup.name, settings
-        self.model = setup.model or self.default_model
+    def __init__(self, load: LoadOptions, settings: HostedSettings) -> None:
+        self.name, self.settings = load.name, settings
+        self.model = load.model or self.default_model
         self.concurrency = self.settings.concurrency
         self._slots = threading.BoundedSemaphore(self.concurrency)
         self._key = self._read_key()
         self._url = self._read_url()
         self._connect()
+        self._backend = self  # Until tests/systems/hosted/test_base.py has moved.
 
     @cached_property
     def upload_seconds(self) -> float:
         """At most 58 MB: far below the vendors' gigabytes, to bound memory and a retry's cost."""
         return 30 * 60.0
 
-    @classmethod
-    def download(cls, model: str | None, settings: HostedSettings) -> list[Path]:
-        return []
-
-    def identity(self) -> dict[str, object]:
+    def _identity(self) -> dict[str, object]:
         """Retries, deadlines and concurrency do not change a transcript, so they are left out."""
         published = {"published": True} if self.settings.published else {}
         return {"settings": {"base_url": self._url, **published}}
 
-    def with_settings(self, settings: HostedSettings) -> Self:
-        return type(self)(Setup(self.name, self.model), settings)
+    def _with(self, settings: HostedSettings) -> Self:
+        return type(self)(LoadOptions(self.name, self.model), settings)
 
     @abstractmethod
     def _connect(self) -> None:
@@ -129,7 +124,7 @@ class HostedSystem(ABC):
             )
         return url
 
-    def transcribe(self, recording: Recording, options: Options) -> Transcript:
+    def recognize_mono(self, recording: Recording, options: Options) -> Transcript:
         self._check_speakers(options)
         budget = self._budget(options.terms)
         terms, skipped = self._selected(options.terms, budget)

@@ -7,7 +7,7 @@ from typing import Any
 
 from earmark.biasing.prompt.budget import Budget
 from earmark.errors import needs_extra
-from earmark.systems.hosted.base import HostedSystem, TooManyTermsError
+from earmark.systems.hosted.base import HostedRecognizer, TooManyTermsError
 from earmark.systems.hosted.replies import Reply, Upload
 from earmark.systems.hosted.retry import Attempts, ServiceError
 from earmark.vocabulary import Term
@@ -20,7 +20,7 @@ with needs_extra("hosted"):
 _BEFORE_NOVA_3 = re.compile(r"(nova-[12]|nova(?!-\d)|enhanced|base)(-.+)?")
 
 
-class Deepgram(HostedSystem):
+class Deepgram(HostedRecognizer):
     variable_prefix = "DEEPGRAM"
     default_url = "https://api.deepgram.com"
     default_model = "nova-3"

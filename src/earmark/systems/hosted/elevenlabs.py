@@ -7,7 +7,7 @@ from typing import Any
 
 from earmark.biasing.prompt.budget import Budget
 from earmark.errors import needs_extra
-from earmark.systems.hosted.base import HostedSystem
+from earmark.systems.hosted.base import HostedRecognizer
 from earmark.systems.hosted.replies import Reply, Upload
 from earmark.systems.hosted.retry import Attempts, ServiceError
 from earmark.vocabulary import Term
@@ -17,7 +17,7 @@ with needs_extra("hosted"):
     from elevenlabs.core.api_error import ApiError
 
 
-class ElevenLabs(HostedSystem):
+class ElevenLabs(HostedRecognizer):
     variable_prefix = "ELEVENLABS"
     default_url = "https://api.elevenlabs.io"
     default_model = "scribe_v2"

@@ -15,7 +15,7 @@ from earmark.errors import InputError, UsageError, needs_extra
 from earmark.models.whisper_tokenizer import token_counter, tokenizer_folder
 from earmark.recognition.options import Options
 from earmark.recognition.voices import Voice
-from earmark.systems.hosted.base import HostedSettings, HostedSystem
+from earmark.systems.hosted.base import HostedRecognizer, HostedSettings
 from earmark.systems.hosted.carrying import LONGEST_SECONDS, MOST_VOICES, SHORTEST_SECONDS
 from earmark.systems.hosted.replies import Reply, Upload
 from earmark.systems.hosted.retry import Attempts, ServiceError
@@ -31,7 +31,7 @@ _DIARIZE = "gpt-4o-transcribe-diarize"
 _AT_THE_LIMIT = range(1950, 2100)
 
 
-class OpenAI(HostedSystem):
+class OpenAI(HostedRecognizer):
     variable_prefix = "OPENAI"
     default_url = "https://api.openai.com/v1"
     default_model = _WHISPER

@@ -1,69 +1,86 @@
-"""What `earmark.load` returns: the public calls, over any backend."""
+"""`Recognizer`: the public calls, and the steps that all systems share."""
 
 from __future__ import annotations
 
-import copy
+from abc import ABC
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Self
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
-from earmark.audio import SAMPLE_RATE, Audio, Recording, Samples
-from earmark.channels.merge import SideTranscript
+from earmark.audio import SAMPLE_RATE, Audio, Recording
 from earmark.channels.transcribe import as_one, conversation, sides_of, transcribe_sides
 from earmark.errors import UsageError
 from earmark.language.identification import identify
 from earmark.recognition.options import Options, Progress, Speakers, Terms
 from earmark.recognition.settings import Settings
-from earmark.systems.backend import Row, Setup
 from earmark.systems.paper import differences
 from earmark.transcript import Transcript
 from earmark.transcript.edits import Edit
 from earmark.transcript.style import restyled
 
-if TYPE_CHECKING:
-    from earmark.recognition.pipeline import Encoded, Pipeline
+if TYPE_CHECKING:  # These import the search, which a hosted system never needs.
+    from earmark.recognition.session import Encoded
     from earmark.recognition.stream import Stream
 
 
 @dataclass(frozen=True)
-class EncodedSides:
-    """`Encoded`, for a recording whose channels are transcribed apart."""
+class LoadOptions:
+    """The arguments of `load`, apart from the settings."""
 
     name: str
-    channels: str
-    sides: list[tuple[Encoded[Any], Samples]]
-    """Each side with its loudness over time, which tells a voice from its leakage."""
-    seconds: float
+    model: str | None = None
+    device: str = "cpu"
+    threads: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.threads is not None and self.threads < 1:
+            raise UsageError(f"threads must be 1 or more, not {self.threads}")
 
 
-class LoadedSystem:
-    def __init__(self, row: Row, setup: Setup, settings: Mapping[str, object]) -> None:
-        if setup.device not in row.devices:
-            known = " or ".join(row.devices)
-            raise UsageError(f"{setup.name} runs on the device {known}, not {setup.device!r}")
-        self.name, self.device = setup.name, setup.device
-        self.settings = row.settings_type.checked(self.name, settings)
-        self._backend = row(setup, self.settings)
-        self.model = self._backend.model
-        self.can_encode = self._backend.pipeline is not None
-        self.can_stream = self.can_encode and self.pipeline.can_stream
+class Recognizer(ABC):
+    """A loaded system, as `earmark.load` returns it. It may be called from several threads.
 
-    @property
-    def concurrency(self) -> int:
-        return self._backend.concurrency
+    This class checks the arguments, separates the channels and applies the style. The speech
+    itself goes to `recognize_mono`, which each of three kinds of system implements:
+    `LocalRecognizer`, `HostedRecognizer` and `CustomRecognizer`. Each is constructed from
+    `LoadOptions` and an instance of its `settings_type`.
+    """
+
+    settings_type: ClassVar[type[Settings]] = Settings
+    devices: ClassVar[tuple[str, ...]] = ("cpu",)
+    can_encode = False
+    """Whether it has `encode` and `decode`, as local systems do."""
+    can_stream = False
+    concurrency = 1
+    """How many recordings of any length are worth transcribing at once."""
+    clips_at_once = 1
+    """The same for recordings of about one window, where `concurrency` is 1."""
+
+    name: str
+    model: str
+    """What was loaded: a hub id with its revision, a path, or a vendor's model name."""
+    device = "cpu"
+    settings: Settings
+
+    @classmethod
+    def __subclasshook__(cls, other: type) -> bool:
+        """`isinstance` also accepts a user's own system, which needs only `transcribe`."""
+        if cls is Recognizer and callable(getattr(other, "transcribe", None)):
+            return True
+        return NotImplemented  # type: ignore[no-any-return]
+
+    @classmethod
+    def download(cls, model: str | None, settings: Any) -> list[Path]:
+        """Fetch and convert what the system needs, and return the folders that hold it."""
+        return []
 
     @property
     def note(self) -> str | None:
         """How the system differs from the one of that name in the paper."""
         return " ".join(differences(self.name, self.identity())) or None
-
-    @property
-    def pipeline(self) -> Pipeline[Any]:
-        if not self._backend.pipeline:
-            raise UsageError(f"only a local system encodes and decodes, not {self.name}")
-        return self._backend.pipeline
 
     def transcribe(
         self,
@@ -106,11 +123,15 @@ class LoadedSystem:
             options = replace(options, channels="mix")
             recording = as_one(recording, "set channels to separate to transcribe each")
         if isinstance(heard := sides_of(recording, options), Recording):
-            transcript, recording = self._backend.transcribe(heard, options), heard
+            transcript, recording = self.recognize_mono(heard, options), heard
         else:
-            found = transcribe_sides(self._backend.transcribe, heard, options)
+            found = transcribe_sides(self.recognize_mono, heard, options)
             transcript = conversation(recording.name, found, options)
         return restyled(self._labelled(transcript, options, recording.seconds_read), options.style)
+
+    def recognize_mono(self, recording: Recording, options: Options) -> Transcript:
+        """Transcribe one channel, or the mix. `LocalRecognizer`'s is the one that runs a model."""
+        raise NotImplementedError
 
     def stream(
         self,
@@ -123,12 +144,11 @@ class LoadedSystem:
         pause_seconds: float = 0.8,
     ) -> Stream:
         """Transcribe audio as it arrives. A silence of `pause_seconds` makes all words final."""
-        if not self.can_stream:
-            raise UsageError(f"{self.name} cannot transcribe live; the Parakeet systems can")
-        from earmark.recognition.stream import Stream  # A hosted system never needs the search.
-
         options = Options.of(vocabulary, strength, language, style=style)
-        return Stream(self.pipeline, options, self._labelled, sample_rate, pause_seconds)
+        return self._open_stream(options, sample_rate, pause_seconds)
+
+    def _open_stream(self, options: Options, sample_rate: int, pause_seconds: float) -> Stream:
+        raise UsageError(f"{self.name} cannot transcribe live; the Parakeet systems can")
 
     def correct(
         self,
@@ -150,64 +170,43 @@ class LoadedSystem:
         self, recording: Recording, draft: str, options: Options
     ) -> tuple[list[Edit], Transcript]:
         """`correct`, with the edits that it makes."""
-        if not (self.can_encode and self.pipeline.draft_method):
-            raise UsageError(f"correct works with parakeet or parakeet-dual, not {self.name}")
-        if not isinstance(draft, str):
-            raise UsageError(f"the draft must be the transcript's text, not {type(draft).__name__}")
-        if isinstance(heard := sides_of(recording, options), Recording):
-            (edits, transcript), recording = self.pipeline.correct(heard, draft, options), heard
-        else:
-            # Imported here, since it brings in the search, which a hosted system never needs.
-            from earmark.channels.correct import correct_sides
-
-            edits, transcript = correct_sides(self.pipeline, heard, draft, options)
-        return edits, self._labelled(transcript, options, recording.seconds_read)
+        raise UsageError(f"correct works with parakeet or parakeet-dual, not {self.name}")
 
     def encode(
         self, audio: Audio, *, sample_rate: int | None = None, channels: str = "auto"
-    ) -> Encoded[Any] | EncodedSides:
+    ) -> Encoded[Any]:
         """`decode(encode(audio), terms)` gives what `transcribe(audio, terms)` gives."""
-        pipeline, recording = self.pipeline, Recording(audio, sample_rate)
-        options = Options.of(None, channels=channels)
-        if isinstance(heard := sides_of(recording, options), Recording):
-            return pipeline.encode(heard)
-        encoded = [(pipeline.encode(side), side.power) for side in heard]
-        return EncodedSides(recording.name, options.channels, encoded, recording.seconds_read)
+        raise UsageError(f"only a local system encodes and decodes, not {self.name}")
 
     def decode(
         self,
-        encoded: Encoded[Any] | EncodedSides,
+        encoded: Encoded[Any],
         vocabulary: Terms | None = None,
         *,
         strength: float = 1.0,
         language: str | None = None,
     ) -> Transcript:
-        options = Options.of(vocabulary, strength, language)
-        if isinstance(encoded, EncodedSides):
-            options = replace(options, channels=encoded.channels)
-            found = [
-                SideTranscript(self.pipeline.decode(side, options), power)
-                for side, power in encoded.sides
-            ]
-            transcript = conversation(encoded.name, found, options)
-        else:
-            transcript = self.pipeline.decode(encoded, options)
-        return self._labelled(transcript, options, encoded.seconds)
+        """Apply a list to what `encode` returned, which costs little beside the encoding."""
+        raise UsageError(f"only a local system encodes and decodes, not {self.name}")
 
     def identity(self) -> dict[str, object]:
         """All that decides this system's output, to store beside its results."""
         device = {} if self.device == "cpu" else {"device": self.device}
-        return {"model": self.model, **self._backend.identity(), **device}
+        return {"model": self.model, **self._identity(), **device}
+
+    def _identity(self) -> dict[str, object]:
+        """What decides the output, besides the model and the device."""
+        return {"settings": self.settings.identity()}
 
     def checked(self, settings: Mapping[str, object]) -> Settings:
-        return self.settings.checked(self.name, settings)
+        return self.settings_type.checked(self.name, settings)
 
     def with_settings(self, settings: Mapping[str, object]) -> Self:
         """The same system with some settings changed. A local one shares its loaded model."""
-        other = copy.copy(self)
-        other.settings = self.checked({**self.settings.model_dump(), **settings})
-        other._backend = self._backend.with_settings(other.settings)
-        return other
+        return self._with(self.checked({**self.settings.model_dump(), **settings}))
+
+    def _with(self, settings: Any) -> Self:
+        raise NotImplementedError
 
     def _labelled(self, transcript: Transcript, options: Options, seconds: float) -> Transcript:
         return replace(

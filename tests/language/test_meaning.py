@@ -10,7 +10,7 @@ import re
 import pytest
 
 from earmark.language.readable import readable
-from earmark.language.tokens import Token
+from earmark.language.tokens import TextToken
 from tests.language.spelling import spelt
 
 LABELS = (
@@ -120,7 +120,7 @@ def test_values_units_and_words_are_those_that_were_said(kind):
     for _ in range(150):
         parts = [(part,) if isinstance(part, str) else part for part in kind(dice)]
         said = " ".join(disfluent(" ".join(ways[0] for ways in parts) + ".", dice))
-        tokens = [Token.of(word, index) for index, word in enumerate(said.split())]
+        tokens = [TextToken.of(word, index) for index, word in enumerate(said.split())]
         written = " ".join(token.text for token in readable(tokens, "en"))
         allowed = " ".join(f"({'|'.join(re.escape(bare(way)) for way in ways)})" for ways in parts)
         assert re.fullmatch(allowed, bare(written)), said

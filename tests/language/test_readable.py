@@ -3,11 +3,11 @@ import json
 import pytest
 
 from earmark.language.readable import code_for, readable
-from earmark.language.tokens import Token
+from earmark.language.tokens import TextToken
 
 
 def written(text, language=None):
-    tokens = [Token.of(word, index) for index, word in enumerate(text.split())]
+    tokens = [TextToken.of(word, index) for index, word in enumerate(text.split())]
     return " ".join(token.text for token in readable(tokens, code_for(text, language)))
 
 

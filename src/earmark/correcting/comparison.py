@@ -15,7 +15,7 @@ from earmark.language.text import letters
 _FIGURE = re.compile(r"[\d.,]+[^\W\dA-Z]{0,4}|[IVX]+|[&%]")
 
 
-class Comparison:
+class AlignedTexts:
     """Methods that take `later` look at the boundary before the pair with that index."""
 
     def __init__(self, draft: str, edited: str, language: Language, listed: Iterable[str]) -> None:

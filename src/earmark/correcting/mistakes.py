@@ -3,7 +3,7 @@
 import re
 from enum import Enum, auto
 
-from earmark.correcting.comparison import Comparison
+from earmark.correcting.comparison import AlignedTexts
 from earmark.correcting.pairing import Pair
 from earmark.correcting.wording import COMMON_ZIPF, SMALL_WORD_ZIPF
 from earmark.language.english.generic import is_generic
@@ -14,7 +14,7 @@ from earmark.language.protocol import EVERYDAY_ZIPF
 from earmark.language.text import letters
 from earmark.scoring.normalize import whisper_english
 
-# The likeness that a mishearing has at least, by `Comparison.framing`. The model is further off
+# The likeness that a mishearing has at least, by `AlignedTexts.framing`. The model is further off
 # with a name than with a word that it knows.
 _LEAST_FOR_NAME = (0.7, 0.55, 0.45)
 _LEAST_FOR_WORD = (0.8, 0.7, 0.6)
@@ -24,7 +24,7 @@ _NEAR_PHONES = 3.0
 _ENGLISH_ENDING = re.compile(r"(?:(.)\1)?(?:[iey]|i?e[sdnr]|i?est|ing|i?ly|s|n)?$")
 
 
-class Kind(Enum):
+class FixKind(Enum):
     NAME = auto()
     WORD = auto()
     """Rare, or restored by hand: it is a term as it stands."""
@@ -32,19 +32,19 @@ class Kind(Enum):
     """It is a term only beside its neighbour."""
 
 
-def kind_of(texts: Comparison, index: int) -> Kind | None:
+def kind_of(texts: AlignedTexts, index: int) -> FixKind | None:
     """The kind of word that a pair puts right, or None if it teaches nothing."""
     pair = texts.pairs[index]
     old, new = texts.words(pair)
     if old == new or is_title(f"{' '.join(new)}."):
         return None
     if all(map(texts.is_figure, new)):
-        return Kind.NAME if _is_version(texts, index) else None
+        return FixKind.NAME if _is_version(texts, index) else None
     is_respelt, framing = texts.is_respelt(pair), texts.framing(index)
     if is_respelt and _is_grammar(texts, pair):
         return None
     if is_respelt and texts.is_listed("".join(old)) and pair.likeness >= _LEAST_FOR_NAME[framing]:
-        return Kind.WORD if texts.zipf(new) < SMALL_WORD_ZIPF else Kind.EVERYDAY
+        return FixKind.WORD if texts.zipf(new) < SMALL_WORD_ZIPF else FixKind.EVERYDAY
     is_plain = all(word.istitle() or word.islower() for word in new) and "&" not in new
     if is_plain and texts.is_name(pair) and is_generic(" ".join(new)):
         return None  # Monday, Germany, Chief Financial Officer
@@ -53,7 +53,7 @@ def kind_of(texts: Comparison, index: int) -> Kind | None:
     return (_respelt_name if texts.is_name(pair) else _respelt_word)(texts, pair, framing)
 
 
-def _respelt_name(texts: Comparison, pair: Pair, framing: int) -> Kind | None:
+def _respelt_name(texts: AlignedTexts, pair: Pair, framing: int) -> FixKind | None:
     old, new = texts.words(pair)
     if texts.zipf(old) >= SMALL_WORD_ZIPF:  # `they` is more often reworded than misheard.
         is_alike = pair.likeness >= _LEAST_FOR_WORD[framing]
@@ -64,10 +64,10 @@ def _respelt_name(texts: Comparison, pair: Pair, framing: int) -> Kind | None:
     if not is_alike or (is_acronym and texts.zipf(new) >= COMMON_ZIPF):  # OK, TV
         return None
     was_everyday = len(old) == 1 and texts.zipf(old) >= EVERYDAY_ZIPF and not old[0].isupper()
-    return Kind.EVERYDAY if was_everyday and is_acronym else Kind.NAME
+    return FixKind.EVERYDAY if was_everyday and is_acronym else FixKind.NAME
 
 
-def _respelt_word(texts: Comparison, pair: Pair, framing: int) -> Kind | None:
+def _respelt_word(texts: AlignedTexts, pair: Pair, framing: int) -> FixKind | None:
     old, new = texts.words(pair)
     if pair.likeness < _LEAST_FOR_WORD[framing] or any(map(texts.is_figure, new)):
         return None
@@ -76,11 +76,11 @@ def _respelt_word(texts: Comparison, pair: Pair, framing: int) -> Kind | None:
     # The model seldom writes a rare name for an everyday word, but a list does.
     was_name = any(map(texts.draft.is_name, pair.old)) and not all(map(texts.language.is_word, old))
     if texts.zipf(new) < EVERYDAY_ZIPF or was_name or any(map(texts.is_no_word, old)):
-        return Kind.WORD
-    return Kind.EVERYDAY if framing and pair.likeness >= _LEAST_FOR_EVERYDAY else None
+        return FixKind.WORD
+    return FixKind.EVERYDAY if framing and pair.likeness >= _LEAST_FOR_EVERYDAY else None
 
 
-def _recased(texts: Comparison, pair: Pair) -> Kind | None:
+def _recased(texts: AlignedTexts, pair: Pair) -> FixKind | None:
     """For words that differ only in capitals, accents, spaces or marks."""
     draft, edited = texts.draft, texts.edited
     old, new = texts.words(pair)
@@ -96,15 +96,15 @@ def _recased(texts: Comparison, pair: Pair) -> Kind | None:
         return None
     is_rare, is_known = texts.zipf(new) < EVERYDAY_ZIPF, all(map(texts.language.is_word, new))
     if not texts.is_name(pair):
-        return Kind.WORD if is_rare and not is_known else None
+        return FixKind.WORD if is_rare and not is_known else None
     is_plain = only_case and (after.istitle() or after.isupper())
     if is_rare or is_joined or not (is_plain and is_known):
-        return Kind.NAME
+        return FixKind.NAME
     is_telling = texts.zipf(new) < SMALL_WORD_ZIPF and not is_generic(" ".join(new))
-    return Kind.EVERYDAY if before.islower() and is_telling else None
+    return FixKind.EVERYDAY if before.islower() and is_telling else None
 
 
-def _is_version(texts: Comparison, index: int) -> bool:
+def _is_version(texts: AlignedTexts, index: int) -> bool:
     """Whether a number was heard right, and is now part of a name: `GPT for`, `GPT-4`."""
     pair = texts.pairs[index]
     return (
@@ -114,7 +114,7 @@ def _is_version(texts: Comparison, index: int) -> bool:
     )
 
 
-def _is_grammar(texts: Comparison, pair: Pair) -> bool:
+def _is_grammar(texts: AlignedTexts, pair: Pair) -> bool:
     """Another form of the same word, or another country's spelling."""
     old, new, language = (
         texts.draft.written(pair.old),

@@ -130,13 +130,13 @@ def _alike(draft: Wording, edited: Wording, old: list[int], new: list[int]) -> t
     return best[len(old), len(new)][1]
 
 
-class _Phrase(NamedTuple):
+class _WordGroup(NamedTuple):
     span: range
     letters: str
     phones: str
 
 
-def _phrases(wording: Wording, indexes: list[int]) -> dict[tuple[int, int], _Phrase]:
+def _phrases(wording: Wording, indexes: list[int]) -> dict[tuple[int, int], _WordGroup]:
     """By the place in `indexes` that they end before, and their number of words."""
     found = {}
     for stop, last in enumerate(indexes, 1):
@@ -144,11 +144,11 @@ def _phrases(wording: Wording, indexes: list[int]) -> dict[tuple[int, int], _Phr
             span = range(indexes[stop - size], last + 1)
             if len(span) == size:
                 spelling = "".join(wording.keys[index][:_LONGEST_WORD] for index in span)
-                found[stop, size] = _Phrase(span, spelling, sounds(wording, span) or spelling)
+                found[stop, size] = _WordGroup(span, spelling, sounds(wording, span) or spelling)
     return found
 
 
-def _likeness(one: _Phrase, other: _Phrase) -> float:
+def _likeness(one: _WordGroup, other: _WordGroup) -> float:
     longest = max(len(one.phones), len(other.phones), 1)
     by_sound = 1 - phones.distance(one.phones, other.phones) / longest
     return max(by_sound, Levenshtein.normalized_similarity(one.letters, other.letters))

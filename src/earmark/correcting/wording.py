@@ -29,7 +29,7 @@ COMMON_ZIPF, SMALL_WORD_ZIPF = 4.6, 5.5
 
 
 @dataclass(frozen=True, slots=True)
-class Word:
+class _SpokenWord:
     text: str
     start: int
     stop: int
@@ -42,19 +42,19 @@ class Wording:
 
     def __init__(self, text: str, language: Language) -> None:
         self.text, self.language = text, language
-        self.words: list[Word] = []
+        self.words: list[_SpokenWord] = []
         for found in words_in(text):
             start, stop = found.span()
             if is_possessive(found[0]) and self.words:
                 last = self.words.pop()
-                self.words.append(Word(last.text, last.start, last.stop, True))
+                self.words.append(_SpokenWord(last.text, last.start, last.stop, True))
                 continue
             if language.code in _ELIDING and (elided := _ELISION.match(found[0])):
-                self.words.append(Word(elided[0], start, start + elided.end(), False))
+                self.words.append(_SpokenWord(elided[0], start, start + elided.end(), False))
                 start += elided.end()
             stop = signs.end() if (signs := _SIGNS.match(text, stop)) else stop
             if not (is_filler(found[0], language.code) or _BREAKS_OFF.match(text, stop)):
-                self.words.append(Word(text[start:stop], start, stop, False))
+                self.words.append(_SpokenWord(text[start:stop], start, stop, False))
         self.keys = [letters(word.text) for word in self.words]
 
     def texts(self, span: range) -> list[str]:

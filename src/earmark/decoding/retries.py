@@ -18,8 +18,7 @@ from earmark.decoding.hallucinations import (
     without_guessed_ending,
     without_noise,
 )
-from earmark.decoding.pieces import Floats
-from earmark.decoding.splicing import MARKS, spliced
+from earmark.decoding.pieces import Floats, Pieces
 from earmark.decoding.transducer import TokenSequence, Transducer, greedy
 
 # On real calls, breaths, fillers and the edges of words are loud for up to 0.75 s between tokens.
@@ -38,6 +37,8 @@ _FEWEST_TOKENS, _LEAST_MEAN_LOG_PROB = 4, -0.4
 # More doubt is allowed in a whole phrase, and in the one word of a short clip.
 _PHRASE_TOKENS, _LENIENT_MEAN_LOG_PROB = 8, -0.6
 _SHORT_CLIP_SECONDS = 3.0
+
+_MARKS = frozenset(".,?!")
 
 
 class TransducerModel(Transducer, Protocol):
@@ -89,7 +90,7 @@ class _Retries:
         """Decode the gap on its own, and say whether that added words."""
         again = self._decoded(gap)
         if found := self._is_speech(again, gap):
-            self.path = spliced(self.path, again, gap, self._pieces)
+            self.path = _spliced(self.path, again, gap, self._pieces)
         return found
 
     def _gaps(self, frames: range) -> Iterator[range]:
@@ -97,7 +98,7 @@ class _Retries:
         start = frames.start
         for token in self.path.tokens:
             text = self._pieces.texts[token.id]
-            if token.frame in frames and text not in MARKS:
+            if token.frame in frames and text not in _MARKS:
                 if text.startswith(" "):
                     yield range(start, token.frame)
                 start = token.end
@@ -165,3 +166,22 @@ class _Retries:
     def _hops(self, frames: range) -> slice:
         hops = round(self._pieces.frame_seconds * 100)
         return slice(frames.start * hops, frames.stop * hops)
+
+
+def _spliced(path: TokenSequence, part: TokenSequence, gap: range, pieces: Pieces) -> TokenSequence:
+    """`path`, which has no words in the frames of `gap`, with those of `part` there."""
+    moved = [replace(t, frame=t.frame + gap.start, end=t.end + gap.start) for t in part.tokens]
+    before = sum(token.frame <= moved[0].frame for token in path.tokens)
+    # Marks that the first pass emitted among the new words belong to none of them.
+    after = max(before, sum(token.frame < moved[-1].frame for token in path.tokens))
+    # Do not double a final mark that the first pass emitted after them.
+    if pieces.text(moved[-1:]) in _MARKS and pieces.text(path.tokens[after : after + 1]) in _MARKS:
+        moved.pop()
+    frames = path.frames.copy()
+    frames[gap.start : gap.stop] = part.frames
+    return TokenSequence(
+        frames,
+        [*path.tokens[:before], *moved, *path.tokens[after:]],
+        [*path.states[:before], *part.states[: len(moved)], *path.states[after:]],
+        [*path.capital[:before], *part.capital[: len(moved)], *path.capital[after:]],
+    )

@@ -48,7 +48,7 @@ def greedy_batch(
     model: Transducer, windows: Sequence[Floats], banned: NDArray[np.intp] | None = None
 ) -> list[TokenSequence]:
     """Each window's decoding. A step's time goes in reading weights, so they share their steps."""
-    cursors = [_Cursor(TokenSequence(frames, [], [], []), model.start) for frames in windows]
+    cursors = [_GreedyState(TokenSequence(frames, [], [], []), model.start) for frames in windows]
     while active := [each for each in cursors if each.frame < len(each.path.frames)]:
         scores, jumps = model.join(
             np.array([each.path.frames[each.frame] for each in active]),
@@ -70,7 +70,7 @@ def greedy_batch(
 
 
 @dataclass
-class _Cursor:
+class _GreedyState:
     path: TokenSequence
     state: Floats
     frame: int = 0

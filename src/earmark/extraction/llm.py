@@ -31,6 +31,7 @@ _PROMPT = (
 )
 
 
+# These two class names are sent to the model, as part of the reply's schema.
 class _Entry(BaseModel):
     text: str
     kind: Kind

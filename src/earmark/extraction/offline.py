@@ -29,7 +29,7 @@ _CONTEXT = 6
 
 
 @dataclass(frozen=True, slots=True)
-class _Run:
+class _CapitalRun:
     """Consecutive capitalised words in a sentence."""
 
     sentence: Sequence[str]
@@ -58,7 +58,7 @@ class _Run:
 class _Usage:
     """How often the text writes each word in lower case, and with a capital in mid-sentence."""
 
-    def __init__(self, tokens: Iterable[str], runs: Iterable[_Run]) -> None:
+    def __init__(self, tokens: Iterable[str], runs: Iterable[_CapitalRun]) -> None:
         self._lower = Counter(token for token in tokens if token.islower())
         self._capitalised = Counter[str]()
         self._capitalised_phrases = set()
@@ -69,7 +69,7 @@ class _Usage:
                 if not run.opens_sentence:
                     self._capitalised_phrases.add(tuple(words))
 
-    def name_in(self, run: _Run) -> _Run:
+    def name_in(self, run: _CapitalRun) -> _CapitalRun:
         """The run, without words that are capitalised only by a sentence's start or a heading."""
         words = run.words
         if len(words) > 1 and tuple(map(str.lower, words)) in self._capitalised_phrases:
@@ -125,7 +125,7 @@ def _sentences(text: str) -> Iterator[tuple[list[str], bool]]:
         yield tokens, sentence.isupper() or not (prose or stop)
 
 
-def _runs(tokens: Sequence[str], in_heading: bool) -> Iterator[_Run]:
+def _runs(tokens: Sequence[str], in_heading: bool) -> Iterator[_CapitalRun]:
     start = 0
     while start < len(tokens):
         end = start + 1
@@ -134,7 +134,7 @@ def _runs(tokens: Sequence[str], in_heading: bool) -> Iterator[_Run]:
                 more := _continuation(tokens, end, in_heading)
             ):
                 end += more
-            yield _Run(tokens, start, end, in_heading)
+            yield _CapitalRun(tokens, start, end, in_heading)
         start = end
 
 

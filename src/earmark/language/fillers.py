@@ -11,7 +11,7 @@ from earmark.language.english.numbers import continues_number, is_number
 from earmark.language.english.pauses import mark_between
 from earmark.language.english.sentences import ends_sentence, is_title
 from earmark.language.tokens import (
-    Token,
+    TextToken,
     opens_sentence,
     sentence_around,
     word_after,
@@ -47,10 +47,10 @@ def is_filler(word: str, code: str) -> bool:
     return bool(pattern and is_plain and re.fullmatch(f"({pattern})-*", word.lower()))
 
 
-def without_fillers(tokens: Sequence[Token], code: str) -> list[Token]:
+def without_fillers(tokens: Sequence[TextToken], code: str) -> list[TextToken]:
     """`tokens` are one speaker's, in the language with this code."""
-    kept: list[Token] = []
-    fillers: list[Token] = []
+    kept: list[TextToken] = []
+    fillers: list[TextToken] = []
     for are_fillers, indices in groupby(range(len(tokens)), lambda i: _drops(tokens, i, code)):
         group = [tokens[index] for index in indices]
         if are_fillers:
@@ -65,7 +65,7 @@ def without_fillers(tokens: Sequence[Token], code: str) -> list[Token]:
     return kept
 
 
-def _drops(tokens: Sequence[Token], index: int, code: str) -> bool:
+def _drops(tokens: Sequence[TextToken], index: int, code: str) -> bool:
     token = tokens[index]
     if token.is_fixed or not is_filler(token.core, code):
         return False
@@ -75,7 +75,7 @@ def _drops(tokens: Sequence[Token], index: int, code: str) -> bool:
     return not (_is_name(tokens, index) or (code == "en" and _is_word(tokens, index)))
 
 
-def _is_answer(tokens: Sequence[Token], first: int) -> bool:
+def _is_answer(tokens: Sequence[TextToken], first: int) -> bool:
     """Whether two tokens are `uh huh`, or an `uh uh` that means no."""
     if not 0 <= first < len(tokens) - 1:
         return False
@@ -92,7 +92,7 @@ def _is_answer(tokens: Sequence[Token], first: int) -> bool:
     return one.word == "uh" and not one.trail and stands_out and "uh" not in around
 
 
-def _is_name(tokens: Sequence[Token], index: int) -> bool:
+def _is_name(tokens: Sequence[TextToken], index: int) -> bool:
     """`Mr. Um`, `ask Um`, `Umm Qasr`, or the element `Er`."""
     token, following = tokens[index], word_after(tokens, index)
     if not token.core.istitle():
@@ -108,7 +108,7 @@ def _is_name(tokens: Sequence[Token], index: int) -> bool:
     return token.word == "er" or (token.word == "umm" and tokens[index + 1].core.istitle())
 
 
-def _is_word(tokens: Sequence[Token], index: int) -> bool:
+def _is_word(tokens: Sequence[TextToken], index: int) -> bool:
     """`the suffix er`, or `um` for micrometres."""
     before, after = word_before(tokens, index).rpartition("-")[2], word_after(tokens, index)
     if tokens[index].word not in ("um", "er"):
@@ -130,7 +130,9 @@ def _is_word(tokens: Sequence[Token], index: int) -> bool:
     return is_decimal or may_measure or earlier in ("a", "an")
 
 
-def _close_gap(before: list[Token], fillers: list[Token], after: list[Token], code: str) -> None:
+def _close_gap(
+    before: list[TextToken], fillers: list[TextToken], after: list[TextToken], code: str
+) -> None:
     """Mend the last token of `before` and the first of `after`."""
     if before and len(after) > 1 and before[-1].text == after[0].text in _DASHES:
         del before[-1], after[0]
@@ -148,12 +150,12 @@ def _close_gap(before: list[Token], fillers: list[Token], after: list[Token], co
     after[0] = replace(after[0], lead=lead + after[0].lead)
 
 
-def _closes(filler: Token) -> bool:
+def _closes(filler: TextToken) -> bool:
     """Whether its marks end a sentence, a clause or a quotation."""
     return bool(filler.trail.replace("...", "").strip(_PAUSE_MARKS))
 
 
-def _ended(token: Token, marks: str) -> Token:
+def _ended(token: TextToken, marks: str) -> TextToken:
     """The token with the marks of a filler that followed it."""
     if token.has_full_stop and ends_sentence(token.text, ""):
         return replace(token, trail=token.trail + marks.lstrip(_PAUSE_MARKS + ".?!;:"))

@@ -11,7 +11,7 @@ from earmark.language.english.stutters import without_stutters
 from earmark.language.fillers import is_filler, without_fillers
 from earmark.language.frequencies import zipf
 from earmark.language.identification import identify, language_for
-from earmark.language.tokens import Token
+from earmark.language.tokens import TextToken
 
 _ENGLISH_FILLER = re.compile(r"\b[Uu]h\b")
 _FEWEST_WORDS_TO_TELL = 3
@@ -26,7 +26,7 @@ def code_for(text: str, language: str | None) -> str:
     return "en" if code in ("eng", "english") else code
 
 
-def readable(tokens: Sequence[Token], code: str) -> list[Token]:
+def readable(tokens: Sequence[TextToken], code: str) -> list[TextToken]:
     """Rewrite one speaker's turn. Outside English, only fillers are dropped."""
     if code != "en":
         return without_fillers(tokens, code)
@@ -39,7 +39,7 @@ def readable(tokens: Sequence[Token], code: str) -> list[Token]:
     return with_figures(without_stutters(without_fillers(guarded, code)))
 
 
-def _sentences(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
+def _sentences(tokens: Sequence[TextToken]) -> Iterator[Sequence[TextToken]]:
     first = 0
     for stop, token in enumerate(tokens, 1):
         if token.has_full_stop or stop == len(tokens):
@@ -47,7 +47,7 @@ def _sentences(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
             first = stop
 
 
-def _is_foreign(sentence: Sequence[Token]) -> bool:
+def _is_foreign(sentence: Sequence[TextToken]) -> bool:
     """An English call may hold a sentence of German, whose `um` and `er` are words."""
     words = [t.core for t in sentence if t.core.isalpha() and not is_filler(t.core, "en")]
     common = [*words[:1], *(word for word in words[1:] if word.islower())]

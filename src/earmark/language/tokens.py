@@ -10,7 +10,7 @@ REACH = 12  # How many words on each side may decide how a word is written.
 
 
 @dataclass(frozen=True, slots=True)
-class Token:
+class TextToken:
     """A word between its marks. It stands for the original words from `first` to `stop`."""
 
     lead: str
@@ -23,7 +23,7 @@ class Token:
     follows_pause: bool = False
 
     @classmethod
-    def of(cls, text: str, index: int = 0) -> "Token":
+    def of(cls, text: str, index: int = 0) -> "TextToken":
         rest = text.lstrip(_OPENING)
         core = rest.rstrip(_CLOSING)
         return cls(text[: len(text) - len(rest)], core, rest[len(core) :], index, index + 1)
@@ -40,7 +40,7 @@ class Token:
     def has_full_stop(self) -> bool:
         return bool(_SENTENCE_END.search(self.trail))
 
-    def capitalized(self) -> "Token":
+    def capitalized(self) -> "TextToken":
         """A word with capitals of its own, such as `iPhone`, keeps them."""
         first_part = re.split("[-'’]", self.core)[0]
         if self.is_fixed or not first_part.islower():
@@ -48,12 +48,12 @@ class Token:
         return replace(self, core=self.core[0].upper() + self.core[1:])
 
 
-def opens_sentence(tokens: Sequence[Token], index: int) -> bool:
+def opens_sentence(tokens: Sequence[TextToken], index: int) -> bool:
     """Whether the token starts a turn, a sentence, a quotation or a bracket."""
     return index == 0 or tokens[index - 1].has_full_stop or bool(tokens[index].lead)
 
 
-def sentence_around(tokens: Sequence[Token], first: int, stop: int) -> range:
+def sentence_around(tokens: Sequence[TextToken], first: int, stop: int) -> range:
     """The indexes of the sentence that holds these tokens, within `REACH` of them."""
     start, end = first, stop
     while start > max(0, first - REACH) and not tokens[start - 1].has_full_stop:
@@ -63,17 +63,20 @@ def sentence_around(tokens: Sequence[Token], first: int, stop: int) -> range:
     return range(start, end)
 
 
-def word_before(tokens: Sequence[Token], index: int, distance: int = 1) -> str:
+def word_before(tokens: Sequence[TextToken], index: int, distance: int = 1) -> str:
     """An earlier word, or nothing if a mark lies between."""
     at = index - distance
     return tokens[at].word if at >= 0 and _unbroken(tokens, at, index) else ""
 
 
-def word_after(tokens: Sequence[Token], index: int, distance: int = 1) -> str:
+def word_after(tokens: Sequence[TextToken], index: int, distance: int = 1) -> str:
     """A later word, or nothing if a mark lies between."""
     at = index + distance
     return tokens[at].word if at < len(tokens) and _unbroken(tokens, index, at) else ""
 
 
-def _unbroken(tokens: Sequence[Token], first: int, last: int) -> bool:
+def _unbroken(tokens: Sequence[TextToken], first: int, last: int) -> bool:
     return not any(tokens[at].trail or tokens[at + 1].lead for at in range(first, last))
+
+
+Token = TextToken

@@ -11,7 +11,7 @@ import numpy as np
 
 from earmark.audio import SAMPLE_RATE, Samples
 from earmark.biasing.prompt.budget import WHISPER_PROMPT_TOKENS
-from earmark.biasing.prompt.guards import Speech
+from earmark.biasing.prompt.guards import VoiceActivity
 from earmark.errors import needs_extra
 from earmark.models.failures import check_finite, loading, running
 from earmark.models.store import Checkpoint
@@ -39,7 +39,7 @@ class Encoding:
     """One window, with the results for it that do not depend on the list."""
 
     samples: Samples
-    speech: Speech
+    speech: VoiceActivity
     states: dict[bytes, Samples] = field(default_factory=dict)
     """Encoder outputs by their input's digest. When Whisper stops early it encodes the rest."""
     unprompted: dict[str, list[Word]] = field(default_factory=dict)
@@ -149,10 +149,12 @@ class Whisper:
         return StorageView.from_array(encoding.states[digest])
 
 
-def _detect_speech(samples: Samples) -> Speech:
+def _detect_speech(samples: Samples) -> VoiceActivity:
     with running():
         spans = get_speech_timestamps(samples, _DETECTION)
-    return Speech(tuple((span["start"] / SAMPLE_RATE, span["end"] / SAMPLE_RATE) for span in spans))
+    return VoiceActivity(
+        tuple((span["start"] / SAMPLE_RATE, span["end"] / SAMPLE_RATE) for span in spans)
+    )
 
 
 def _words(pieces: Iterable[Any]) -> Iterator[Word]:

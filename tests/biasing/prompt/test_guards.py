@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from earmark.biasing.prompt.guards import Speech, guarded, is_clear_speech
+from earmark.biasing.prompt.guards import VoiceActivity, guarded, is_clear_speech
 from earmark.transcript import Word
 
 TERMS = ["Sify", "Exane", "BRI Danareksa", "Ozempic", "Samarth Agarwal", "Citi"]
@@ -20,7 +20,7 @@ def said(text, start=0.0, pace=0.4, confidence=0.9):
 
 
 def result(prompted, plain, voice_ends=None):
-    speech = Speech(((0, voice_ends or plain[-1].end),))
+    speech = VoiceActivity(((0, voice_ends or plain[-1].end),))
     return " ".join(word.text for word in guarded(prompted, plain, speech, TERMS))
 
 
@@ -86,14 +86,14 @@ def test_what_the_plain_decode_invents_is_not_brought_in():
 
 
 def test_a_prompt_does_not_move_word_times():
-    words = guarded(said(RIGHT, start=1, pace=0.3), said(PLAIN), Speech(((0, 6),)), TERMS)
+    words = guarded(said(RIGHT, start=1, pace=0.3), said(PLAIN), VoiceActivity(((0, 6),)), TERMS)
     assert [(w.start, w.end) for w in words] == [(w.start, w.end) for w in said(PLAIN)]
 
 
 @given(st.lists(st.sampled_from(["Sify", "the", "a", "no", "Citi,", "—"]), max_size=30))
 def test_two_decodes_that_agree_are_left_alone(texts):
     words = said(" ".join(texts))
-    assert guarded(words, words, Speech(((0, 12),)), TERMS) == words
+    assert guarded(words, words, VoiceActivity(((0, 12),)), TERMS) == words
 
 
 def test_only_a_long_confident_decode_overrules_the_voice_detector():

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from earmark.language.english.figures import with_figures
-from earmark.language.tokens import Token
+from earmark.language.tokens import TextToken
 from tests.language.spelling import SCALES, SMALL, spelt
 
 thorough = settings(max_examples=300)
@@ -17,7 +17,7 @@ numbers = st.lists(st.integers(0, 999) | st.sampled_from([0, 1, 100]), min_size=
 
 
 def written(text):
-    tokens = [Token.of(word, index) for index, word in enumerate(text.split())]
+    tokens = [TextToken.of(word, index) for index, word in enumerate(text.split())]
     return " ".join(token.text for token in with_figures(tokens))
 
 

@@ -24,7 +24,7 @@ _UNRELATED = 50
 
 
 @dataclass(frozen=True)
-class Speech:
+class VoiceActivity:
     """Where a voice was detected, in seconds."""
 
     spans: tuple[tuple[float, float], ...]
@@ -38,7 +38,7 @@ class Speech:
 
     def has_room_for(self, words: Sequence[Word]) -> bool:
         spoken = self.seconds_between(words[0].start, words[-1].end)
-        return spoken * _MOST_LETTERS_A_SECOND >= len(_letters(words))
+        return spoken * _MOST_LETTERS_A_SECOND >= len(_bare_text(words))
 
 
 def is_clear_speech(plain: Sequence[Word]) -> bool:
@@ -47,7 +47,7 @@ def is_clear_speech(plain: Sequence[Word]) -> bool:
 
 
 def guarded(
-    prompted: Sequence[Word], plain: Sequence[Word], speech: Speech, terms: Iterable[str]
+    prompted: Sequence[Word], plain: Sequence[Word], speech: VoiceActivity, terms: Iterable[str]
 ) -> list[Word]:
     """The prompted words, with the plain ones in each stretch where the prompt did harm."""
     listed = {_bare(word) for term in terms for word in term.split()}
@@ -67,29 +67,29 @@ def guarded(
     return words
 
 
-def _lost(ours: Sequence[Word], theirs: Sequence[Word], speech: Speech) -> bool:
+def _lost(ours: Sequence[Word], theirs: Sequence[Word], speech: VoiceActivity) -> bool:
     return (
         len(theirs) - len(ours) >= _STRETCH_WORDS
-        and len(_letters(theirs)) > 2 * len(_letters(ours))
+        and len(_bare_text(theirs)) > 2 * len(_bare_text(ours))
         and speech.has_room_for(theirs)
         and not _loops(theirs)
     )
 
 
 def _invented(
-    ours: Sequence[Word], theirs: Sequence[Word], speech: Speech, listed: set[str]
+    ours: Sequence[Word], theirs: Sequence[Word], speech: VoiceActivity, listed: set[str]
 ) -> bool:
     if not ours:
         return False
     if _loops(ours) and not _loops(theirs) and len(ours) > len(theirs):
         return True
-    if len(_letters(ours)) > 2 * len(_letters(theirs)) and not speech.has_room_for(ours):
+    if len(_bare_text(ours)) > 2 * len(_bare_text(theirs)) and not speech.has_room_for(ours):
         return True
     recites_the_list = len(ours) >= _STRETCH_WORDS and all(_bare(w.text) in listed for w in ours)
     return (
         recites_the_list
         and bool(theirs)
-        and fuzz.ratio(_letters(ours), _letters(theirs)) < _UNRELATED
+        and fuzz.ratio(_bare_text(ours), _bare_text(theirs)) < _UNRELATED
     )
 
 
@@ -149,9 +149,10 @@ def _confidence(words: Sequence[Word]) -> float:
     return fmean(word.confidence or 0.0 for word in words)
 
 
-def _letters(words: Iterable[Word]) -> str:
+def _bare_text(words: Iterable[Word]) -> str:
     return "".join(_bare(word.text) for word in words)
 
 
 def _bare(text: str) -> str:
+    """Without case, spaces or punctuation. Unlike `language.text.letters`, it keeps accents."""
     return "".join(filter(str.isalnum, text.casefold()))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from heapq import nlargest
 
 from earmark.biasing.search.forms import Form
-from earmark.biasing.search.lexicon import Entry, Lexicon
+from earmark.biasing.search.lexicon import Lexicon, LexiconEntry
 from earmark.biasing.search.spans import Span
 from earmark.language.protocol import EVERYDAY_ZIPF, Inflection
 from earmark.language.words import words_in
@@ -23,7 +23,7 @@ _MOST_PAIRS = 3
 @dataclass(frozen=True)
 class Candidate:
     span: Span
-    entries: tuple[Entry, ...]
+    entries: tuple[LexiconEntry, ...]
     """One, or two that were decoded as a single word."""
     form: Form
     """The way in which it would have been said. Each is judged alone, so none hides another."""
@@ -87,7 +87,7 @@ def candidates(
             yield from filter(Candidate.keeps_numbers, _pairs(span, lexicon))
 
 
-def placings(span: Span, entry: Entry, form: Form) -> Iterator[Candidate]:
+def placings(span: Span, entry: LexiconEntry, form: Form) -> Iterator[Candidate]:
     """The term as listed and with the span's ending, unless that would alter what was said."""
     language, decoded = span.language, span.words
     listed = [word[0] for word in words_in(entry.written)] or [entry.written]

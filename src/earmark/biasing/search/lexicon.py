@@ -21,7 +21,7 @@ _ROWS_AT_ONCE = 128  # Keeps the table of similarities for the longest list unde
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class LexiconEntry:
     """Something to write: a term, or a part of one that is often said alone."""
 
     written: str
@@ -30,7 +30,7 @@ class Entry:
 
 
 class Lexicon:
-    """An `Entry` is made when the search first meets it, and most of a long list's never are."""
+    """Entries are built on first use, since the search never meets most of a long list."""
 
     def __init__(
         self, vocabulary: Vocabulary, language: Language, columns: Columns | None = None
@@ -41,17 +41,17 @@ class Lexicon:
         self.size = sum(term.weight > 0 for term in vocabulary)
         self.longest_span = columns.longest_span
         self._letters = [words.replace(" ", "") for words in columns.words]
-        self._entries: dict[int, Entry] = {}
+        self._entries: dict[int, LexiconEntry] = {}
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[LexiconEntry]:
         every = map(self._entry, range(len(self._columns.written)))
         return [entry for entry in every if entry.forms]
 
     @cached_property
-    def ending_in_symbols(self) -> dict[str, list[Entry]]:
+    def ending_in_symbols(self) -> dict[str, list[LexiconEntry]]:
         """Terms such as `C++`, by the letters before their symbols."""
-        found: dict[str, list[Entry]] = {}
+        found: dict[str, list[LexiconEntry]] = {}
         for row, written in enumerate(self._columns.written):
             if written.endswith(("+", "#")):
                 found.setdefault(letters(written), []).append(self._entry(row))
@@ -61,7 +61,7 @@ class Lexicon:
         """Whether the way that it is typed says how to write it."""
         return self._columns.has_own_case(term)
 
-    def with_stem(self, stem: str) -> list[tuple[Entry, Form]]:
+    def with_stem(self, stem: str) -> list[tuple[LexiconEntry, Form]]:
         return [self._form(row) for row in self._columns.by_stem.get(stem, ())]
 
     def unspellable(self, alphabet: Set[str]) -> list[Term]:
@@ -75,7 +75,7 @@ class Lexicon:
 
     def nearest(
         self, decoded: Sequence[Form], least: Sequence[float], most: int
-    ) -> Iterator[list[tuple[Entry, Form, float]]]:
+    ) -> Iterator[list[tuple[LexiconEntry, Form, float]]]:
         """For each of `decoded`, forms of the `most` entries that are most like it.
 
         Each comes with the share of letters or of sounds that the two have in common, which is
@@ -101,17 +101,17 @@ class Lexicon:
     def _owner(self, row: int) -> int:
         return bisect_right(self._columns.starts, row) - 1
 
-    def _form(self, row: int) -> tuple[Entry, Form]:
+    def _form(self, row: int) -> tuple[LexiconEntry, Form]:
         entry = self._entry(owner := self._owner(row))
         return entry, entry.forms[row - self._columns.starts[owner]]
 
-    def _entry(self, row: int) -> Entry:
+    def _entry(self, row: int) -> LexiconEntry:
         if known := self._entries.get(row):
             return known
         columns = self._columns
         forms = tuple(map(columns.form, columns.form_rows(row)))
         # Entries compare by identity, so two threads must be given the same one.
-        made = Entry(columns.written[row], self._terms[columns.terms[row]], forms)
+        made = LexiconEntry(columns.written[row], self._terms[columns.terms[row]], forms)
         return self._entries.setdefault(row, made)
 
 

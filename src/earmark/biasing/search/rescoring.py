@@ -12,14 +12,32 @@ from itertools import pairwise
 
 import numpy as np
 
-from earmark.biasing.search.trie import Trie
-from earmark.decoding.pieces import Floats
+from earmark.decoding.pieces import Floats, Pieces
 from earmark.decoding.transducer import TokenSequence, Transducer
 
 _WIDTH = 2  # Tokenisations kept at each node of the trie.
 _FRAME_BEAM = math.exp(-5)  # Frames less likely than this, against a prefix's best, are not tried.
 _EARLY_FRAMES = 4  # How long before the greedy token another first token may come.
 _SLACK_FRAMES = 2  # How far the token at which a prefix rejoins may move.
+
+
+class _Trie:
+    """A node is the letters spelled so far, so any tokenisation, case or spacing reaches it."""
+
+    def __init__(self, floors: Mapping[str, float], pieces: Pieces) -> None:
+        """`floors` gives each spelling the lowest log-probability at which it is of use."""
+        self.floors: dict[str, float] = {}
+        """The lowest floor of the spellings under each node."""
+        self.arcs: dict[str, dict[str, list[int]]] = {}
+        """From each node, the tokens that lead to each other node."""
+        for spelling, floor in floors.items():
+            for depth in range(len(spelling) + 1):
+                node = spelling[:depth]
+                self.floors[node] = min(floor, self.floors.get(node, math.inf))
+                arcs = self.arcs.setdefault(node, {})
+                for stop in range(depth + 1, len(spelling) + 1):
+                    if tokens := pieces.by_letters.get(spelling[depth:stop]):
+                        arcs[spelling[:stop]] = tokens
 
 
 @dataclass(eq=False)
@@ -74,7 +92,7 @@ def rescore(
     for (spelling, stop), limit in limits.items():
         floors[spelling] = min(greedy[stop] - limit, floors.get(spelling, math.inf))
     beam = _Beam(model, path, start, max(_rejoining(path, stop).stop for stop in greedy))
-    reached = beam.follow(Trie(floors, model.pieces))
+    reached = beam.follow(_Trie(floors, model.pieces))
     found, width = {}, path.frames.shape[1]
     for (spelling, stop), limit in limits.items():
         prefixes = reached.get(spelling, [])
@@ -121,7 +139,7 @@ class _Beam:
         first = min(first, max(first - _EARLY_FRAMES, path.tokens[start - 1].end if start else 0))
         self._root = _Prefix(None, model.pieces.blank, 1.0, path.states[start], {first: 1.0})
 
-    def follow(self, trie: Trie) -> dict[str, list[_Prefix]]:
+    def follow(self, trie: _Trie) -> dict[str, list[_Prefix]]:
         """The prefixes that reach each node, taking the nodes of one depth as one batch."""
         waiting: dict[str, list[_Prefix]] = defaultdict(list, {"": [self._root]})
         reached: dict[str, list[_Prefix]] = {}

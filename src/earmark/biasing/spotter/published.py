@@ -29,19 +29,19 @@ class _State:
     arcs: dict[int, "_State"] = field(default_factory=dict)
 
 
-class _Path(NamedTuple):
+class _NemoPath(NamedTuple):
     state: _State
     score: float
     start: int
 
 
-class _Piece(NamedTuple):
+class _TimedPiece(NamedTuple):
     text: str
     frame: int
     score: float = 0.0
 
 
-class _Span(NamedTuple):
+class _TimedText(NamedTuple):
     text: str
     frames: range
     score: float = 0.0
@@ -80,12 +80,12 @@ class PublishedSpotter:
         return list(_above_greedy(detections, words)) if words else detections
 
     def _detect(self, log_probs: Floats, beam: float) -> Iterator[Detection]:
-        paths: list[_Path] = []
+        paths: list[_NemoPath] = []
         for frame in range(len(log_probs)):
             row: list[float] = log_probs[frame].tolist()
             steps = [(path, *arc) for path in paths for arc in path.state.arcs.items()]
             if row[self._pieces.blank] <= LIKELIEST_BLANK:
-                fresh, firsts = _Path(self._root, 0.0, frame), self._root.arcs.items()
+                fresh, firsts = _NemoPath(self._root, 0.0, frame), self._root.arcs.items()
                 steps += [(fresh, t, state) for t, state in firsts if row[t] >= LEAST_FIRST_TOKEN]
             best: float | None = None
             extended = []
@@ -100,14 +100,14 @@ class PublishedSpotter:
                     if len(state.arcs) == 1:  # Only its loop is left, so the path ends.
                         best = None if leads else best
                         continue
-                extended.append(_Path(state, score, path.start))
+                extended.append(_NemoPath(state, score, path.start))
             paths = _pruned(extended, beam)
 
 
-def _pruned(paths: Sequence[_Path], beam: float) -> list[_Path]:
+def _pruned(paths: Sequence[_NemoPath], beam: float) -> list[_NemoPath]:
     """The best path on each state, if it is within the beam. They keep their order."""
     floor = max((path.score for path in paths), default=0.0) - beam
-    best: dict[_State, _Path] = {}
+    best: dict[_State, _NemoPath] = {}
     for path in paths:
         if path.score > best.get(path.state, path._replace(score=floor)).score:
             best.pop(path.state, None)
@@ -128,7 +128,9 @@ def _best_of_overlapping(detections: Iterable[Detection]) -> list[Detection]:
     return list(kept.values())
 
 
-def _above_greedy(detections: Iterable[Detection], words: Sequence[_Span]) -> Iterator[Detection]:
+def _above_greedy(
+    detections: Iterable[Detection], words: Sequence[_TimedText]
+) -> Iterator[Detection]:
     """The words up to a kept detection are not looked at again, unless it reaches the last."""
     for detection in detections:
         touched = [at for at, word in enumerate(words) if shared(word.frames, detection.frames)]
@@ -150,13 +152,13 @@ def merge_published(
     written = _pieces_of(tokens, pieces)
     words = _words(_spaces_joined(written) if transducer else written, clipped=True)
     if not tokens:
-        words = [_Span(each.term, each.frames, replaced="") for each in detections]
+        words = [_TimedText(each.term, each.frames, replaced="") for each in detections]
     for detection in detections if tokens else ():
         words = _with_term(words, started_early(detection) if transducer else detection)
     return _passage(words, pieces.frame_seconds)
 
 
-def _with_term(words: Sequence[_Span], detection: Detection) -> list[_Span]:
+def _with_term(words: Sequence[_TimedText], detection: Detection) -> list[_TimedText]:
     frames = detection.frames
     covered = [_share(word.frames, frames) > LEAST_COVERED for word in words]
     after = (at for at, word in enumerate(words) if covered[at] or word.frames.start > frames.start)
@@ -164,16 +166,18 @@ def _with_term(words: Sequence[_Span], detection: Detection) -> list[_Span]:
     old = [word for word, gone in zip(words, covered, strict=True) if gone]
     replaced = " ".join(word.text if word.replaced is None else word.replaced for word in old)
     rest = [word for word, gone in zip(words[place:], covered[place:], strict=True) if not gone]
-    return [*words[:place], _Span(detection.term, frames, replaced=replaced), *rest]
+    return [*words[:place], _TimedText(detection.term, frames, replaced=replaced), *rest]
 
 
-def _pieces_of(tokens: Iterable[Token], pieces: Pieces, bonus: float = 0.0) -> list[_Piece]:
+def _pieces_of(tokens: Iterable[Token], pieces: Pieces, bonus: float = 0.0) -> list[_TimedPiece]:
     """A token's time is the last frame of its run."""
-    return [_Piece(pieces.texts[t.id] or "<unk>", t.end - 1, t.log_prob + bonus) for t in tokens]
+    return [
+        _TimedPiece(pieces.texts[t.id] or "<unk>", t.end - 1, t.log_prob + bonus) for t in tokens
+    ]
 
 
-def _spaces_joined(pieces: Sequence[_Piece]) -> list[_Piece]:
-    joined: list[_Piece] = []
+def _spaces_joined(pieces: Sequence[_TimedPiece]) -> list[_TimedPiece]:
+    joined: list[_TimedPiece] = []
     for piece in pieces:
         if joined and joined[-1].text == " " and not piece.text.startswith(" "):
             piece = piece._replace(text=joined.pop().text + piece.text)
@@ -181,26 +185,26 @@ def _spaces_joined(pieces: Sequence[_Piece]) -> list[_Piece]:
     return joined
 
 
-def _words(pieces: Iterable[_Piece], clipped: bool) -> list[_Span]:
+def _words(pieces: Iterable[_TimedPiece], clipped: bool) -> list[_TimedText]:
     """A word with no text yet starts afresh at its next piece.
 
     NeMo's merge takes the first character of that piece for a space, whatever it is: `clipped`.
     """
-    words: list[_Span] = []
+    words: list[_TimedText] = []
     for text, frame, score in pieces:
         frames = range(frame, frame + 1)
         if not (words and words[-1].text):
-            words[-1:] = [_Span(text[1:] if clipped else text, frames, score)]
+            words[-1:] = [_TimedText(text[1:] if clipped else text, frames, score)]
         elif text.startswith(" "):
-            words.append(_Span(text[1:], frames, score))
+            words.append(_TimedText(text[1:], frames, score))
         else:
             word = words.pop()
             frames = range(word.frames.start, frame + 1)
-            words.append(_Span(word.text + text, frames, word.score + score))
+            words.append(_TimedText(word.text + text, frames, word.score + score))
     return [word for word in words if word.text]
 
 
-def _passage(spans: Iterable[_Span], frame_seconds: float) -> Passage:
+def _passage(spans: Iterable[_TimedText], frame_seconds: float) -> Passage:
     passage, clock = Passage([]), 0.0
     for span in spans:
         start = max(clock, span.frames.start * frame_seconds)

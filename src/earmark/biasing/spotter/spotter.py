@@ -33,14 +33,14 @@ class Detection:
 
 
 @dataclass(eq=False)
-class _Node:
+class _TreeNode:
     token: int
     bonus: float = 0.0
     term: str | None = None
-    children: dict[int, "_Node"] = field(default_factory=dict)
+    children: dict[int, "_TreeNode"] = field(default_factory=dict)
 
 
-class _Path(NamedTuple):
+class _SpotterPath(NamedTuple):
     score: float
     peak: float
     start: int
@@ -52,11 +52,11 @@ class Spotter:
     ) -> None:
         """`spellings` holds a term, the tokens of one way to say it, and its bonus."""
         self._pieces = pieces
-        self._root = _Node(pieces.blank)
+        self._root = _TreeNode(pieces.blank)
         for term, tokens, bonus in spellings:
             node = self._root
             for token in tokens:
-                node = node.children.setdefault(token, _Node(token))
+                node = node.children.setdefault(token, _TreeNode(token))
                 node.bonus = max(node.bonus, bonus)
             node.term = node.term or term
 
@@ -81,12 +81,12 @@ class Spotter:
         """Every arrival at the end of a term. A state is a node, and whether a blank followed."""
         blank, detections = self._pieces.blank, []
         firsts = np.array(list(self._root.children), np.intp)
-        paths: dict[tuple[_Node, bool], _Path] = {}
+        paths: dict[tuple[_TreeNode, bool], _SpotterPath] = {}
         for frame, row in enumerate(log_probs):
             steps = []
             if row[blank] <= LIKELIEST_BLANK:
                 likely = firsts[row[firsts] >= LEAST_FIRST_TOKEN].tolist()
-                steps = [(self._root.children[t], False, _Path(0, 0, frame)) for t in likely]
+                steps = [(self._root.children[t], False, _SpotterPath(0, 0, frame)) for t in likely]
             for (node, paused), path in paths.items():
                 steps.append((node, True, path))
                 if not paused:
@@ -100,7 +100,7 @@ class Spotter:
             for node, paused, (score, peak, start) in steps:
                 score += row.item(blank) if paused else row.item(node.token) + node.bonus
                 if (node, paused) not in paths or score > paths[node, paused].score:
-                    paths[node, paused] = _Path(score, max(peak, score), start)
+                    paths[node, paused] = _SpotterPath(score, max(peak, score), start)
             best = max((path.score for (n, _), path in paths.items() if n.children), default=0.0)
             for (node, paused), (score, peak, start) in list(paths.items()):
                 # Also prune each path against its own best score. Otherwise paths that already

@@ -6,7 +6,7 @@ No list is complete. Where a cue is missing, the readable style changes less.
 from collections.abc import Sequence
 
 from earmark.language.english.function_words import DETERMINERS
-from earmark.language.tokens import Token, opens_sentence, word_before
+from earmark.language.tokens import TextToken, opens_sentence, word_before
 
 
 def inflected(words: str) -> frozenset[str]:
@@ -70,7 +70,7 @@ _LABELS = IDENTIFIERS | _nouns(
 )
 
 
-def follows_label(tokens: Sequence[Token], index: int) -> bool:
+def follows_label(tokens: Sequence[TextToken], index: int) -> bool:
     """Whether the token may name the word before it: `week twelve`, `plan A`, `Elizabeth I`."""
     word = word_before(tokens, index)
     if word in _PERIODS:

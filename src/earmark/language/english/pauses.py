@@ -6,7 +6,7 @@ from itertools import takewhile
 from earmark.language.english import function_words as small
 from earmark.language.english.figures.values import SCALES, pair
 from earmark.language.english.numbers import continues_number, is_number
-from earmark.language.tokens import Token
+from earmark.language.tokens import TextToken
 
 _HESITATION = "..."
 _CLAUSE_OPENERS = (
@@ -17,7 +17,7 @@ _TAKE_A_CLAUSE = frozenset("think believe thought guess hope said that which who
 _LONGEST_INTRODUCTION, _LONGEST_LIST_ITEM = 8, 2  # In words.
 
 
-def mark_between(before: Sequence[Token], after: Sequence[Token], filler_mark: str) -> str:
+def mark_between(before: Sequence[TextToken], after: Sequence[TextToken], filler_mark: str) -> str:
     """Recognisers put commas round any filler. One stays if the sentence needs it."""
     last, following = before[-1], after[0]
     left, right = last.word.rpartition("-")[2], following.word.partition("-")[0]
@@ -39,7 +39,7 @@ def mark_between(before: Sequence[Token], after: Sequence[Token], filler_mark: s
     return "," if _needs_comma(before, after) else ""
 
 
-def _needs_comma(before: Sequence[Token], after: Sequence[Token]) -> bool:
+def _needs_comma(before: Sequence[TextToken], after: Sequence[TextToken]) -> bool:
     last, following = before[-1], after[0]
     earlier = takewhile(lambda t: not t.trail, reversed(before[-_LONGEST_INTRODUCTION:-1]))
     phrase = [*reversed(list(earlier)), last]

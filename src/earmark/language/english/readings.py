@@ -32,14 +32,14 @@ def readings(words: Sequence[str]) -> list[list[str]]:
 def _readings(word: str) -> list[str]:
     parts, position = [], 0
     for number in _NUMBER.finditer(word):
-        parts += [_letters(word[position : number.start()]), _number(number)]
+        parts += [_word_readings(word[position : number.start()]), _number(number)]
         position = number.end()
-    parts.append(_letters(word[position:]))
+    parts.append(_word_readings(word[position:]))
     choices = islice(product(*filter(None, parts)), _MOST_READINGS)
     return list(dict.fromkeys(" ".join(choice) for choice in choices))
 
 
-def _letters(text: str) -> list[str]:
+def _word_readings(text: str) -> list[str]:
     forms = [form for form in spoken_forms(text) if not re.search(r"[\d&%]", form)]
     spelled = [re.sub(r"\b[A-Z]{2,5}\b", lambda found: " ".join(found[0]), form) for form in forms]
     joined = [form.replace(" ", "") for form in forms[:1]]

@@ -15,7 +15,7 @@ from earmark.language.english import function_words as small
 from earmark.language.english.names import is_unlike_english
 from earmark.language.english.numbers import is_number
 from earmark.language.frequencies import zipf
-from earmark.language.tokens import Token, opens_sentence, word_before
+from earmark.language.tokens import TextToken, opens_sentence, word_before
 
 _LONGEST_REPEAT = 4
 _LONGEST_CLAUSE = 6  # Words from `what` to `is` in `what the problem really is is`.
@@ -44,11 +44,11 @@ _BEFORE_LAST_PREPOSITION = cues.inflected(
 )
 
 
-def without_stutters(tokens: Sequence[Token]) -> list[Token]:
+def without_stutters(tokens: Sequence[TextToken]) -> list[TextToken]:
     """`tokens` are one speaker's. The last attempt stays, since the sentence goes on from it."""
-    kept: list[Token] = []
+    kept: list[TextToken] = []
     runs = [list(run) for _, run in groupby(tokens, attrgetter("word"))]
-    for run, later in pairwise([*runs, [Token.of("")]]):
+    for run, later in pairwise([*runs, [TextToken.of("")]]):
         for token in run:
             kept.append(_undoubled(token))
             while repeat := _stutter(kept, later[0]):
@@ -56,7 +56,7 @@ def without_stutters(tokens: Sequence[Token]) -> list[Token]:
     return kept
 
 
-def _undoubled(token: Token) -> Token:
+def _undoubled(token: TextToken) -> TextToken:
     """`I-I` and `the-the`."""
     first, *others = token.word.split("-")
     if token.is_fixed or set(others) != {first} or first not in small.OPEN_WORDS - {"a", "very"}:
@@ -68,18 +68,18 @@ def _undoubled(token: Token) -> Token:
 class _Repeat:
     """The last tokens of a text: a first attempt from `start`, and a second from `restart`."""
 
-    tokens: Sequence[Token]
+    tokens: Sequence[TextToken]
     start: int
     restart: int
-    following: Token
+    following: TextToken
     """The next word that is not yet another repeat."""
 
     @property
-    def said(self) -> Sequence[Token]:
+    def said(self) -> Sequence[TextToken]:
         return self.tokens[self.start : self.restart]
 
     @property
-    def again(self) -> Sequence[Token]:
+    def again(self) -> Sequence[TextToken]:
         return self.tokens[self.restart :]
 
     @property
@@ -98,7 +98,7 @@ class _Repeat:
     def before(self, distance: int = 1) -> str:
         return word_before(self.tokens, self.start, distance)
 
-    def mended(self) -> Token:
+    def mended(self) -> TextToken:
         """The first token of the second attempt, with the case and opening marks of the first."""
         old, new = self.said[0], self.again[0]
         if old.core[0].isupper() and (not _is_i(old) or self.opens):
@@ -108,7 +108,7 @@ class _Repeat:
         return replace(new, lead=old.lead)
 
 
-def _stutter(tokens: Sequence[Token], following: Token) -> _Repeat | None:
+def _stutter(tokens: Sequence[TextToken], following: TextToken) -> _Repeat | None:
     """The stutter that the tokens end in, if they do."""
     for length in range(1, min(_LONGEST_REPEAT, len(tokens) // 2) + 1):
         start, restart = len(tokens) - 2 * length, len(tokens) - length
@@ -261,11 +261,11 @@ def _may_end_clause(repeat: _Repeat) -> bool:
     return repeat.has_comma or any(token.word in _CLAUSE_MARKERS for token in earlier)
 
 
-def _is_i(token: Token) -> bool:
+def _is_i(token: TextToken) -> bool:
     return token.word.partition("'")[0] == "i"
 
 
-def _is_letter(token: Token) -> bool:
+def _is_letter(token: TextToken) -> bool:
     return len(token.core) == 1 and token.core.isalpha()
 
 

@@ -11,15 +11,15 @@ from earmark.language.english.figures.calendar import calendar_figure
 from earmark.language.english.figures.doubts import outside_codes
 from earmark.language.english.figures.phrases import Figure, phrases_in
 from earmark.language.english.figures.quantities import quantity_figures
-from earmark.language.tokens import Token
+from earmark.language.tokens import TextToken
 
 
-def with_figures(tokens: Sequence[Token]) -> list[Token]:
+def with_figures(tokens: Sequence[TextToken]) -> list[TextToken]:
     """`tokens` are one speaker's."""
     phrases = outside_codes(phrases_in(tokens))
     dated = {phrase.first: found for phrase in phrases if (found := calendar_figure(phrase))}
     figures = [*dated.values(), *quantity_figures([p for p in phrases if p.first not in dated])]
-    result: list[Token] = []
+    result: list[TextToken] = []
     done = 0
     for figure in sorted(figures):
         if figure.first >= done and not any(t.is_fixed for t in tokens[figure.first : figure.stop]):
@@ -28,7 +28,7 @@ def with_figures(tokens: Sequence[Token]) -> list[Token]:
     return [*result, *tokens[done:]]
 
 
-def _tokens(figure: Figure, tokens: Sequence[Token]) -> list[Token]:
+def _tokens(figure: Figure, tokens: Sequence[TextToken]) -> list[TextToken]:
     """In `$43.7 billion`, the second word keeps its own time and that of `dollars`."""
     old = tokens[figure.first : figure.stop]
     first, _, second = figure.text.partition(" ")

@@ -1,20 +1,55 @@
-"""Quarters, dates, times of day, years and decades."""
+"""Quarters, dates, times of day, years and decades.
+
+A year is written only where it cannot be a price or a time: `nineteen ninety nine`.
+"""
 
 from earmark.language.english import cues
 from earmark.language.english.figures import values
-from earmark.language.english.figures.phrases import Figure, Phrase
-from earmark.language.english.figures.units import counts_something
-from earmark.language.english.figures.values import DECADES, SMALL
-from earmark.language.english.figures.years import year_figure, year_of
+from earmark.language.english.figures.phrases import Figure, Phrase, phrases_in
+from earmark.language.english.figures.units import counts_something, is_plural, unit_after
+from earmark.language.english.figures.values import DECADES, ORDINALS, SMALL
+from earmark.language.english.function_words import DETERMINERS
 
 _RANKED = frozenset("quarter half time place year week".split())
 _HALVES_OF_DAY = ("am", "pm", "a.m", "p.m", "o'clock")
 # A price or a measurement is seldom given with these.
 _ONLY_AFTER_TIME = frozenset("tomorrow tonight eastern pacific central gmt utc cet est et".split())
 
+_MONTHS = frozenset(month.lower() for month in cues.MONTHS)
+_BEFORE_YEAR = (_MONTHS | cues.SEASONS).union(
+    "in year fiscal calendar fy quarter half q1 q2 q3 q4 early late mid during throughout "
+    "circa".split()
+)
+_BEFORE_YEAR_OR_TIME = frozenset("since until till by before after through".split())
+_BEFORE_ANY_NUMBER = frozenset("of for from to and versus our".split())
+_BEFORE_PRICE_OR_SCORE = frozenset(
+    "cost costs pay paid pays charge charges charged owe owes spent save tipped at only just "
+    "won lost led score scored".split()
+)
+_BEFORE_VALUE = frozenset("is are was were be it's that's one's".split())
+_SOLD_FOR = frozenset("it them one sale sell sells sold go goes went retails yours".split())
+_BEFORE_GUESS = frozenset("about around maybe like roughly approximately another probably".split())
+_AFTER_NO_YEAR = frozenset("vision hindsight eyesight split each apiece per hours plus".split())
+_USUAL_CENTS = (49, 50, 75, 95, 99)
+# These are said so often as years that only the words next to them can show otherwise.
+_RECENT = range(2001, 2030)
+_BEFORE_TIME = _BEFORE_YEAR_OR_TIME | {"from", "to", "around", "between", "and"}
+_OF_TIMETABLES = (cues.DAYS - {"today", "daily"}) | cues.inflected(
+    "train bus flight depart dinner appointment kickoff"
+)
+_OF_ROUTINES = frozenset("open opens close closes shuts starts begins leaves arrives".split())
+_OF_FORECASTS = cues.inflected(
+    "aim target goal plan expect hope project forecast commit pledge reach achieve double triple "
+    "grow growth zero neutral emission plant percent million billion"
+)
+# A time of day may go with these, but hardly a price.
+_OF_CAREERS = frozenset("worked lived served taught studied moved joined played".split())
+_OF_WORKS = frozenset("film movie album song season edition act model".split())
+_PARTS_OF_YEAR = _BEFORE_YEAR | {"class", "end", "start", "beginning", "middle", "rest"}
+
 
 def calendar_figure(phrase: Phrase) -> Figure | None:
-    kinds = _quarter, _date, _time, year_figure, _decade
+    kinds = _quarter, _date, _time, _year_figure, _decade
     return next(filter(None, (kind(phrase) for kind in kinds)), None)
 
 
@@ -47,7 +82,7 @@ def _date(phrase: Phrase) -> Figure | None:
         is_date = day and day <= 31 and _precedes_month(phrase)
         return phrase.figure(ordinal_figure(day)) if day and is_date else None
     following = phrase.next()
-    has_year = bool(following and year_of(following.words) and not counts_something(following))
+    has_year = bool(following and _year_of(following.words) and not counts_something(following))
     if day and day <= 31 and phrase.after() not in _RANKED:
         # `In March first we tested` is no date.
         if phrase.before(2) == "in" and not has_year:
@@ -67,7 +102,7 @@ def _day_and_year(phrase: Phrase) -> Figure | None:
         f"{day}, {year}"
         for cut in (1, 2)
         if 0 < (day := values.cardinal(phrase.words[:cut]) or 0) <= 31
-        if (year := year_of(phrase.words[cut:]))
+        if (year := _year_of(phrase.words[cut:]))
     ]
     return phrase.figure(readings[0]) if len(readings) == 1 else None
 
@@ -116,7 +151,7 @@ def _decade(phrase: Phrase) -> Figure | None:
     if last not in DECADES:
         return None
     if century:
-        year = year_of([*century, DECADES[last]], earliest=1500)
+        year = _year_of([*century, DECADES[last]], earliest=1500)
         return phrase.figure(f"{year}s") if year and len(century) == 1 else None
     return None if phrase.is_name else phrase.figure(f"{SMALL[DECADES[last]]}s")
 
@@ -124,3 +159,142 @@ def _decade(phrase: Phrase) -> Figure | None:
 def ordinal_figure(number: int) -> str:
     endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
     return f"{number:,}{endings.get(number % 10, 'th')}"
+
+
+def _year_of(words: list[str], earliest: int = 1900) -> int | None:
+    if len(words) == 1 and len(words[0]) == 4 and words[0].isdecimal():
+        year = int(words[0])
+    elif halves := values.pair(words):
+        year = 100 * halves[0] + halves[1]
+    else:
+        year = values.cardinal(words) or 0
+    return year if earliest <= year < 2100 else None
+
+
+def _year_figure(phrase: Phrase) -> Figure | None:
+    year = _year_of(phrase.words, earliest=1001)
+    if not year or phrase.words[0].isdigit() or unit_after(phrase).wants_figure:
+        return None
+    is_year = _is_counted_year if values.cardinal(phrase.words) else _is_paired_year
+    return phrase.figure(str(year)) if is_year(phrase, year) else None
+
+
+def _is_counted_year(phrase: Phrase, year: int) -> bool:
+    """`two thousand eight`. A count differs by a comma, so a wrong guess changes no value."""
+    if counts_something(phrase):
+        return False
+    if year in _RECENT:
+        return not (is_plural(phrase.after()) and phrase.before() in {*_BEFORE_GUESS, "than"})
+    if is_plural(phrase.after()):
+        return phrase.before() != "in" and _is_dated(phrase)
+    is_cued = _is_dated(phrase) or phrase.before() in _BEFORE_YEAR_OR_TIME - {"by"}
+    is_said_as_year = year > 2000 or year == 1900 or phrase.words[1:3] == ["hundred", "and"]
+    return is_cued or is_said_as_year or (year >= 1900 and _has_history(phrase))
+
+
+def _is_paired_year(phrase: Phrase, year: int) -> bool:
+    """`nineteen thirty`, which may also be 19.30, 19:30, or nineteen or thirty."""
+    before, after, is_dated = phrase.before(), phrase.after(), _is_dated(phrase)
+    century, rest = divmod(year, 100)
+    is_guess = year == 1920 or (century < rest <= 2 * century + 10 and rest % 5 == 0)
+    if after in _AFTER_NO_YEAR or (counts_something(phrase) and (is_guess or not is_dated)):
+        return False
+    if year < 1900:
+        may_be_time = century <= 12 and rest < 60 and before not in ("in", "year")
+        is_cued = is_dated or (before in ("since", "until") and not _may_be_time(phrase, year))
+        return is_cued and not (may_be_time or (is_guess and is_plural(after)))
+    if is_dated:
+        return True
+    if (
+        phrase.is_near({"hindsight", "score"})
+        or _may_be_price(phrase, year)
+        or _may_be_time(phrase, year)
+    ):
+        return False
+    if year == 2025:
+        return before not in _BEFORE_GUESS
+    is_cued = before in _BEFORE_YEAR_OR_TIME or before in _BEFORE_ANY_NUMBER
+    return not is_guess or ((is_cued or _has_history(phrase)) and not is_plural(after))
+
+
+def _may_be_price(phrase: Phrase, year: int) -> bool:
+    """Whether dollars and cents are a likely reading, from the nearest evidence outwards."""
+    before, earlier = phrase.before(), phrase.before(2)
+    if before in _BEFORE_YEAR_OR_TIME:
+        return False
+    if before in _BEFORE_PRICE_OR_SCORE:
+        return not earlier.startswith("look")
+    is_total = (earlier, before) in (("comes", "to"), ("came", "to"), ("that'll", "be"))
+    is_sold = before == "for" and earlier in _SOLD_FOR
+    if is_total or phrase.after() in ("a", "an") or (is_sold and phrase.before(3) == "got"):
+        return True
+    has_usual_cents, is_value = year % 100 in _USUAL_CENTS, is_sold or before in _BEFORE_VALUE
+    if is_value and has_usual_cents:
+        return True
+    if phrase.is_near(cues.PRICES):
+        may_be_year = year in _RECENT or before in DETERMINERS or _has_history(phrase)
+        return is_value or has_usual_cents or not may_be_year
+    # `the headphones are ...` and `a haircut runs about ...`, but not `it was ...`.
+    is_stated = (is_value and earlier != "it") or (before in _BEFORE_GUESS and is_plural(earlier))
+    is_far_off = year >= 2060 and not cues.follows_label(phrase.tokens, phrase.first)
+    is_plainly_recent = year in _RECENT and year % 5 != 0
+    is_likely = has_usual_cents or is_far_off or (is_stated and not is_plainly_recent)
+    is_cued = phrase.after() in _OF_WORKS or phrase.is_near(_OF_CAREERS)
+    is_cued = is_cued or (year >= _RECENT.stop and not is_value and phrase.is_near(_OF_FORECASTS))
+    return is_likely and not (is_cued or _has_history(phrase))
+
+
+def _may_be_time(phrase: Phrase, year: int) -> bool:
+    """Whether the 24-hour clock is a likely reading."""
+    before, minutes = phrase.before(), year % 100
+    is_round = minutes % 5 == 0
+    if minutes >= 60:
+        return False
+    if before in ("is", "it's", "now") and not _has_history(phrase):
+        return year < 2020 or year >= _RECENT.stop
+    is_timetable = phrase.is_near(_OF_TIMETABLES)
+    is_routine = phrase.is_near(_OF_ROUTINES) or phrase.earlier[-1:] == ["be"]  # `Be home by`
+    is_routine = is_routine and not phrase.is_near(_OF_FORECASTS)
+    if year in _RECENT:
+        is_placed = before in _BEFORE_TIME or before == "due" or phrase.after() == "tonight"
+        is_asked = "me" in phrase.earlier[1:3]  # `call me after`
+        # These speak of what is to come, which a year long past cannot be.
+        is_too_late = year < 2020 and (is_routine or is_asked or before == "due")
+        return is_round and is_placed and (is_timetable or is_too_late)
+    if is_timetable or is_routine:
+        return before in _BEFORE_TIME or not _has_history(phrase)
+    if year >= _RECENT.stop:
+        is_likely = is_round and not phrase.is_near(_OF_FORECASTS)
+    else:
+        is_likely = phrase.is_near(cues.EVENTS) or (is_round and before != "since")
+    return is_likely and not _has_history(phrase)
+
+
+def _has_history(phrase: Phrase) -> bool:
+    """Whether its sentence speaks of dates, or has another number that is surely a year."""
+    if phrase.is_near(cues.HISTORY | _MONTHS - {"may"}):
+        return True
+    return any(
+        (year := _year_of(other.words)) and (_is_dated(other) or _is_only_a_year(other, year))
+        for other in phrases_in(phrase.sentence)
+        if other.words != phrase.words and not counts_something(other)
+    )
+
+
+def _is_only_a_year(phrase: Phrase, year: int) -> bool:
+    is_plain = year % 5 != 0 and year % 100 not in _USUAL_CENTS
+    return is_plain or not values.pair(phrase.words)
+
+
+def _is_dated(phrase: Phrase) -> bool:
+    """`in ...`, `March first, ...` or `Q four ...`."""
+    if (phrase.before() or phrase.prefix[:-1].lower()) in _BEFORE_YEAR:
+        return True
+    if phrase.before() == "of" and phrase.before(2) in _PARTS_OF_YEAR:
+        return True
+    earlier = phrase.tokens[max(0, phrase.first - 3) : phrase.first]
+    if not earlier or earlier[-1].has_full_stop:
+        return False
+    last = earlier[-1].word.rpartition("-")[2]
+    is_number = last in SMALL or last in ORDINALS or last[:1].isdigit()
+    return is_number and any(token.core in (*cues.MONTHS, "Q", "H") for token in earlier)

@@ -9,7 +9,7 @@ from earmark.language.english.figures import values
 from earmark.language.english.figures.values import DECADES, NOUGHTS, ORDINALS, SCALES, SMALL
 from earmark.language.english.numbers import TENS, plural
 from earmark.language.english.sentences import ends_sentence
-from earmark.language.tokens import Token, sentence_around, word_after, word_before
+from earmark.language.tokens import TextToken, sentence_around, word_after, word_before
 
 _NUMBERS = {*SMALL, *SCALES, *ORDINALS, *DECADES}
 # These make another number of the one before them: `two thirds`, `twenty fives`.
@@ -47,7 +47,7 @@ class _Parts(NamedTuple):
 
 @dataclass(frozen=True)
 class Phrase:
-    tokens: Sequence[Token]
+    tokens: Sequence[TextToken]
     """Those of the whole text."""
     first: int
     stop: int
@@ -62,7 +62,7 @@ class Phrase:
         return word_after(self.tokens, self.stop - 1, distance)
 
     @property
-    def sentence(self) -> Sequence[Token]:
+    def sentence(self) -> Sequence[TextToken]:
         span = sentence_around(self.tokens, self.first, self.stop)
         return self.tokens[span.start : span.stop]
 
@@ -101,7 +101,7 @@ class Phrase:
         return _phrase(self.tokens, first, stop) if stop > first else None
 
 
-def phrases_in(tokens: Sequence[Token]) -> Iterator[Phrase]:
+def phrases_in(tokens: Sequence[TextToken]) -> Iterator[Phrase]:
     first = 0
     while first < len(tokens):
         stop = _run_end(tokens, first)
@@ -110,7 +110,7 @@ def phrases_in(tokens: Sequence[Token]) -> Iterator[Phrase]:
         first = max(stop, first + 1)
 
 
-def _phrase(tokens: Sequence[Token], first: int, stop: int) -> Phrase:
+def _phrase(tokens: Sequence[TextToken], first: int, stop: int) -> Phrase:
     parts = [_parts(token) or _Parts("", [token.word], "") for token in tokens[first:stop]]
     words = [word for part in parts for word in part.words]
     return Phrase(tokens, first, stop, words, parts[0].prefix, parts[-1].suffix)
@@ -129,7 +129,7 @@ def _divided(phrase: Phrase) -> Iterator[Phrase]:
     yield phrase
 
 
-def _parts(token: Token) -> _Parts | None:
+def _parts(token: TextToken) -> _Parts | None:
     if _WRITTEN.fullmatch(token.core):
         digits = token.core.removesuffix("%")
         return _Parts("", [digits], token.core[len(digits) :])
@@ -138,7 +138,7 @@ def _parts(token: Token) -> _Parts | None:
     return _Parts(found["prefix"] or "", found["number"].lower().split("-"), found["suffix"] or "")
 
 
-def _run_end(tokens: Sequence[Token], first: int) -> int:
+def _run_end(tokens: Sequence[TextToken], first: int) -> int:
     """`first` itself if no run starts there."""
     if first >= len(tokens) or not _starts_run(tokens, first):
         return first
@@ -148,7 +148,7 @@ def _run_end(tokens: Sequence[Token], first: int) -> int:
     return stop
 
 
-def _starts_run(tokens: Sequence[Token], index: int) -> bool:
+def _starts_run(tokens: Sequence[TextToken], index: int) -> bool:
     if _parts(tokens[index]):
         return True
     word, following = tokens[index].word, _ahead(tokens, index + 1)[0]
@@ -161,7 +161,7 @@ def _starts_run(tokens: Sequence[Token], index: int) -> bool:
     return word == "a" and following in SCALES
 
 
-def _ends_run(tokens: Sequence[Token], index: int) -> bool:
+def _ends_run(tokens: Sequence[TextToken], index: int) -> bool:
     token = tokens[index]
     if not (parts := _parts(token)):
         return False
@@ -171,7 +171,7 @@ def _ends_run(tokens: Sequence[Token], index: int) -> bool:
     return is_period and _ahead(tokens, index + 1)[0] not in (*SCALES, "point")
 
 
-def _continuation(tokens: Sequence[Token], index: int) -> int:
+def _continuation(tokens: Sequence[TextToken], index: int) -> int:
     """How many tokens from `index` on belong to the run before them."""
     last = tokens[index - 1].word.rpartition("-")[2]
     word, second, third = _ahead(tokens, index)
@@ -193,7 +193,7 @@ def _is_fraction(word: str) -> bool:
     return word.removesuffix("s") in ("half", "quarter", *ORDINALS.keys() - {"first", "second"})
 
 
-def _ahead(tokens: Sequence[Token], index: int) -> list[str]:
+def _ahead(tokens: Sequence[TextToken], index: int) -> list[str]:
     """The next three words, each up to any hyphen. Those beyond a mark are empty."""
     words = []
     for at in range(index, min(index + 3, len(tokens))):

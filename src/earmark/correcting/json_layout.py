@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from rapidfuzz.distance import Levenshtein
 
@@ -24,7 +24,8 @@ from earmark.extraction.excerpt import Excerpt
 from earmark.extraction.speech import untagged
 from earmark.files import parse_json
 from earmark.language.text import letters
-from earmark.transcript.edits import Edit, edited_text
+from earmark.transcript import Word
+from earmark.transcript.edits import Edit, edited_text, retimed
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]|[^\s\ufeff,:\[\]{}"]+')
 _ESCAPE = re.compile(r"(?i:\\ud[89ab]..\\ud[c-f]..)|\\u....|\\.")
@@ -212,9 +213,8 @@ class _WordLists:
         if not (timed and words):
             return [self._copy(entries[0], word, index > 0) for index, word in enumerate(words)]
         (template, start, end), last_end = timed[0], timed[-1][2]
-        origin, seconds = float(start.written), float(last_end.written) - float(start.written)
-        *lengths, total = accumulate(map(len, words))
-        inner = (str(round(origin + seconds * length / total, 3)) for length in lengths)
+        whole = Word("", float(start.written), float(last_end.written))
+        inner = (str(round(word.start, 3)) for word in retimed([whole], words, None)[1:])
         times = pairwise([start.written, *inner, last_end.written])
         return [
             self._copy(template, word, index > 0, [(start, begins), (end, ends)])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from earmark.language.english.casing import natural_case
-from earmark.language.english.names import is_unlike_english
+from earmark.language.english.names import SAINT, is_unlike_english
 from earmark.language.english.sentences import is_title
 from earmark.language.fillers import is_filler
 from earmark.language.frequencies import zipf
@@ -79,7 +79,7 @@ class Wording:
     def goes_on(self, index: int) -> bool:
         """Whether a word could be part of one term with the word before it."""
         gap, before = self.gap(index), self.words[index - 1].text
-        is_short = len(before) == 1 or before == "St" or is_title(f"{before}.")
+        is_short = len(before) == 1 or before == SAINT or is_title(f"{before}.")
         return bool(_WITHIN_A_TERM.fullmatch(gap)) or (gap == ". " and is_short)
 
     def opens_sentence(self, index: int) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from earmark.errors import InputError, check_cancelled
-from earmark.language.english.names import LEGAL_FORM
+from earmark.language.english.names import NAME_SUFFIX, is_company
 from earmark.language.text import letters
 from earmark.transcript import SkippedTerm
 from earmark.vocabulary.aliases import confirmed
@@ -17,7 +17,7 @@ from earmark.vocabulary.terms import MAX_CHARACTERS, Term
 _PAYMENT_TERMS = re.compile(r"(?i)\b(?:net ?\d+|\d+ days|on receipt|cod|prepaid|eom)\b")
 _IPA = re.compile("[ɐ-ʸˈˌː]")
 _NO_VALUE = frozenset({"-", "–", "—", "?", "n/a", "#n/a", "null"})
-_SURNAME_FIRST = re.compile(r"([^,|]+), (?![JS]r\b|I+$|Ph\.?D|M\.?D\b)([^,|]+)")
+_SURNAME_FIRST = re.compile(rf"([^,|]+), (?!{NAME_SUFFIX})([^,|]+)")
 # Deepgram's boosts are small, like weights. Google's run to 20, which as a weight would do harm.
 _MOST_BOOST = 5
 # Each row is padded to the header, and each column that is read is visited in every row.
@@ -186,11 +186,11 @@ class Columns:
             shorter, longer = sorted(parts, key=len)
             name = longer if f" {shorter} " in f" {longer} " else name
         turned = self._surname_first and _SURNAME_FIRST.fullmatch(name)
-        return f"{turned[2]} {turned[1]}" if turned and not _is_firm(name) else name
+        return f"{turned[2]} {turned[1]}" if turned and not is_company(name) else name
 
     def _are_surnames_first(self) -> bool:
         names = self._values[self._person[0]] if len(self._person) == 1 else []
-        turned = [name for name in names if _SURNAME_FIRST.fullmatch(name) and not _is_firm(name)]
+        turned = [name for name in names if _SURNAME_FIRST.fullmatch(name) and not is_company(name)]
         if 2 * len(turned) <= len(names):
             return False
         self._reading.warn(
@@ -225,10 +225,6 @@ class Columns:
             elif text.casefold() not in _NO_VALUE:
                 sounds.append(each)
         return sounds
-
-
-def _is_firm(name: str) -> bool:
-    return bool(LEGAL_FORM.search(name.rstrip(".")))
 
 
 def _amazon_phrase(phrase: str, display_as: str) -> tuple[str, list[str]]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from earmark.language.english.names import VOWELLESS_ABBREVIATIONS
 from earmark.language.english.sounds import is_word
 from earmark.language.text import fold
 
@@ -11,7 +12,6 @@ _LONGEST_ACRONYM = 4
 _LONGEST_LONE_ACRONYM = 5  # Those said as words, such as NASA and DARPA, are in the dictionary.
 _MANY_WORDS = 25
 _LINKING_WORDS = frozenset({"of", "and", "the", "for"})
-_ABBREVIATIONS = frozenset({"MR", "MRS", "DR", "JR", "LTD"})
 # Too long to be told from a name by their letters, and common in business, medicine or law.
 _LONG_ACRONYMS = frozenset(
     "ASCII ASEAN COVID DARPA EBITA EBITDA EBITDAR ERISA EURIBOR FINRA HIPAA LIBOR NAFTA NASCAR "
@@ -41,7 +41,8 @@ def natural_case(term: str) -> str:
             return word.lower()
         if _ENDING.match(term, found.start()):
             return word.lower()
-        if word not in _ABBREVIATIONS and (_is_acronym(word) or _JOINED.match(term, found.start())):
+        is_initials = _is_acronym(word) or _JOINED.match(term, found.start())
+        if is_initials and word not in VOWELLESS_ABBREVIATIONS:
             return word
         return re.sub("^Mc.", _last_upper, word.capitalize())
 

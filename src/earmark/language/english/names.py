@@ -12,6 +12,11 @@ SAINT = "St"  # Or `Street`, which may end a sentence.
 GENERATION = "Jr|Sr"
 SHORT_COMPANY_ENDING = "Inc|Corp|Cos|Co|Ltd"
 COMPANY_ENDING = rf"{SHORT_COMPANY_ENDING}|LLC|L\.?L?P|(?i:plc)|AG|S\.?A|N\.?V|GmbH"
+# What may follow a comma in a person's name: `Ann Lee, Jr.`, `Ann Lee, III`, `Ann Lee, PhD`.
+NAME_SUFFIX = rf"(?:{GENERATION})\b|I+$|Ph\.?D|M\.?D\b"
+# Titles and endings that have no vowel, and would pass for acronyms if typed in capitals. `MS` and
+# `SR` are left out, since they often are acronyms.
+VOWELLESS_ABBREVIATIONS = frozenset({"MR", "MRS", "DR", "JR", "LTD"})
 
 HONORIFIC = re.compile(rf"^(?:{_HONORIFIC}|Miss)\.? ")
 LEGAL_FORM = re.compile(rf",? (?:& )?(?:{COMPANY_ENDING})$")
@@ -26,6 +31,11 @@ QUANTITY = re.compile(r"(?:[A-Z]{3})?\d[\d.,]*(?:[KMB]|[AP]M)|[A-Z]{3}\d[\d.,]+"
 PARTICLES = frozenset({"de", "del", "da", "van", "von", "der"})
 JOINERS = PARTICLES | {"&", "di", "du", "bin", "al"}
 _INSTITUTION = re.compile("Bank|College|Department|Hospital|Institute|Ministry|School|University")
+
+
+def is_company(name: str) -> bool:
+    """Whether the name ends in a legal form, such as `Inc.`"""
+    return bool(LEGAL_FORM.search(name.rstrip(".")))
 
 
 def joins_name(word: str, previous: str) -> bool:

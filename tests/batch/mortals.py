@@ -23,7 +23,8 @@ class Mortal:
     """Transcribes clip N of `tests.lab.dataset.samples` as "clip N", followed by the terms.
 
     Files in the folder `cues` control it. On clip N, `die-N` and `die-once-N` kill the process,
-    and `hang-N` blocks it until another process is past clip 9. `load-once` fails later loads.
+    and `hang-N` blocks it until another process is past clip 9. `load-once` fails later loads,
+    and `load-twice` blocks all but the first two.
     """
 
     def __init__(self, cues):
@@ -31,6 +32,8 @@ class Mortal:
         if (self._cues / "load-once").exists() and events(cues, "load"):
             self._log("refused")
             raise ModelError("no weights on this node")
+        if (self._cues / "load-twice").exists() and len(events(cues, "load")) >= 2:
+            time.sleep(600)
         self._log("load")
         if "DIE_AT_SYNC" in os.environ:
             _die_at_sync(int(os.environ["DIE_AT_SYNC"]))
@@ -52,6 +55,8 @@ class Mortal:
     def _is_blocked(self, number):
         if (self._cues / f"hang-{number}").exists():
             return 9 not in [each["clip"] for each in events(self._cues, "transcribe")][:-1]
+        if (self._cues / "load-twice").exists():
+            return len(events(self._cues, "load")) < 2
         return (self._cues / "load-once").exists() and not events(self._cues, "refused")
 
     def _log(self, event, clip=None):

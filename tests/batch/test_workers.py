@@ -121,6 +121,15 @@ def test_a_recording_that_kills_every_worker_fails_alone(run, address, tmp_path)
     assert set(transcripts(tmp_path / "out")) == {"0.txt", "2.txt", "3.txt"}
 
 
+def test_a_lost_input_does_not_wait_for_the_lost_workers_replacement(run, address, tmp_path):
+    """A replacement never comes if its node is gone and the others are full."""
+    for cue in "load-twice", "die-once-2":
+        (tmp_path / cue).touch()
+    result = run("transcribe", "calls", "--out", "out", "--ray", address, *mortal(tmp_path))
+    assert (result.returncode, len(transcripts(tmp_path / "out"))) == (0, 4)
+    assert "a Ray worker was lost" in result.stderr
+
+
 def test_a_node_that_cannot_load_is_left_out(run, address, tmp_path):
     (tmp_path / "load-once").touch()
     result = run("transcribe", "calls", "--out", "out", "--ray", address, *mortal(tmp_path))

@@ -1,8 +1,9 @@
 """A system loaded on Ray actors. Inputs and results are sent through Ray, not through a disk.
 
-Ray's `ActorPool` is not used: when an actor dies, it does not say which input was lost, and it
-cannot wait for loading actors and results together. Nor is `max_task_retries`: it does not tell
-the caller, and retries only on the same actor, so the input fails if that one cannot load again.
+We schedule the inputs ourselves. With `max_task_retries`, which Ray Data uses too, a lost input
+waits for its own actor to restart. Our workers fill the cluster, so once a node is gone there is
+no room for that. Tried on Ray 2.61 with a replacement that never came, the command hung beside an
+idle worker. `ActorPool` does not say which input a dead actor had.
 """
 
 import logging

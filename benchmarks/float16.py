@@ -21,7 +21,6 @@ from earmark.audio import SAMPLE_RATE, Recording
 from earmark.decoding.ctc import greedy_tokens
 from earmark.decoding.transducer import greedy
 from earmark.models import runtime
-from earmark.models.features import log_mel
 from earmark.models.graph import model_of
 from earmark.models.parakeet import ParakeetCtc, ParakeetTdt
 
@@ -93,8 +92,7 @@ def main(recording: Path, seconds: int) -> None:
     for kind in (ParakeetTdt, ParakeetCtc):
         half = kind(device="cuda")
         half._encoder = steps = Stepwise(kind.download(device="cuda") / "encoder.onnx")
-        bins = half._config["encoder_config"]["num_mel_bins"]
-        batch = half._encode_batch([log_mel(window, bins) for window in windows])
+        batch = half._encode_batch([half._log_mel(window) for window in windows])
         print(f"{kind.default.location}: largest values, where float16 ends at 65,504")
         for name, value in steps.largest.most_common():
             print(f"  {name:<28} {value:7,.0f}")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from onnx import TensorProto
 
-from earmark.models.attention import MAX_FRAMES, Attention
+from earmark.models.conformer import MAX_FRAMES, Attention
 from earmark.models.graph import Graph, Weights
 from earmark.models.runtime import open_graph
 from tests.models.checkpoints import HEADS, WIDTH, write_checkpoint
@@ -34,7 +34,7 @@ def by_definition(x, weights):
 def test_attention_is_that_of_its_definition_at_any_length(tmp_path, half, bound):
     write_checkpoint(tmp_path / "tiny", "parakeet_tdt")
     weights = Weights(tmp_path / "tiny" / "model.safetensors")
-    graph = Graph(tmp_path / "attention.onnx", half)
+    graph = Graph(tmp_path / "attention.onnx", "float16" if half else "int8")
     x = graph.cast("x", inward=True)
     y = Attention(graph, weights, HEADS, x, None).build(x, NAME)
     graph.save({"x": TensorProto.FLOAT}, {"y": graph.cast(y, inward=False)})

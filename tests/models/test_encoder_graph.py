@@ -6,10 +6,9 @@ import pytest
 import earmark
 from earmark.audio import SAMPLE_RATE
 from earmark.errors import ModelError, UsageError
-from earmark.models.features import log_mel
 from earmark.models.parakeet import EarlyLayers, ParakeetTdt
 from earmark.models.probe import Probe
-from tests.models.checkpoints import BINS, WIDTH, write_checkpoint
+from tests.models.checkpoints import WIDTH, write_checkpoint
 
 pytestmark = pytest.mark.usefixtures("home", "gpu_on_cpu")
 RANDOM = np.random.default_rng(0)
@@ -43,7 +42,7 @@ def test_a_probe_maps_its_layers_and_changes_no_frame_or_file(checkpoint, early,
 
 def test_a_padded_batch_in_float16_gives_each_window_its_own_values(checkpoint, probe):
     int8, half = (ParakeetTdt(checkpoint, 1, device, probe) for device in ("cpu", "cuda"))
-    batch = half._encode_batch([log_mel(window, BINS) for window in WINDOWS])
+    batch = half._encode_batch([half._log_mel(window) for window in WINDOWS])
     for window, (_, values) in zip(WINDOWS, batch, strict=True):
         np.testing.assert_allclose(values, int8.encode_and_probe(window)[1], atol=0.1)
 

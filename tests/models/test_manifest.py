@@ -48,12 +48,8 @@ def test_any_write_is_noticed_and_a_wide_fault_even_with_the_old_time(
         manifest.check(folder)
 
 
-@pytest.mark.parametrize("history", ["copied", "from before manifests"])
-def test_a_sound_folder_is_read_in_full_only_once(folder, monkeypatch, history):
-    if history == "copied":
-        os.utime(folder / "weights", (1, 1))
-    else:
-        (folder / manifest.NAME).unlink()
+def test_a_copied_folder_is_read_in_full_only_once(folder, monkeypatch):
+    os.utime(folder / "weights", (1, 1))
     manifest.check(folder)
     monkeypatch.delattr(manifest, "file_digest")
     manifest.check(folder)
@@ -62,20 +58,16 @@ def test_a_sound_folder_is_read_in_full_only_once(folder, monkeypatch, history):
         manifest.check(folder)
 
 
-def test_a_damaged_manifest_is_damage(folder):
-    DAMAGE["cut short"](folder / manifest.NAME)
+@pytest.mark.parametrize("damage", ["cut short", "missing"])
+def test_a_damaged_manifest_is_damage(folder, damage):
+    DAMAGE[damage](folder / manifest.NAME)
     with pytest.raises(ModelError, match=rf"{MEND} \(manifest.json"):
         manifest.check(folder)
 
 
-@pytest.mark.parametrize("has_manifest", [True, False])
-def test_damage_to_any_of_parakeets_files_is_refused_and_deleting_mends_it(
-    tmp_path, home, has_manifest
-):
+def test_damage_to_any_of_parakeets_files_is_refused_and_deleting_mends_it(tmp_path, home):
     checkpoint = write_checkpoint(tmp_path / "tiny", "parakeet_tdt")
     folder = ParakeetTdt.download(checkpoint)
-    if not has_manifest:
-        (folder / manifest.NAME).unlink()
     sound = shutil.copytree(folder, tmp_path / "sound")
     ParakeetTdt(checkpoint, 1)
     for name in ("encoder.data", "encoder.onnx", "joint.onnx", "config.json", "tokenizer.json"):

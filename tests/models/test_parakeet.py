@@ -10,11 +10,10 @@ from benchmarks.float16 import Stepwise
 from earmark.audio import SAMPLE_RATE
 from earmark.decoding.transducer import greedy
 from earmark.errors import ModelError
-from earmark.models.features import log_mel
 from earmark.models.parakeet import ParakeetCtc, ParakeetTdt
 from earmark.models.priority import is_live, mark_live
 from earmark.recognition.models import CtcModel, TdtModel
-from tests.models.checkpoints import BINS, write_checkpoint
+from tests.models.checkpoints import write_checkpoint
 
 pytestmark = pytest.mark.usefixtures("home", "gpu_on_cpu")
 both = pytest.mark.parametrize("kind", [ParakeetTdt, ParakeetCtc])
@@ -102,7 +101,7 @@ def test_a_padded_batch_in_float16_gives_what_each_window_gives_alone(tiny, kind
     int8, half = kind(checkpoint, 1), kind(checkpoint, 1, "cuda")
     # Odd and even lengths at each halving, and 1.28 s, which alone needs no padding.
     windows = [noise(seconds) for seconds in (0.25, 0.26, 0.28, 0.99, 1.28, 5.03)]
-    batch = half._encode_batch([log_mel(window, BINS) for window in windows])
+    batch = half._encode_batch([half._log_mel(window) for window in windows])
     for window, [frames] in zip(windows, batch, strict=True):
         assert distance(frames, half.encode(window)) < 0.002
         assert distance(frames, int8.encode(window)) < 0.05

@@ -12,14 +12,14 @@ below are from 26 runs, 24 of them with such noise.
 import numpy as np
 import pytest
 
-from earmark.models.features import log_mel
+from earmark.models.features import standard_features
 from earmark.models.parakeet import ParakeetTdt
 from tests.models.stored_reference import FEATURE_STEP, distances, read, samples
 
 
 def test_features():
     """The encoder shrugs off some faults in its features, so they are compared on their own."""
-    apart = distances(log_mel(samples(), 128)[::FEATURE_STEP], read()["features"])
+    apart = distances(standard_features(128)(samples())[::FEATURE_STEP], read()["features"])
     # Storing in float16 accounts for 0.0003. A window that is one sample too long gives 0.03,
     # and a pre-emphasis of 0.95 in place of 0.97 gives 0.12.
     assert apart.max() < 0.003

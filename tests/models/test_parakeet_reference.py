@@ -10,7 +10,7 @@ import pytest
 
 from earmark.audio import SAMPLE_RATE, Recording
 from earmark.decoding.transducer import greedy
-from earmark.models.features import log_mel
+from earmark.models.features import standard_features
 from earmark.models.parakeet import ParakeetCtc, ParakeetTdt
 from tests.models import stored_reference
 
@@ -42,7 +42,7 @@ def distance(ours, theirs):
 def test_features(kind, bins, samples):
     theirs = features_of(kind, samples)
     heard = theirs.input_features[0, theirs.attention_mask[0].bool()]
-    np.testing.assert_allclose(log_mel(samples, bins), heard, atol=1e-3)
+    np.testing.assert_allclose(standard_features(bins)(samples), heard, atol=1e-3)
 
 
 def test_ctc_encoder(samples, gpu_on_cpu):

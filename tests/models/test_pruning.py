@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from earmark.models.pruning import live_units
+from earmark.models.conformer import live_units
 
 WIDTH, UNITS = 32, 128
 

@@ -48,12 +48,8 @@ def hub(source, monkeypatch):
             raise download.failures.pop()
         return str(source)
 
-    def cached(location, name, revision):
-        return str(source / name) if (source / name).exists() else None
-
     download.requests, download.failures = [], []
     monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
-    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", cached)
     return download
 
 
@@ -79,7 +75,7 @@ def copy(source, target):
 
 
 def get(checkpoint, convert=copy, version=1):
-    return converted(checkpoint, Recipe("copy", version, [WEIGHTS], convert, range(1, version)))
+    return converted(checkpoint, Recipe("copy", version, [WEIGHTS], convert))
 
 
 def contents(folder):
@@ -178,21 +174,15 @@ def test_a_local_folder_is_known_by_its_weights_and_not_their_size_or_time(sourc
 
 def test_unchanged_local_weights_are_read_once(source, monkeypatch):
     first = weights_digest(str(source))
-    monkeypatch.delattr("earmark.models.local_weights.file_digest")
+    monkeypatch.delattr("earmark.models.manifest.file_digest")
     assert weights_digest(str(source)) == first
 
 
-def test_an_earlier_recipes_folder_is_replaced_or_used_but_never_needs_a_network(hub, source):
-    def fail(source, target):
-        raise OSError(errno.ENOSPC, "No space left")
-
+def test_an_earlier_recipes_folder_is_converted_again(hub, source):
     earlier = get(PINNED)
-    assert get(PINNED, fail, version=2) == earlier
-    away = (source / WEIGHTS).rename(source / "away")
-    assert get(PINNED, version=2) == earlier
-    away.rename(source / WEIGHTS)
-    assert get(PINNED, version=2).name.endswith("copy-2")
-    assert len(hub.requests) == 1
+    (source / WEIGHTS).write_text("two")
+    assert contents(get(PINNED, version=2)) == {"weights": "two"}
+    assert contents(earlier) == {"weights": "one"}
 
 
 def test_a_cache_that_cannot_be_written_is_one_line(source, monkeypatch):

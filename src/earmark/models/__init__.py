@@ -1,1 +1,1 @@
-"""Weights in, arrays out: download, conversion, features and the networks themselves."""
+"""The neural networks: downloading and converting checkpoints, features, and running them."""

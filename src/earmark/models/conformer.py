@@ -1,17 +1,106 @@
-"""The FastConformer encoder that both Parakeet models share, as an ONNX graph."""
+"""The FastConformer encoder that both Parakeet models share, built as an ONNX graph."""
 
 import math
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from earmark.models.attention import Attention
-from earmark.models.graph import Graph, Weights
-from earmark.models.pruning import live_units
+from earmark.models.graph import LARGEST_WEIGHT, Floats, Graph, Weights, rounded_columns
 
-# The first convolution's output is 3 MB a second. A few channels at a time stay in the cache.
+# The first convolution outputs 3 MB per second of audio, so it runs on a few channels at a time to
+# stay in the CPU's cache. Splitting attention or feed-forward layers like this gained 3% at most.
 _CHANNELS_AT_ONCE = 32
+
+MAX_FRAMES = 400  # 32 s. The relative-position keys are precomputed up to this length.
+# Most attention falls within this many frames, so quantisation should be finest there.
+_NEAR_FRAMES = 100
+
+# A feed-forward unit counts as dead if its mean pre-activation, in standard deviations, is below
+# both -4 and three times the layer's median. These bounds were chosen on the two default models,
+# where the dead units hold under 1e-4 of any layer's output energy.
+_DEAD_OFFSET, _DEAD_TIMES_MEDIAN = -4.0, 3.0
+# Its output weights must be small too: weight decay shrinks them, unless a rare firing matters.
+_DEAD_SHARE_OF_MEDIAN_OUTPUT = 0.9
+_COLUMNS_IN_BLOCK = 16  # The int8 kernels pad to this, so a narrower last block saves nothing.
+
+
+class Attention:
+    """Adds self-attention with relative positions (Transformer-XL style) to a graph.
+
+    `x` is any value with the shape of a layer's input. `padding_bias` is added to the scores, to
+    mask the padding in a batch.
+    """
+
+    def __init__(
+        self, graph: Graph, weights: Weights, heads: int, x: str, padding_bias: str | None
+    ) -> None:
+        self._graph, self._weights, self._heads = graph, weights, heads
+        self._padding_bias = padding_bias
+        op = graph.op
+        frames = op("Shape", x, start=1, end=2)
+        self._distances = op("Sub", [MAX_FRAMES], frames), op("Add", [MAX_FRAMES + 1], frames)
+        """For T frames, the slice of a position table that holds the distances T down to -T."""
+        self._rows_of_frames = op("Concat", [0, 0, -1], frames, axis=0)
+
+    def build(self, x: str, name: str) -> str:
+        graph, op, weights = self._graph, self._graph.op, self._weights
+        content_bias, position_bias = (weights[f"{name}.bias_{kind}"].ravel() for kind in "uv")
+        (weight, bias), *others = (weights.linear(f"{name}.{part}_proj") for part in "qkv")
+        query, key, value = graph.linears(x, [(weight, bias + content_bias), *others])
+        table = _position_table(weights[f"{name}.relative_k_proj.weight"], self._heads)
+        position_query = op("Add", query, position_bias - content_bias)
+        attend = self._in_int8 if graph.quantized else self._in_float
+        x = attend(query, key, value, position_query, table)
+        return graph.linear(x, *weights.linear(f"{name}.o_proj"))
+
+    def _in_float(
+        self, query: str, key: str, value: str, position_query: str, table: Floats
+    ) -> str:
+        op = self._graph.op
+        scores = self._shifted(op("MatMul", self._by_head(position_query), self._sliced(table)))
+        if self._padding_bias:
+            scores = op("Add", scores, self._padding_bias)
+        return op("MultiHeadAttention", query, key, value, "", "", scores, num_heads=self._heads)
+
+    def _in_int8(self, query: str, key: str, value: str, position_query: str, table: Floats) -> str:
+        """Both kinds of score are int8 products. The attention weights need more precision.
+
+        They are multiplied with the values in float.
+        """
+        graph, op, size = self._graph, self._graph.op, table.shape[1]
+
+        def scores(query: str, columns: str, scales: str) -> str:
+            query, scale, zero = graph.ops("DynamicQuantizeLinear", 3, query)
+            return op("MatMulIntegerToFloat", self._by_head(query), columns, scale, scales, zero)
+
+        peak = op("ReduceMax", op("Abs", key), keepdims=0)
+        step = op("Mul", peak, np.array(1 / LARGEST_WEIGHT, "f"))
+        key = op("QuantizeLinear", key, step, np.array(0, np.int8))
+        key = op("Reshape", op("Transpose", key, perm=[0, 2, 1]), [0, self._heads, size, -1])
+        by_content = scores(query, key, op("Mul", step, np.array(size**-0.5, "f")))
+        columns, scales = rounded_columns(table)
+        by_distance = scores(position_query, self._sliced(columns), self._sliced(scales))
+        attention = op("Softmax", op("Add", by_content, self._shifted(by_distance)))
+        x = op("MatMul", attention, self._by_head(value))
+        return op("Reshape", op("Transpose", x, perm=[0, 2, 1, 3]), [0, 0, -1])
+
+    def _by_head(self, x: str) -> str:
+        op = self._graph.op
+        return op("Transpose", op("Reshape", x, [0, 0, self._heads, -1]), perm=[0, 2, 1, 3])
+
+    def _sliced(self, table: NDArray[Any]) -> str:
+        return self._graph.op("Slice", table, *self._distances, [2])
+
+    def _shifted(self, scores: str) -> str:
+        """The relative shift: from scores for 2T + 1 distances to scores for T keys.
+
+        Entry i, j is for distance i - j, so query i needs T scores from column T - i on. With the
+        scores reshaped to rows of length T, that is row 2i + 1.
+        """
+        op = self._graph.op
+        return op("Slice", op("Reshape", scores, self._rows_of_frames), [1], [2**31], [2], [2])
 
 
 class Conformer:
@@ -21,7 +110,7 @@ class Conformer:
         self._graph, self._weights, self._config = graph, weights, config
         self._width: int = config["hidden_size"]
         self._mask: str | None = None
-        """(batch, 1, time, 1), at the features' rate and then at the frames'."""
+        """The padding mask, (batch, 1, time, 1). `_subsample` reduces it to the frame rate."""
 
     def build(self, features: str, mask: str | None = None) -> str:
         """From log-mel features (batch, time, bins) to frames at an eighth of their rate.
@@ -31,16 +120,16 @@ class Conformer:
         op = self._graph.op
         self._mask = mask and op("Unsqueeze", mask, [1, 3])
         gain = self._width**0.5 if self._config["scale_input"] else 1.0
-        # That gain takes Parakeet CTC past float16's range. Only layer norms read the first
-        # layer's sum, so it comes to the same to leave the gain out and shrink what is added.
+        # This gain overflows float16 in Parakeet CTC. Only layer norms read the first layer's
+        # residual stream, so it is equivalent to omit the gain and divide that layer's branches.
         shrink = gain if self._graph.half else 1.0
         x = self._subsample(features, gain / shrink)
-        unheard = None
+        padding_bias = None
         if self._mask:
             padding = op("Sub", op("Transpose", self._mask, perm=[0, 1, 3, 2]), np.ones(1, "f"))
-            unheard = op("Mul", padding, np.full(1, 1e4, "f"))
+            padding_bias = op("Mul", padding, np.full(1, 1e4, "f"))
         heads = self._config["num_attention_heads"]
-        attention = Attention(self._graph, self._weights, heads, x, unheard)
+        attention = Attention(self._graph, self._weights, heads, x, padding_bias)
         for index in range(self._config["num_hidden_layers"]):
             x = self._layer(x, f"encoder.layers.{index}", attention, 1.0 if index else shrink)
         return x
@@ -48,6 +137,7 @@ class Conformer:
     def _layer(self, x: str, layer: str, attention: Attention, shrink: float) -> str:
         op = self._graph.op
 
+        # Not SkipLayerNormalization: it is 27% slower than the Add and the norm that it fuses.
         def add(x: str, branch: str) -> str:
             if shrink != 1:
                 branch = op("Mul", branch, np.full(1, 1 / shrink, "f"))
@@ -92,7 +182,7 @@ class Conformer:
         return graph.linear(x, weight * gain, bias * gain)
 
     def _masked(self, x: str, mask: str | None) -> str:
-        """A convolution must find zeros past the end of the audio, as it does with no batch."""
+        """Zero the padding, so that a convolution gives the same in a batch as alone."""
         return self._graph.op("Mul", x, mask) if mask else x
 
     def _feed_forward(self, x: str, layer: str, name: str) -> str:
@@ -108,7 +198,7 @@ class Conformer:
         graph, op, weights = self._graph, self._graph.op, self._weights
         name = f"{layer}.conv"
         x = self._norm(x, f"{layer}.norm_conv")
-        # Two products cost less than one and a split.
+        # The GLU's two halves as two products, which is faster than one product and a Split.
         kernels, biases = (np.split(each, 2) for each in weights.linear(f"{name}.pointwise_conv1"))
         x, gate = graph.linears(x, zip(kernels, biases, strict=True))
         x = op("Mul", x, op("Sigmoid", gate))
@@ -117,7 +207,7 @@ class Conformer:
         gain = weights[f"{name}.norm.weight"] / np.sqrt(weights[f"{name}.norm.running_var"] + 1e-5)
         bias = (bias - weights[f"{name}.norm.running_mean"]) * gain + weights[f"{name}.norm.bias"]
         scaled, reach = (kernel * gain[:, None])[:, None, None], kernel.shape[1] // 2
-        # As a 2-D convolution, for which alone the runtime has a blocked depthwise kernel.
+        # As a 2-D convolution: onnxruntime has no fast depthwise kernel for 1-D.
         x = op("Transpose", self._masked(op("Unsqueeze", x, [1]), self._mask), perm=[0, 3, 1, 2])
         x = op("Conv", x, scaled, bias, group=self._width, pads=[0, reach, 0, reach])
         x = op("Squeeze", op("Transpose", x, perm=[0, 2, 3, 1]), [1])
@@ -126,3 +216,37 @@ class Conformer:
     def _norm(self, x: str, name: str) -> str:
         gain, bias = self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
         return self._graph.op("LayerNormalization", x, gain, bias)
+
+
+def _position_table(projection: Floats, heads: int) -> Floats:
+    """(heads, size, distances): the keys of the distances MAX_FRAMES down to -MAX_FRAMES.
+
+    The table keeps its full rank: at half the rank, scores were up to 21% off.
+    """
+    width = len(projection)
+    distances = np.arange(MAX_FRAMES, -MAX_FRAMES - 1, -1)
+    angles = distances[:, None] * 10_000.0 ** (-np.arange(0, width, 2) / width)
+    sinusoids = np.stack([np.sin(angles), np.cos(angles)], -1).reshape(-1, width).astype("f")
+    keys = sinusoids @ projection.T / (width // heads) ** 0.5
+    # The mean over distances cancels in the softmax. It is several times larger than the rest, so
+    # leaving it in would waste most of the int8 range.
+    keys -= keys[np.abs(distances) <= _NEAR_FRAMES].mean(axis=0)
+    return np.asarray(keys.reshape(len(keys), heads, -1).transpose(1, 2, 0), np.float32)
+
+
+def live_units(
+    norm: tuple[Floats, Floats], first: tuple[Floats, Floats], second: Floats
+) -> NDArray[np.intp]:
+    """Indexes of the feed-forward units that training did not leave dead, judged by the weights.
+
+    `norm` is the gain and bias of the layer norm before the units, `first` the weight and bias of
+    the first linear layer, and `second` the weight of the second.
+    """
+    (gain, shift), (weight, bias) = norm, first
+    deviations = np.maximum(np.linalg.norm(weight * gain, axis=1), 1e-12)
+    offsets, outputs = (weight @ shift + bias) / deviations, np.linalg.norm(second, axis=0)
+    is_dead = (offsets < min(_DEAD_OFFSET, _DEAD_TIMES_MEDIAN * np.median(offsets))) & (
+        outputs < _DEAD_SHARE_OF_MEDIAN_OUTPUT * np.median(outputs)
+    )
+    count = -(-np.count_nonzero(~is_dead) // _COLUMNS_IN_BLOCK) * _COLUMNS_IN_BLOCK
+    return np.sort(np.lexsort((-offsets, is_dead))[:count])

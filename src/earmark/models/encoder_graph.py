@@ -1,7 +1,4 @@
-"""Reading out a converted encoder's early layers.
-
-The graph is changed in memory as it is loaded, so a folder converted by any release will do.
-"""
+"""Editing a converted encoder's graph in memory, to read out its hidden layers."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,7 +13,7 @@ from earmark.models.probe import Probe
 
 # A conformer layer ends with the last of its five layer norms.
 _NORMS_IN_LAYER = 5
-# Fine-tuning barely moves a norm's bias, and another training run shares nothing of it.
+# Fine-tuning barely moves a norm's bias, and those of separate trainings are uncorrelated.
 _LEAST_CORRELATION = 0.98
 
 
@@ -29,12 +26,13 @@ class EncoderGraph:
         self._layer_ends = norms[_NORMS_IN_LAYER - 1 :: _NORMS_IN_LAYER]
 
     def fingerprint(self, layers: Sequence[int]) -> Floats:
-        """The biases of these layers' last norms."""
+        """Identifies the weights: the biases of these layers' final norms."""
         names = {end.input[2] for index, end in enumerate(self._layer_ends) if index in layers}
         biases = [numpy_helper.to_array(t) for t in self._graph.initializer if t.name in names]
         return np.array(biases, np.float32).ravel()
 
     def fits(self, probe: Probe) -> bool:
+        """Whether the probe was fitted to this encoder, or to one that it was fine-tuned from."""
         own = self.fingerprint(probe.layers)
         return own.shape == probe.fingerprint.shape and bool(
             np.corrcoef(own, probe.fingerprint)[0, 1] >= _LEAST_CORRELATION
@@ -52,7 +50,7 @@ class EncoderGraph:
         return self._with_output("probe")
 
     def cut_after(self, layers: Sequence[int]) -> bytes:
-        """A graph that gives these layers' outputs and runs no later layer, to fit a probe to."""
+        """The graph cut short, with these layers' outputs as its output. For fitting a probe."""
         graph, last = self._graph, self._layer_ends[max(layers)]
         del graph.node[list(graph.node).index(last) + 1 :]
         del graph.output[:]

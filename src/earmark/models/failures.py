@@ -1,4 +1,4 @@
-"""A model runtime's own errors, as Earmark's."""
+"""Turning the errors of onnxruntime, CTranslate2 and torch into Earmark's."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -11,7 +11,8 @@ from earmark.decoding.pieces import Floats
 from earmark.errors import EarmarkError, InputError, ModelError, OutOfMemoryError, is_memory_short
 from earmark.models.manifest import damaged
 
-# The runtimes have no class for this. A thread fails to start when there is no room for its stack.
+# The runtimes have no exception class for running out of memory, so match their messages.
+# `pthread_create` fails when there is no room for a thread's stack.
 _NO_MEMORY = re.compile(
     "bad.alloc|(failed to|cannot|can't|unable to) allocate|out of memory|pthread_create", re.I
 )
@@ -19,7 +20,7 @@ _NO_MEMORY = re.compile(
 
 @contextmanager
 def loading(path: Path) -> Iterator[None]:
-    """Around a library's reading of one of a converted model's files."""
+    """Report a failure to load `path` as damage to the model, or as a lack of memory."""
     try:
         yield
     except EarmarkError:
@@ -31,7 +32,7 @@ def loading(path: Path) -> Iterator[None]:
 
 @contextmanager
 def running() -> Iterator[None]:
-    """Around a call into a runtime."""
+    """Report a failure during inference as a `ModelError`, or as a lack of memory."""
     try:
         yield
     except EarmarkError:
@@ -47,13 +48,13 @@ def run_failure(cause: Exception | str) -> EarmarkError:
 
 
 def check_memory(error: Exception) -> None:
-    """Raise the right error if loading failed for want of memory."""
+    """Raise an `OutOfMemoryError` if that is why a model failed to load."""
     if _is_out_of_memory(error):
         raise OutOfMemoryError("out of memory while loading the model") from error
 
 
 def check_finite(features: Floats, outputs: Iterable[Floats], weights: Path) -> None:
-    """Such output would otherwise be decoded as silence."""
+    """Raise if the output holds NaN or infinity, which would be decoded as silence."""
     if all(np.isfinite(output).all() for output in outputs):
         return
     if not np.isfinite(features).all():
@@ -62,7 +63,7 @@ def check_finite(features: Floats, outputs: Iterable[Floats], weights: Path) -> 
 
 
 def _is_out_of_memory(cause: Exception | str) -> bool:
-    # By now the runtime may have freed what it held, so the system alone cannot tell.
+    # Free memory alone is not enough to go by: the runtime may already have released its buffers.
     return (
         isinstance(cause, MemoryError) or bool(_NO_MEMORY.search(str(cause))) or is_memory_short()
     )

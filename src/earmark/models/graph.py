@@ -1,10 +1,9 @@
 """Writing an ONNX graph straight from a checkpoint's tensors."""
 
-import copy
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import onnx
@@ -13,11 +12,11 @@ from onnx import TensorProto, helper, numpy_helper
 from safetensors import SafetensorError, safe_open
 
 from earmark.errors import ModelError
-from earmark.models.failures import loading
-from earmark.models.manifest import damaged
 
 Floats: TypeAlias = NDArray[np.float32]
 Operand: TypeAlias = str | NDArray[Any] | Sequence[int]
+Precision: TypeAlias = Literal["int8", "float16", "float32"]
+"""With `int8`, only matrix products are quantised, and the values between them are float32."""
 
 # x86 without VNNI adds two u8 x s8 products in 16 bits, and 2 * 255 * 64 is the most that fits.
 # Keeping to that everywhere lets one converted folder be copied to any machine.
@@ -63,11 +62,13 @@ class Weights:
 
 
 class Graph:
-    """Each method adds nodes and returns its output's name. Large tensors go straight to disk."""
+    """Builds an ONNX graph. Each method adds nodes, and returns the name of their output.
 
-    def __init__(self, path: Path, half: bool = False, float32: bool = False) -> None:
-        """Linear layers are int8 among float32 values, unless all is to be float16 or float32."""
-        self.half, self.quantized = half, not (half or float32)
+    Large tensors go straight to a `.data` file beside the graph, so converting needs little memory.
+    """
+
+    def __init__(self, path: Path, precision: Precision = "int8") -> None:
+        self.half, self.quantized = precision == "float16", precision == "int8"
         self._path = path
         self._data = path.with_suffix(".data")
         self._nodes: list[onnx.NodeProto] = []
@@ -94,10 +95,11 @@ class Graph:
         if not self.quantized:
             return self.exact_linear(x, weight, bias)
         rounded, [scale] = rounded_columns(weight.T)
+        # MatMulNBits, with 4 or 8 bits, ran at a third to a half of this speed on Skylake.
         return self.op("DynamicQuantizeMatMul", x, rounded, scale, "", bias if bias.any() else "")
 
     def linears(self, x: str, layers: Iterable[tuple[Floats, Floats]]) -> list[str]:
-        """`linear` for each weight and bias, with `x` rounded only once."""
+        """`linear` for several layers that share the input `x`, which is quantised only once."""
         if not self.quantized:
             return [self.exact_linear(x, *layer) for layer in layers]
         (x, step, zero), outputs = self.ops("DynamicQuantizeLinear", 3, x), []
@@ -109,7 +111,7 @@ class Graph:
         return outputs
 
     def row_linear(self, x: str, weight: Floats, bias: Floats, signed: bool = True) -> str:
-        """`linear` with a scale for each row, so that no row depends on the others of its batch."""
+        """`linear` with each input row quantised apart, so that batching changes no result."""
         if not self.quantized:
             return self.exact_linear(x, weight, bias)
         op, (rounded, [scale]) = self.op, rounded_columns(weight.T)
@@ -163,26 +165,9 @@ class Graph:
 
 
 def rounded_columns(matrix: Floats) -> tuple[NDArray[np.int8], Floats]:
-    """A matrix, or a stack of them, in int8, and each column's scale."""
+    """Quantise a matrix, or a stack of them, to int8 by column. Also returns the scales."""
     scale = np.maximum(np.abs(matrix).max(axis=-2, keepdims=True), 1e-12) / LARGEST_WEIGHT
     return np.rint(matrix / scale).astype(np.int8), scale.astype(np.float32)
-
-
-def check_tensors(path: Path) -> None:
-    """Raise a `ModelError` if a saved graph holds values that `Graph` never writes."""
-    with loading(path):
-        tensors = onnx.load(path, load_external_data=False).graph.initializer
-    for stored in tensors:
-        tensor = copy.copy(stored)  # Reading keeps the values in the tensor.
-        file = path.with_suffix(".data") if tensor.external_data else path
-        with loading(file):
-            values = numpy_helper.to_array(tensor, str(path.parent))
-        if values.dtype == np.int8:
-            sound = values.min() >= -LARGEST_WEIGHT and values.max() <= LARGEST_WEIGHT
-        else:
-            sound = np.isfinite(values).all()
-        if not sound:
-            raise damaged(file, "holds impossible weights")
 
 
 def model_of(graph: onnx.GraphProto) -> onnx.ModelProto:

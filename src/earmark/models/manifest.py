@@ -1,12 +1,11 @@
-"""Noticing damage to a converted model's folder, without reading all of it at each start.
+"""Detecting damage to a converted model's folder, without reading all of it at each start.
 
-A manifest holds each file's size, its time, a digest of some of its blocks, and one of the whole.
-The whole is read only when the time has changed, as after a write or a copy.
+The manifest records each file's size, modification time, hash, and a hash of sampled blocks. The
+whole file is hashed again only when its time has changed, as after a write or a copy.
 """
 
 import hashlib
 import json
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -16,8 +15,6 @@ from earmark.files import write_atomically
 
 NAME = "manifest.json"
 _BLOCKS, _BLOCK_BYTES = 256, 4096
-# No trained weights repeat one byte for this long, and no padding between them is as long.
-_BLANK_BYTES = 65_536
 
 
 @dataclass(frozen=True)
@@ -33,7 +30,7 @@ class _Entry:
         return cls(status.st_size, status.st_mtime_ns, _sample(path), file_digest(path))
 
     def checked(self, path: Path) -> "_Entry":
-        """The entry with the file's present time, if the file still holds the same."""
+        """Raise if the file's content has changed. Otherwise return an entry with its new time."""
         status = path.stat()
         # Archives and container images keep only whole seconds.
         untouched = status.st_mtime_ns in (self.modified_ns, self.modified_ns // 10**9 * 10**9)
@@ -57,45 +54,28 @@ def file_digest(path: Path) -> str:
 
 
 def write(folder: Path) -> None:
-    _save(folder, {path.name: _Entry.of(path) for path in _files(folder)})
+    files = sorted(filter(Path.is_file, folder.glob("[!.]*")))  # Hidden ones are a file manager's.
+    _save(folder, {path.name: _Entry.of(path) for path in files})
 
 
-def check(folder: Path, inspect: Callable[[Path], None] | None = None) -> None:
-    """Raise a `ModelError` if the folder is not as it was written.
-
-    Release 0.1.0 wrote no manifest. Its folders are searched once for signs of damage, by
-    `inspect` too, and then get one.
-    """
+def check(folder: Path) -> None:
+    """Raise a `ModelError` if the folder is not as it was written."""
     try:
         recorded = _read(folder)
-        if recorded is None:
-            for path in _files(folder):
-                _inspect(path)
-            if inspect:
-                inspect(folder)
-            found = {path.name: _Entry.of(path) for path in _files(folder)}
-        else:
-            found = {name: entry.checked(folder / name) for name, entry in recorded.items()}
+        found = {name: entry.checked(folder / name) for name, entry in recorded.items()}
     except FileNotFoundError as error:
         raise damaged(Path(error.filename), "is missing") from error
     except OSError as error:
         raise ModelError(f"{error.filename or folder}: cannot read: {error.strerror}") from error
     if found != recorded:
-        with suppress(EarmarkError):  # A read-only cache is read in full at each start.
+        with suppress(EarmarkError):  # If the cache is read-only, the next start hashes it again.
             _save(folder, found)
 
 
-def _files(folder: Path) -> list[Path]:
-    """Hidden files are a file manager's, or another process's draft of the manifest."""
-    return sorted(path for path in folder.glob("[!.]*") if path.is_file())
-
-
-def _read(folder: Path) -> dict[str, _Entry] | None:
+def _read(folder: Path) -> dict[str, _Entry]:
     try:
         files = json.loads((folder / NAME).read_bytes())["files"]
         return {name: _Entry(**entry) for name, entry in files.items()}
-    except FileNotFoundError:
-        return None
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise damaged(folder / NAME, "cannot be read") from error
 
@@ -113,16 +93,3 @@ def _sample(path: Path) -> str:
             file.seek(offset)
             digest.update(file.read(_BLOCK_BYTES))
     return digest.hexdigest()
-
-
-def _inspect(path: Path) -> None:
-    if path.suffix == ".json":
-        try:
-            json.loads(path.read_bytes())
-        except ValueError as error:
-            raise damaged(path, "is not JSON") from error
-        return
-    with path.open("rb") as file:
-        while block := file.read(_BLANK_BYTES):
-            if block == block[:1] * _BLANK_BYTES:
-                raise damaged(path, "has a blank stretch")

@@ -1,13 +1,15 @@
-"""A `.nemo` checkpoint: a tar archive of a config, a tokenizer and torch's weights.
+"""Reading a `.nemo` checkpoint: a tar archive of a config, a tokenizer and torch's weights.
 
-Members are read by name and never unpacked, so the paths and links in an archive lead nowhere.
+The config and the tensors' names are translated to those of transformers. Members are read by name
+and never unpacked, so a path or link in the archive cannot reach the file system.
 """
 
 import json
 import re
+import reprlib
 import shutil
 import tarfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from gzip import GzipFile
 from pathlib import Path, PurePosixPath
@@ -22,7 +24,6 @@ from earmark.errors import EarmarkError, ModelError
 from earmark.models import tokenizer
 from earmark.models.features import save_features
 from earmark.models.graph import Weights
-from earmark.models.nemo_config import translated
 from earmark.models.torch_file import TorchFile
 
 _CONFIG, _WEIGHTS = "model_config.yaml", "model_weights.ckpt"
@@ -45,10 +46,49 @@ _RENAMED = {
     # The last layer's number depends on whether dropout comes before it.
     r"^joint\.joint_net\.[12]\.": "joint.head.",
 }
+# A hybrid checkpoint has two heads. These are the tensors that each model type does not read.
 _OTHER_HEAD = {
     "parakeet_tdt": ("ctc_head.",),
     "parakeet_ctc": ("decoder.", "encoder_projector.", "joint."),
 }
+
+_MODULES = "nemo.collections.asr.modules."
+# For each key: NeMo's default, and the values that our graphs support.
+_Limits = Mapping[str, tuple[object, list[object]]]
+_ENCODER: _Limits = {
+    "subsampling": ("striding", ["dw_striding"]),
+    "subsampling_factor": (4, [8]),
+    "causal_downsampling": (False, [False]),
+    "reduction": (None, [None]),
+    "self_attention_model": ("rel_pos", ["rel_pos"]),
+    "att_context_size": (None, [None, [-1, -1]]),
+    "att_context_style": ("regular", ["regular"]),
+    "att_chunk_context_size": (None, [None]),
+    "conv_norm_type": ("batch_norm", ["batch_norm"]),
+    "conv_context_size": (None, [None]),
+    "conv_context_style": ("regular", ["regular"]),
+}
+# The rest of NeMo 3.0's arguments: sizes that the tensors show, and options for training or speed.
+_ENCODER_FREE = """
+    _target_ feat_in feat_out n_layers d_model n_heads xscaling untie_biases use_bias
+    subsampling_conv_channels subsampling_conv_chunking_factor ff_expansion_factor conv_kernel_size
+    reduction_position reduction_factor att_context_probs pos_emb_max_len dropout
+    dropout_pre_encoder dropout_emb dropout_att stochastic_depth_drop_prob stochastic_depth_mode
+    stochastic_depth_start_layer global_tokens global_tokens_spacing global_attn_separate
+    use_pytorch_sdpa use_pytorch_sdpa_backends sync_max_audio_length
+""".split()
+_PREPROCESSOR: _Limits = {
+    "sample_rate": (16_000, [16_000]),
+    "window_stride": (0.01, [0.01]),
+    "normalize": ("per_feature", ["per_feature"]),
+    "log": (True, [True]),
+    "log_zero_guard_type": ("add", ["add"]),
+    "mag_power": (2.0, [2.0]),
+    "frame_splicing": (1, [1]),
+    "exact_pad": (False, [False]),
+}
+_TOKENIZER: _Limits = {"type": (None, ["bpe"]), "custom_tokenizer": (None, [None])}
+_PREDICTOR: _Limits = {"normalization_mode": (None, [None]), "blank_as_pad": (True, [True])}
 
 
 def archive_in(source: Path) -> Path | None:
@@ -78,7 +118,7 @@ class _NemoWeights(Weights):
 
 @contextmanager
 def opened(path: Path, target: Path, model_type: str) -> Iterator[tuple[dict[str, Any], Weights]]:
-    """The config and weights for one head. The config, features and tokenizer go into `target`."""
+    """Yield the config and weights of one head, and write the model's other files to `target`."""
     with ExitStack() as stack:
         with _reading(path, "not a .nemo checkpoint"):
             tar = stack.enter_context(tarfile.open(path))
@@ -95,7 +135,7 @@ def opened(path: Path, target: Path, model_type: str) -> Iterator[tuple[dict[str
 
         with _reading(path, _CONFIG):
             nemo = yaml.safe_load(member(_CONFIG))
-            config = translated(nemo, model_type)
+            config = _translated(nemo, model_type)
             location = str(nemo["tokenizer"].get("model_path") or "tokenizer.model")
         name = PurePosixPath(location.removeprefix("nemo:")).name
         with _reading(path, name):
@@ -103,7 +143,7 @@ def opened(path: Path, target: Path, model_type: str) -> Iterator[tuple[dict[str
             config["vocab_size"] = len(tokenizer.of_sentencepiece(model).pieces) + 1
         (target / tokenizer.SENTENCEPIECE).write_bytes(model)
         file = member(_WEIGHTS, np.inf)
-        if isinstance(tar.fileobj, GzipFile):  # Each step back would decompress from the start.
+        if isinstance(tar.fileobj, GzipFile):  # Each backward seek would decompress it again.
             packed, file = file, stack.enter_context(TemporaryFile(dir=target))
             shutil.copyfileobj(packed, file)
         weights = _NemoWeights(path, file)
@@ -114,9 +154,14 @@ def opened(path: Path, target: Path, model_type: str) -> Iterator[tuple[dict[str
         save_features(target, window, filters)
         (target / "config.json").write_text(json.dumps(config))
         yield config, weights
-        for name, original in sorted(weights.unread.items()):
-            if not (name.startswith(_OTHER_HEAD[model_type]) or name.endswith("batches_tracked")):
-                raise ModelError(f"{path}: {original} belongs to a layer that is not supported")
+        _check_all_read(weights, path, model_type)
+
+
+def _check_all_read(weights: _NemoWeights, path: Path, model_type: str) -> None:
+    """A tensor that the conversion did not read belongs to a layer that our graphs lack."""
+    for name, original in sorted(weights.unread.items()):
+        if not (name.startswith(_OTHER_HEAD[model_type]) or name.endswith("batches_tracked")):
+            raise ModelError(f"{path}: {original} belongs to a layer that is not supported")
 
 
 def _check_sizes(weights: Weights, config: dict[str, Any]) -> None:
@@ -148,3 +193,92 @@ def _reading(path: Path, part: str) -> Iterator[None]:
         if isinstance(error, tarfile.ReadError):
             cause = "it is no tar archive, or is cut short"
         raise ModelError(f"{path}: {part}: {' '.join(cause.split())}") from error
+
+
+def _translated(nemo: Mapping[str, Any], model_type: str) -> dict[str, Any]:
+    """NeMo's config as transformers' `config.json`, with the feature settings added.
+
+    `model_type` chooses a hybrid's head. A setting that our graphs do not support raises a
+    `ValueError`.
+    """
+    encoder = _section(nemo, "encoder", _ENCODER, "ConformerEncoder")
+    if unknown := sorted(map(str, encoder.keys() - {*_ENCODER, *_ENCODER_FREE})):
+        raise ValueError(f"encoder.{unknown[0]} is not supported")
+    features = _section(nemo, "preprocessor", _PREPROCESSOR, "AudioToMelSpectrogramPreprocessor")
+    _section(nemo, "tokenizer", _TOKENIZER)
+    floor = features.get("log_zero_guard_value", 2.0**-24)
+    if not (isinstance(floor, int | float) and floor > 0):
+        raise _unsupported("preprocessor.log_zero_guard_value", floor, "a positive number")
+    channels = encoder.get("subsampling_conv_channels", -1)
+    head = _transducer(nemo) if model_type == "parakeet_tdt" else _ctc(nemo)
+    return {
+        "model_type": model_type,
+        "encoder_config": {
+            "hidden_size": encoder["d_model"],
+            "num_hidden_layers": encoder["n_layers"],
+            "num_attention_heads": encoder.get("n_heads", 4),
+            "num_mel_bins": encoder["feat_in"],
+            "subsampling_factor": encoder["subsampling_factor"],
+            "subsampling_conv_channels": encoder["d_model"] if channels == -1 else channels,
+            "scale_input": encoder.get("xscaling", True),
+        },
+        "features": {"preemphasis": float(features.get("preemph", 0.97) or 0), "log_floor": floor},
+        **head,
+    }
+
+
+def _ctc(nemo: Mapping[str, Any]) -> dict[str, Any]:
+    if "joint" in nemo and "aux_ctc" not in nemo:
+        raise ValueError("it is a transducer with no CTC head, and a CTC model is needed here")
+    _section(nemo, "aux_ctc.decoder" if "aux_ctc" in nemo else "decoder", {}, "ConvASRDecoder")
+    return {}
+
+
+def _transducer(nemo: Mapping[str, Any]) -> dict[str, Any]:
+    if "joint" not in nemo:
+        raise ValueError("it has no transducer, and a TDT model is needed here")
+    predictor = _section(nemo, "decoder", _PREDICTOR, "RNNTDecoder")["prednet"]
+    width = predictor["pred_hidden"]
+    _section(nemo, "decoder.prednet", {"rnn_hidden_size": (-1, [-1, width])})
+    _section(nemo, "joint", {}, "RNNTJoint")
+    joint: _Limits = {"activation": (None, ["relu"]), "joint_hidden": (None, [width])}
+    _section(nemo, "joint.jointnet", joint)
+    # NeMo copies the loss's durations over those of the decoding section.
+    durations = (
+        _at(nemo, "loss.tdt_kwargs.durations") if _at(nemo, "loss.loss_name") == "tdt" else []
+    )
+    durations = durations or _at(nemo, "decoding.durations")
+    if not durations:
+        raise ValueError("it is a transducer with no durations (RNN-T); only TDT is supported")
+    if not all(isinstance(frames, int) and frames >= 0 for frames in durations):
+        raise _unsupported("durations", durations, "a list of frame counts")
+    return {
+        "decoder_hidden_size": width,
+        "num_decoder_layers": predictor["pred_rnn_layers"],
+        "durations": durations,
+    }
+
+
+def _section(
+    nemo: Mapping[str, Any], path: str, limits: _Limits, module: str | None = None
+) -> Mapping[str, Any]:
+    section = _at(nemo, path)
+    if not isinstance(section, Mapping):
+        raise ValueError(f"it has no section {path}")
+    target = str(section.get("_target_"))
+    if module and not (target.startswith(_MODULES) and target.endswith(f".{module}")):
+        raise ValueError(f"{path} is a {target}; only {module} is supported")
+    for key, (default, allowed) in limits.items():
+        if (value := section.get(key, default)) not in allowed:
+            raise _unsupported(f"{path}.{key}", value, allowed[-1])
+    return section
+
+
+def _at(config: Any, path: str) -> Any:
+    for key in path.split("."):
+        config = config.get(key) if isinstance(config, Mapping) else None
+    return config
+
+
+def _unsupported(key: str, value: object, supported: object) -> ValueError:
+    return ValueError(f"{key} is {reprlib.repr(value)}; only {supported} is supported")

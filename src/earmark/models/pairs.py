@@ -1,4 +1,4 @@
-"""Naming both models of a system that has two, as `TRANSDUCER+CTC`."""
+"""Parsing `--model TRANSDUCER+CTC`, for the systems that run two models."""
 
 import os
 import re

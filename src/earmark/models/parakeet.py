@@ -23,16 +23,16 @@ from earmark.models.session_pool import SessionPool
 from earmark.models.store import Checkpoint, Recipe, converted
 from earmark.models.tokenizer import Tokenizer, load_tokenizer
 
-_RECIPE_VERSION, _EARLIER_VERSIONS = 4, (3, 2)
+_RECIPE_VERSION = 4
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _WINDOWS_IN_GPU_BATCH = 16
-# Three are decoded in little more than the time of one. More would hold text back for little gain.
+# Greedy decoding of three windows takes little longer than of one. More would delay the text.
 _WINDOWS_DECODED_TOGETHER = 3
 # Batches are padded to a multiple of this many feature frames: cuDNN plans each new shape afresh,
 # and the fused attention kernel takes only lengths that divide by 8 after subsampling.
 _GPU_TIME_STEP = 128
-_SHORTEST = SAMPLE_RATE // 4
-# Quieter speech sinks into the floor under the features' logarithm, so it is raised to this.
+_SHORTEST = SAMPLE_RATE // 4  # Shorter audio is padded with silence.
+# Quieter audio is amplified to this peak, or its log-mel energies would sink below the log floor.
 _QUIETEST_PEAK = 0.1
 
 
@@ -50,7 +50,7 @@ class _Parakeet:
         float32: bool = False,
         amplifies: bool = True,
     ) -> None:
-        """Without `amplifies`, very quiet audio is left as it is."""
+        """`amplifies` raises the level of very quiet audio, which NeMo does not do."""
         check_device(device)
         self._device, self._float32, self._amplifies = device, float32, amplifies
         self.checkpoint = self.default.unless(model)
@@ -59,14 +59,14 @@ class _Parakeet:
         path = self._folder / "encoder.onnx"
         probed = _probed(path, probe) if probe else None
         self.has_probe = probed is not None
-        """False for weights other than those that the probe was fitted to."""
+        """False if no probe was given, or if it was fitted to another encoder."""
         self._encoder = open_graph(path, threads, device, probed)
         self._pool = SessionPool(self._encoder, threads)
         self._batcher = (
             None if device == "cpu" else Batcher(self._encode_batch, _WINDOWS_IN_GPU_BATCH)
         )
         self.windows_at_once = _WINDOWS_IN_GPU_BATCH if self._batcher else self._pool.count
-        """How many calls of `encode` at once keep the device busy."""
+        """How many concurrent calls of `encode` it takes to keep the device busy."""
         with loading(path := self._folder / "config.json"):
             self._config = json.loads(path.read_bytes())
         self._log_mel, size = load_features(self._folder, self._config), self._config["vocab_size"]
@@ -88,13 +88,11 @@ class _Parakeet:
 
         kinds = ("float32", "float32-batched") if float32 else ("int8", "float16")
         name = f"{cls.model_type}-{kinds[batched]}"
-        recipe = Recipe(
-            name, _RECIPE_VERSION, _FILES, convert, _EARLIER_VERSIONS, _inspect, ["*.nemo"]
-        )
+        recipe = Recipe(name, _RECIPE_VERSION, _FILES, convert, fallback_files=["*.nemo"])
         return converted(cls.default.unless(model), recipe)
 
     def encode(self, samples: Samples) -> Floats:
-        """One row a frame, for up to 32 s of audio."""
+        """The encoder's output for up to 32 s of audio, with a row for each frame."""
         return self.encode_and_probe(samples)[0]
 
     def encode_and_probe(self, samples: Samples) -> tuple[Floats, Floats | None]:
@@ -108,7 +106,7 @@ class _Parakeet:
         return frames, probed[0] if probed else None
 
     def _encode_batch(self, windows: Sequence[Floats]) -> list[list[Floats]]:
-        """Each of the graph's outputs, for each window."""
+        """Encode several windows' features as one padded batch. Returns each one's outputs."""
         lengths = np.array([len(features) for features in windows])
         time = -(-lengths.max() // _GPU_TIME_STEP) * _GPU_TIME_STEP
         padded = np.stack([np.pad(each, ((0, time - len(each)), (0, 0))) for each in windows])
@@ -122,13 +120,6 @@ class _Parakeet:
         if not all(np.isfinite(rows).all() for window in encoded for rows in window):
             raise device_error(self._device, f"{self.checkpoint} overflows float16; use device cpu")
         return encoded
-
-
-def _inspect(folder: Path) -> None:
-    from earmark.models.graph import check_tensors  # onnx is slow to import.
-
-    for path in folder.glob("*.onnx"):
-        check_tensors(path)
 
 
 def _step(session: InferenceSession, feed: Mapping[str, NDArray[Any]]) -> list[Floats]:
@@ -162,7 +153,7 @@ class ParakeetCtc(_Parakeet):
 
     @cached_property
     def tokenize(self) -> Tokenize:
-        """Not a method, so that a cache can hold it without keeping the weights in memory."""
+        """Text to token ids. Not a bound method, so caching it does not keep the model alive."""
         return partial(_tokenize, self._tokenizer, self.pieces)
 
 
@@ -186,7 +177,7 @@ class ParakeetTdt(_Parakeet):
         **options: bool,
     ) -> None:
         super().__init__(model, threads, device, probe, **options)
-        # A step is too small to share between threads, or to send to a GPU.
+        # A decoder step is too small to share between threads, or to send to a GPU.
         self._predictor = open_graph(self._folder / "predictor.onnx", threads=1)
         self._joint = open_graph(self._folder / "joint.onnx", threads=1)
         self.durations: Sequence[int] = self._config["durations"]
@@ -196,9 +187,8 @@ class ParakeetTdt(_Parakeet):
         silence = np.zeros((1, self._width), np.float32)
         check_finite(silence, [self.start], self._folder / "predictor.data")
         check_finite(silence, self.join(silence, self.start[None]), self._folder / "joint.data")
-        # In float32 or an earlier recipe, a row would round with its batch, which timing decides.
-        is_exact = not self._float32 and self._folder.name.endswith(f"-{_RECIPE_VERSION}")
-        size = _WINDOWS_DECODED_TOGETHER if is_exact and self.windows_at_once > 1 else 1
+        # In float32 a row's rounding depends on its batch, so the text would depend on timing.
+        size = _WINDOWS_DECODED_TOGETHER if not self._float32 and self.windows_at_once > 1 else 1
         self._gatherer = Gatherer(self._decode_batch, size)
         if size > 1:  # Others keep the encoder busy while a batch is decoded.
             self.windows_at_once += size
@@ -223,7 +213,7 @@ class ParakeetTdt(_Parakeet):
 
 
 class EarlyLayers:
-    """Parakeet TDT's encoder as far as some of its layers, to fit a probe to."""
+    """Parakeet TDT's encoder, run only up to the last of `layers`. For fitting a probe."""
 
     def __init__(self, layers: Sequence[int], model: str | None, threads: int | None) -> None:
         from earmark.models.encoder_graph import EncoderGraph  # onnx is slow to import.
@@ -234,11 +224,11 @@ class EarlyLayers:
         self._config = json.loads(path.with_name("config.json").read_bytes())
         self._log_mel = load_features(path.parent, self._config)
         self.hop: int = HOP * self._config["encoder_config"]["subsampling_factor"]
-        """The samples in a frame."""
+        """Samples per encoder frame."""
         self._encoder = open_graph(path, threads or cores(), changed=graph.cut_after(layers))
 
     def encode(self, samples: Samples) -> Floats:
-        """One row a frame, with the layers' outputs side by side."""
+        """The layers' outputs, concatenated, with a row for each frame."""
         feed = {"features": self._log_mel(_prepared(samples))[None]}
         frames: Floats = _step(self._encoder, feed)[0][0]
         return frames

@@ -1,4 +1,4 @@
-"""From NVIDIA's checkpoints to the graphs that `parakeet.py` runs."""
+"""Converting NVIDIA's Parakeet checkpoints to the ONNX graphs that `parakeet.py` runs."""
 
 import json
 import shutil
@@ -14,7 +14,7 @@ from tokenizers import Tokenizer
 from earmark.errors import ModelError
 from earmark.models import nemo
 from earmark.models.conformer import Conformer
-from earmark.models.graph import Floats, Graph, Weights
+from earmark.models.graph import Floats, Graph, Precision, Weights
 
 _FLOAT, _INT = TensorProto.FLOAT, TensorProto.INT64
 _FIXED_IN_ENCODER = {
@@ -26,21 +26,25 @@ _FIXED_IN_ENCODER = {
 
 
 def convert(source: Path, target: Path, model_type: str, batched: bool, float32: bool) -> None:
-    """`source` is a folder or a `.nemo` file, and `model_type` is `parakeet_tdt` or `parakeet_ctc`.
+    """Write the model's graphs, config and tokenizer into `target`.
 
-    Unless `float32` is asked for, all is int8 but an encoder for padded batches, which is float16.
+    `source` is a folder or a `.nemo` file, and `model_type` is `parakeet_tdt` or `parakeet_ctc`. A
+    `batched` encoder is for a GPU: it takes padded batches and runs in float16. The rest is int8.
+    With `float32`, everything is float32.
     """
+    precision: Precision = "float32" if float32 else "int8"
+    encoder_precision: Precision = "float16" if batched and not float32 else precision
     archive = nemo.archive_in(source)
     opened = (
         nemo.opened(archive, target, model_type) if archive else _opened(source, target, model_type)
     )
     try:
         with opened as (config, weights):
-            encoder = Graph(target / "encoder.onnx", batched and not float32, float32)
+            encoder = Graph(target / "encoder.onnx", encoder_precision)
             _write_encoder(encoder, weights, config, batched)
             if model_type == "parakeet_tdt":
-                _write_predictor(Graph(target / "predictor.onnx", float32=float32), weights, config)
-                _write_joint(Graph(target / "joint.onnx", float32=float32), weights, config)
+                _write_predictor(Graph(target / "predictor.onnx", precision), weights, config)
+                _write_joint(Graph(target / "joint.onnx", precision), weights, config)
     except KeyError as error:
         raise ModelError(f"{archive or source / 'config.json'}: has no {error}") from error
     except (TypeError, ValueError, IndexError, ZeroDivisionError) as error:
@@ -72,7 +76,7 @@ def _checked_config(path: Path, model_type: str) -> dict[str, Any]:
         raise ModelError(f"{path}: the model_type is {found}, not {model_type}")
     is_ctc = model_type == "parakeet_ctc"
     blank = {"pad_token_id" if is_ctc else "blank_token_id": config["vocab_size"] - 1}
-    # The graphs take these for granted, and would give nonsense with any other value.
+    # The graphs hard-code these, so any other value would give nonsense.
     for section, fixed in (
         (config, {"hidden_act": "relu", **blank}),
         (config["encoder_config"], _FIXED_IN_ENCODER),
@@ -95,7 +99,10 @@ def _write_encoder(graph: Graph, weights: Weights, config: dict[str, Any], batch
 
 
 def _write_predictor(graph: Graph, weights: Weights, config: dict[str, Any]) -> None:
-    """One LSTM step for a batch. A state is its output, then each layer's hidden and cell."""
+    """One step of the LSTM prediction network, for a batch.
+
+    A state is one row: the network's output, then each layer's hidden and cell states.
+    """
     op, layers = graph.op, config["num_decoder_layers"]
     _, *memory = graph.split("states", 1 + 2 * layers)
 
@@ -103,7 +110,7 @@ def _write_predictor(graph: Graph, weights: Weights, config: dict[str, Any]) -> 
         name = f"{kind}_l{layer}"
         return weights[f"decoder.lstm.weight_{name}"], weights[f"decoder.lstm.bias_{name}"]
 
-    # A step's time goes in reading weights, so the product with each embedding is made beforehand.
+    # A step is bound by memory bandwidth, so precompute the first layer's product for every token.
     weight, bias = gate_weights("ih", 0)
     table = weights["decoder.embedding.weight"] @ weight.T + bias
     table = table.astype(np.float16) if graph.quantized else table
@@ -123,7 +130,10 @@ def _write_predictor(graph: Graph, weights: Weights, config: dict[str, Any]) -> 
 
 
 def _write_joint(graph: Graph, weights: Weights, config: dict[str, Any]) -> None:
-    """Log-probabilities of tokens and of durations, for rows of frame plus predictor output."""
+    """The joint network: token and duration log-probabilities for each row of `sums`.
+
+    A row is an encoder frame plus a predictor output.
+    """
     logits = graph.row_linear(graph.op("Relu", "sums"), *weights.linear("joint.head"), signed=False)
     sizes = np.array([config["vocab_size"], len(config["durations"])], np.int64)
     tokens, durations = (

@@ -1,4 +1,4 @@
-"""A read-out of an encoder's layers, which runs as a part of its graph."""
+"""A linear probe on the encoder's hidden layers. It gives the speaker embeddings."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,10 +8,10 @@ from earmark.decoding.pieces import Floats
 
 @dataclass(frozen=True, eq=False)
 class Probe:
-    """A linear map from the outputs of some layers, side by side."""
+    """A linear map from the concatenated outputs of `layers`. It runs inside the encoder graph."""
 
     layers: Sequence[int]
     weight: Floats
     bias: Floats
     fingerprint: Floats
-    """That of the encoder which it was fitted to."""
+    """Identifies the encoder that the probe was fitted to. See `EncoderGraph.fingerprint`."""

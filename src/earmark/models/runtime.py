@@ -1,4 +1,4 @@
-"""Opening an ONNX graph on a device."""
+"""Creating onnxruntime sessions, on the CPU or a GPU."""
 
 import os
 import sys
@@ -41,7 +41,10 @@ def check_device(device: str) -> None:
 def open_graph(
     path: Path, threads: int, device: str = "cpu", changed: bytes | None = None
 ) -> onnxruntime.InferenceSession:
-    """`changed` is a graph to run in place of the file's, on the weights beside that file."""
+    """A session for the graph at `path`.
+
+    `changed` is a serialised graph to run instead, which takes its weights from the same folder.
+    """
     options = _options(threads)
     if changed:
         options.add_session_config_entry(_WEIGHTS_FOLDER, str(path.parent))
@@ -65,10 +68,10 @@ def _on_gpu(
         session = onnxruntime.InferenceSession(
             graph,
             options,
-            # By default it times every algorithm, for each new shape.
+            # By default cuDNN benchmarks every algorithm, for each new input shape.
             [(provider, {"cudnn_conv_algo_search": "HEURISTIC"})],
             enable_fallback=0,
-            # In some releases the fused kernel sums squares in float16, which overflows at 256.
+            # In some versions the fused kernel sums squares in float16, which overflows at 256.
             disabled_optimizers=["SkipLayerNormFusion"],
         )
     except Exception as error:

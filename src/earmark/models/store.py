@@ -1,28 +1,34 @@
-"""The cache of converted models. A folder in it is whole, or it is not there."""
+"""Downloading checkpoints, and the cache of converted models.
+
+A model is converted in a temporary folder and then renamed, so the cache never holds half of one.
+"""
 
 import errno
+import hashlib
+import json
 import logging
 import os
 import re
 import shutil
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
 
-from earmark.errors import InputError, ModelError, OutOfMemoryError
-from earmark.files import home
+from earmark.errors import EarmarkError, InputError, ModelError, OutOfMemoryError
+from earmark.files import home, write_atomically
 from earmark.models import manifest
-from earmark.models.local_weights import local_digest
 
 log = logging.getLogger(__name__)
+
+_HASHED = ("*.safetensors", "pytorch_model*.bin", "*config.json", "tokenizer.json", "vocab.json")
 
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """A hub id, at a pinned revision where it is one of ours, or a local folder or file."""
+    """Where weights come from: a Hugging Face id and revision, or a local folder or file."""
 
     location: str
     revision: str | None = None
@@ -36,7 +42,7 @@ class Checkpoint:
         return path if path.is_absolute() and _is_local(self.location) else None
 
     def unless(self, model: str | None) -> "Checkpoint":
-        """This checkpoint, or the one that the user asked for in its place."""
+        """The checkpoint that a `--model` value names, or this one if there is no value."""
         if model is None or model == self.location:
             return self
         if _is_local(model):
@@ -52,54 +58,76 @@ def _is_local(model: str) -> bool:
 
 
 def weights_digest(model: str | None) -> str | None:
-    """What a local folder or file holds now. None for a hub id, which its revision identifies."""
+    """A hash of a local checkpoint's weights, config and tokenizer. None for a hub id.
+
+    A path does not identify a model, since training may overwrite it. The hash is cached, and the
+    files are read again only when their sizes or times change.
+    """
     if model is None or not _is_local(model):
         return None
-    return local_digest(Path(model).resolve(), home() / "digests")
+    source = Path(model).resolve()
+    paths, cached = _hashed_files(source), home() / "digests" / f"{_digest(str(source))}.json"
+    try:
+        state = _digest([_state(path) for path in paths])
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            return str(json.loads(cached.read_bytes())[state])
+        digest = _digest([(path.name, manifest.file_digest(path)) for path in paths])
+    except OSError as error:
+        raise ModelError(f"{error.filename or source}: cannot read: {error.strerror}") from error
+    with suppress(EarmarkError):
+        write_atomically(cached, json.dumps({state: digest}))
+    return digest
+
+
+def _hashed_files(source: Path) -> list[Path]:
+    if source.is_file():
+        return [source]
+    archives = () if (source / "model.safetensors").exists() else ("*.nemo",)
+    return sorted(path for pattern in _HASHED + archives for path in source.glob(pattern))
+
+
+def _state(path: Path) -> tuple[object, ...]:
+    status = path.stat()
+    # With ctime, since a copy such as `cp -p` can keep the size and mtime of what it replaces.
+    return path.name, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """A conversion. Raise its version whenever what it writes changes."""
+    """How to convert a checkpoint. Raise `version` whenever the output changes.
+
+    The version is part of the folder's name, so users then get a new conversion.
+    """
 
     name: str
     version: int
     files: Sequence[str]
-    """Patterns for what to download."""
+    """Glob patterns for the files to download."""
     convert: Callable[[Path, Path], None]
-    """Reads the checkpoint's folder or file, and writes into an empty one."""
-    earlier: Sequence[int] = ()
-    """Versions whose folders still run, the best first."""
-    inspect: Callable[[Path], None] | None = None
-    """Raises if a folder from before manifests is damaged."""
-    otherwise: Sequence[str] = ()
-    """Patterns for what to download from a repository that lacks one of `files`."""
+    """Takes the checkpoint's folder or file, and an empty folder to write the model into."""
+    fallback_files: Sequence[str] = ()
+    """What to download instead if the repository lacks one of `files`."""
 
 
 def converted(checkpoint: Checkpoint, recipe: Recipe) -> Path:
-    """The folder that the recipe made from the checkpoint, made now if need be."""
-    stem = f"{_folder_name(checkpoint)}--{recipe.name}"
-    folder, *older = (home() / "models" / f"{stem}-{n}" for n in (recipe.version, *recipe.earlier))
+    """The cached folder that `recipe` makes from `checkpoint`. It is made on first use."""
+    folder = home() / "models" / f"{_folder_name(checkpoint)}--{recipe.name}-{recipe.version}"
     if not folder.is_dir():
-        usable = next(filter(Path.is_dir, older), None)
-        try:
-            # A machine that has all it needs may be offline, and must not wait for a network.
-            _make(folder, checkpoint, recipe, offline=usable is not None)
-        except ModelError:
-            if usable is None:
-                raise
-            log.info("Using %s. Delete it to have a faster one fetched and made.", usable)
-            folder = usable
-    manifest.check(folder, recipe.inspect)
+        _make(folder, checkpoint, recipe)
+    manifest.check(folder)
     return folder
 
 
-def _make(folder: Path, checkpoint: Checkpoint, recipe: Recipe, offline: bool) -> None:
+def _make(folder: Path, checkpoint: Checkpoint, recipe: Recipe) -> None:
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):
             if not folder.is_dir():
-                source = _fetch(checkpoint, recipe, offline)
+                source = checkpoint.path or _fetch(checkpoint, recipe)
                 log.info("Converting %s; this is done once.", checkpoint.location)
                 with _drafting(folder) as draft:
                     recipe.convert(source, draft)
@@ -111,9 +139,9 @@ def _make(folder: Path, checkpoint: Checkpoint, recipe: Recipe, offline: bool) -
 
 @contextmanager
 def _drafting(folder: Path) -> Iterator[Path]:
-    """An empty folder that becomes `folder` once it is whole and on disk."""
+    """Yield an empty folder. On success, sync it, add a manifest and rename it to `folder`."""
     draft = folder.with_name(f"{folder.name}.part")
-    shutil.rmtree(draft, ignore_errors=True)  # What a killed process left.
+    shutil.rmtree(draft, ignore_errors=True)  # Left by a killed conversion.
     draft.mkdir()
     try:
         yield draft
@@ -133,30 +161,19 @@ def _folder_name(checkpoint: Checkpoint) -> str:
     return re.sub(r"[^\w.-]", "--", f"{checkpoint.location}/{revision}")
 
 
-def _fetch(checkpoint: Checkpoint, recipe: Recipe, offline: bool) -> Path:
-    if checkpoint.path:
-        return checkpoint.path
-    if offline:
-        return _already_fetched(checkpoint, recipe.files)
+def _fetch(checkpoint: Checkpoint, recipe: Recipe) -> Path:
     log.info("Fetching %s.", checkpoint.location)
     folder = download(checkpoint.location, checkpoint.revision, list(recipe.files))
-    if recipe.otherwise and not all((folder / name).exists() for name in recipe.files):
-        return download(checkpoint.location, checkpoint.revision, list(recipe.otherwise))
+    if recipe.fallback_files and not all((folder / name).exists() for name in recipe.files):
+        return download(checkpoint.location, checkpoint.revision, list(recipe.fallback_files))
     return folder
 
 
-def _already_fetched(checkpoint: Checkpoint, files: Sequence[str]) -> Path:
-    from huggingface_hub import try_to_load_from_cache
-
-    repo, revision = checkpoint.location, checkpoint.revision
-    paths = [try_to_load_from_cache(repo, name, revision=revision) for name in files]
-    if not all(isinstance(path, str) for path in paths):
-        raise ModelError(f"{repo}: not in the hub's cache")
-    return Path(str(paths[0])).parent
-
-
 def download(repo: str, revision: str | None, files: list[str], kind: str = "model") -> Path:
-    """The hub cache's folder for a model or a dataset. `files` are patterns for what to fetch."""
+    """Download the files that match the patterns `files`, and return their folder.
+
+    `kind` is `model` or `dataset`.
+    """
     from huggingface_hub import snapshot_download
 
     try:

@@ -13,12 +13,12 @@ SENTENCEPIECE = "tokenizer.model"
 
 class Tokenizer(NamedTuple):
     pieces: Sequence[str]
-    """By token, and without the blank."""
+    """Each token's text, by id. The blank is not among them."""
     encode: Callable[[str], Sequence[int]]
 
 
 def load_tokenizer(folder: Path, size: int) -> Tokenizer:
-    """From a converted model's folder. `size` counts the tokens before the blank."""
+    """Load it from a converted model's folder. `size` is the number of tokens, less the blank."""
     if (path := folder / SENTENCEPIECE).exists():
         with loading(path):
             return of_sentencepiece(path.read_bytes())

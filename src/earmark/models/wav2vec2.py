@@ -60,7 +60,7 @@ class Wav2Vec2:
         return frames
 
     def tokenize(self, text: str) -> tuple[int, ...] | None:
-        """None if the model cannot write some character. The model ends each word with a space."""
+        """Letter ids with a final word delimiter, or None if a character is not in the alphabet."""
         spelled = f"{text} "
         if not text or not set(spelled) <= self._tokens.keys():
             return None

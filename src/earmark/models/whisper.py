@@ -1,4 +1,4 @@
-"""Whisper through faster-whisper, with the encoder's work kept between decodes of a window."""
+"""Whisper through faster-whisper. A window's encoder output is cached for its later decodings."""
 
 import copy
 import hashlib
@@ -30,20 +30,20 @@ _DETECTION = VadOptions(threshold=0.3, min_silence_duration_ms=200, speech_pad_m
 # scaled to the ordinary level. Whisper's is scaled only when it is 40 dB down and would lose words.
 _ORDINARY_LEVEL = 0.5
 _QUIET_LEVEL = 0.01
-# Scripts without spaces are parted here, so that a sentence is not one word.
+# Text in scripts without spaces is split after these, so that a sentence is not one word.
 _WIDE_PUNCTUATION = tuple("。，、！？")
 
 
 @dataclass
 class Encoding:
-    """One window, with the results for it that do not depend on the list."""
+    """One window's audio, and the cached results that do not depend on the term list."""
 
     samples: Samples
     speech: VoiceActivity
     states: dict[bytes, Samples] = field(default_factory=dict)
-    """Encoder outputs by their input's digest. When Whisper stops early it encodes the rest."""
+    """Encoder outputs by a hash of their input. Whisper may need several passes over a window."""
     unprompted: dict[str, list[Word]] = field(default_factory=dict)
-    """By language."""
+    """The words decoded with no prompt, by language."""
     language: tuple[str, float] | None = None
 
 
@@ -99,14 +99,34 @@ class Whisper:
     ) -> list[Word]:
         """Decode as openai-whisper does by default: greedily, then by sampling if that fails.
 
-        Whisper may stop short and go on from its last word, unless that time is `finished`.
+        Whisper may stop before the end of the window, and start another pass from its last word.
+        `finished` takes that word's end time, and returns true if no such pass is needed.
         A word's confidence is its probability without the prompt.
         """
         words: list[Word] = []
+        whisper = self._adapted(encoding, prompt, lambda: bool(words) and finished(words[-1].end))
+        segments, _ = whisper.transcribe(
+            encoding.samples,
+            language,
+            beam_size=1,
+            best_of=1,
+            word_timestamps=True,
+            # `initial_prompt` scrolls out of the history. `hotwords` are given to every pass.
+            **{"initial_prompt" if self._published else "hotwords": prompt or None},
+        )
+        with running(), suppress(_NothingLeftError):
+            for segment in segments:
+                # OpenBench puts a space between all timed pieces.
+                parts = ([each] for each in segment.words) if self._published else [segment.words]
+                words += (word for part in parts for word in _words(part))
+        return words
+
+    def _adapted(self, encoding: Encoding, prompt: str, is_done: Callable[[], bool]) -> Any:
+        """A shallow copy of the model that uses the window's cache, and stops once `is_done()`."""
         history_room = WHISPER_PROMPT_TOKENS - (self.count_tokens(f" {prompt}") if prompt else 0)
 
         def encode(features: Samples) -> Any:
-            if words and finished(words[-1].end):
+            if is_done():
                 raise _NothingLeftError
             return self._state(encoding, features)
 
@@ -119,21 +139,7 @@ class Whisper:
         whisper.encode = encode
         if not self._published:
             whisper.get_prompt = get_prompt
-        segments, _ = whisper.transcribe(
-            encoding.samples,
-            language,
-            beam_size=1,
-            best_of=1,
-            word_timestamps=True,
-            # An initial prompt is only the start of the history. Hotwords open every pass.
-            **{"initial_prompt" if self._published else "hotwords": prompt or None},
-        )
-        with running(), suppress(_NothingLeftError):
-            for segment in segments:
-                # OpenBench puts a space between all timed pieces.
-                parts = ([each] for each in segment.words) if self._published else [segment.words]
-                words += (word for part in parts for word in _words(part))
-        return words
+        return whisper
 
     def _whole(self, encoding: Encoding) -> Any:
         features = self._whisper.feature_extractor(encoding.samples)[:, :-1]
@@ -158,7 +164,7 @@ def _detect_speech(samples: Samples) -> VoiceActivity:
 
 
 def _words(pieces: Iterable[Any]) -> Iterator[Word]:
-    """faster-whisper parts words at inner punctuation too, as in `Phi`, `-4`."""
+    """Join faster-whisper's timed pieces into words. It splits `Phi-4` into `Phi` and `-4`."""
     runs: list[list[Any]] = []
     for piece in pieces:
         if not runs or piece.word[:1].isspace() or runs[-1][-1].word.endswith(_WIDE_PUNCTUATION):

@@ -15,7 +15,7 @@ _FILE = "tokenizer.json"
 
 
 def tokenizer_folder() -> Path:
-    """Every multilingual Whisper splits text in the same way, so one file serves them all."""
+    """Download the tokeniser if need be. All multilingual Whisper models share it."""
 
     def copy(source: Path, target: Path) -> None:
         shutil.copyfile(source / _FILE, target / _FILE)

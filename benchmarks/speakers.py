@@ -17,7 +17,7 @@ from scipy.optimize import linear_sum_assignment
 
 import earmark
 from earmark.audio import SAMPLE_RATE, Recording
-from earmark.lab.fitting.speakers.examples import trimmed
+from earmark.lab.fitting.speakers import trimmed
 from earmark.recognition.options import Options
 
 

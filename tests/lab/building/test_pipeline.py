@@ -13,7 +13,7 @@ from earmark.extraction.names import Name
 from earmark.lab.dataset import open_dataset
 from earmark.lab.dataset.locations import STALE_MARKER
 from earmark.lab.dataset.workspace import Workspace
-from earmark.lab.dataset.workspace.labels import Change
+from earmark.lab.dataset.workspace.labels import ReviewRequest
 from earmark.lab.dataset.workspace.review import Review
 from tests.lab.dataset.tones import (
     ToneModel,
@@ -250,7 +250,7 @@ def test_the_clips_length_can_be_chosen_but_a_reviewed_clip_stays(example, tmp_p
     out = shutil.copytree(example, tmp_path / "set")
     with Workspace.open(out) as workspace:
         clip = next(iter(workspace.clips.values()))
-        Review(workspace).save(clip.key, Change("accepted", clip.text))
+        Review(workspace).save(clip.key, ReviewRequest("accepted", clip.text))
     build(example.parent / "calls", out, clip_seconds=6)
     reviewed, *others = rows(out)
     assert reviewed["duration"] > 14

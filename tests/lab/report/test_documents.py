@@ -5,9 +5,8 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
-from earmark.lab.report.documents import latex, markdown
+from earmark.lab.report.documents import latex, markdown, spreadsheet
 from earmark.lab.report.runs import build_report
-from earmark.lab.report.summaries import spreadsheet
 from tests.lab.report.results import run, write_folder
 
 NAMES = [

@@ -3,8 +3,8 @@ from xml.etree import ElementTree
 import pytest
 
 from earmark.lab.report.drawing import figure_files
+from earmark.lab.report.figures import sweeps
 from earmark.lab.report.runs import build_report
-from earmark.lab.report.sweeps import sweeps
 from tests.lab.report.results import row, run, write_folder
 
 HITS = {"none": 12, "local": 12, "distractors:1000": 3, "distractors:20": 9, "missing:50": 6}

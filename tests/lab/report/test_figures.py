@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from earmark.lab.report.figures import BOTTOM, LEFT, RIGHT, TOP, Axis, Figure, Point
+from earmark.lab.report.figures import BOTTOM, LEFT, RIGHT, TOP, Axis, Point, Scatter
 from earmark.lab.report.intervals import Estimate
 
 rates = st.integers(0, 1000).map(lambda n: n / 1000)
@@ -23,7 +23,7 @@ def test_points_and_curves_lie_inside_the_frame_at_their_values(pairs):
         Axis.around(points, "recall", (LEFT, RIGHT)),
         Axis.around(points, "precision", (BOTTOM, TOP)),
     )
-    figure = Figure(x, y, points)
+    figure = Scatter(x, y, points)
     drawn = [figure.place(point) for point in points]
     for (across, up), pair in zip(drawn, pairs, strict=True):
         assert (value_at(x, across), value_at(y, up)) == pytest.approx(pair, abs=0.001)

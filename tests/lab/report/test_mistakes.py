@@ -1,6 +1,6 @@
 import pytest
 
-from earmark.lab.report.mistakes import Kind, find_mistakes
+from earmark.lab.report.mistakes import MistakeKind, find_mistakes
 from earmark.scoring import Row
 
 SAID = "our next question comes from Dan with Exane so please go ahead"
@@ -18,16 +18,19 @@ def mistakes(hypothesis, text=SAID, baseline=None, had_list=True, error=None):
     ("old", "new", "expected"),
     [
         ("Dan", "Dan", []),
-        ("Dan", "Don", [(Kind.NEAR_MISS, "written as “don”")]),
-        ("Exane", "ex ane", [(Kind.NEAR_MISS, "written as “ex ane”")]),
-        ("Dan", "Philip", [(Kind.OTHER, "written as “philip”")]),
-        ("Dan", "", [(Kind.OTHER, "left out")]),
-        ("so", "Sify", [(Kind.DISTRACTOR, "written for “so”")]),
-        ("so", "so Sify", [(Kind.DISTRACTOR, "written where nothing was said")]),
+        ("Dan", "Don", [(MistakeKind.NEAR_MISS, "written as “don”")]),
+        ("Exane", "ex ane", [(MistakeKind.NEAR_MISS, "written as “ex ane”")]),
+        ("Dan", "Philip", [(MistakeKind.OTHER, "written as “philip”")]),
+        ("Dan", "", [(MistakeKind.OTHER, "left out")]),
+        ("so", "Sify", [(MistakeKind.DISTRACTOR, "written for “so”")]),
+        ("so", "so Sify", [(MistakeKind.DISTRACTOR, "written where nothing was said")]),
         (
             "Dan",
             "Citi",
-            [(Kind.OTHER, "written as “citi”"), (Kind.DISTRACTOR, "written for “dan”")],
+            [
+                (MistakeKind.OTHER, "written as “citi”"),
+                (MistakeKind.DISTRACTOR, "written for “dan”"),
+            ],
         ),
     ],
 )
@@ -49,16 +52,16 @@ def test_errors_on_one_term(old, new, expected):
     ],
 )
 def test_a_derailed_clip_is_one_side_effect_only_if_the_list_did_it(hypothesis, symptom):
-    assert mistakes(hypothesis, baseline=SAID) == [(Kind.SIDE_EFFECT, symptom)]
+    assert mistakes(hypothesis, baseline=SAID) == [(MistakeKind.SIDE_EFFECT, symptom)]
     for blameless in (
         mistakes(hypothesis, baseline=hypothesis),
         mistakes(hypothesis, had_list=False),
     ):
-        assert {kind for kind, _ in blameless} <= {Kind.OTHER}
+        assert {kind for kind, _ in blameless} <= {MistakeKind.OTHER}
 
 
 def test_a_term_written_for_silence_is_a_side_effect():
-    assert mistakes("Sify.", text="") == [(Kind.SIDE_EFFECT, "recites the list")]
+    assert mistakes("Sify.", text="") == [(MistakeKind.SIDE_EFFECT, "recites the list")]
 
 
 def test_a_speaker_may_repeat_themselves():
@@ -66,4 +69,4 @@ def test_a_speaker_may_repeat_themselves():
 
 
 def test_a_failed_clip_is_not_a_side_effect():
-    assert mistakes("", error="timed out") == [(Kind.FAILED, "timed out")]
+    assert mistakes("", error="timed out") == [(MistakeKind.FAILED, "timed out")]

@@ -115,10 +115,18 @@ def test_a_page_written_elsewhere_leaves_the_folder_alone(tmp_path):
 
 def test_the_page_never_overwrites_results(tmp_path):
     rows = write_rows(tmp_path / "rows.jsonl", [row("a", "a")])
-    with pytest.raises(UsageError, match="would overwrite"):
+    with pytest.raises(UsageError, match="--out must end in"):
         write_report([rows], "paper", rows)
     with pytest.raises(UsageError, match="is a file, not a folder"):
         write_report([rows], "paper", f"{rows}/")
+
+
+@pytest.mark.parametrize("name", ["report.pdf", "report"])
+def test_an_unknown_ending_is_refused_with_the_known_ones(tmp_path, name):
+    rows = write_rows(tmp_path / "rows.jsonl", [row("a", "a")])
+    with pytest.raises(UsageError, match=rf"{name}: --out must end in \.html, \.csv, \.md or"):
+        write_report([rows], "paper", tmp_path / name)
+    assert list(tmp_path.iterdir()) == [rows]
 
 
 def test_any_other_folder_is_refused(tmp_path):

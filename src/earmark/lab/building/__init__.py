@@ -1,4 +1,4 @@
-"""The paper's pipeline: recordings and transcripts in, a benchmark out."""
+"""`earmark build`: the paper's pipeline from recordings and transcripts to a benchmark dataset."""
 
 from earmark.lab.building.pipeline import Builder
 

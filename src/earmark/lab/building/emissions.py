@@ -29,7 +29,7 @@ _WINDOW_SECONDS, _MARGIN_SECONDS = 30.0, 1.0
 _LAG_SECONDS = 0.04  # A CTC model emits a token about this long after its sound.
 
 
-class CtcModel(Protocol):
+class Aligner(Protocol):
     checkpoint: Checkpoint
     pieces: Pieces
 
@@ -49,7 +49,7 @@ class Emissions:
     seconds: float
 
 
-def load_aligner(name: AlignerName, model: str | None, threads: int | None) -> CtcModel:
+def load_aligner(name: AlignerName, model: str | None, threads: int | None) -> Aligner:
     if name == "wav2vec2":
         from earmark.models.wav2vec2 import Wav2Vec2
 
@@ -60,7 +60,7 @@ def load_aligner(name: AlignerName, model: str | None, threads: int | None) -> C
 
 
 def compute_emissions(
-    model: CtcModel, recording: Recording, cache: Path, progress: Progress
+    model: Aligner, recording: Recording, cache: Path, progress: Progress
 ) -> Emissions:
     step = model.pieces.frame_seconds
     held = bytearray()  # Grows in place. Concatenating arrays would double the memory.
@@ -83,7 +83,7 @@ def compute_emissions(
     return Emissions(costs, clock, words, np.concatenate(levels), recording.seconds_read)
 
 
-def _costs(model: CtcModel, samples: Samples, cache: Path) -> Costs:
+def _costs(model: Aligner, samples: Samples, cache: Path) -> Costs:
     """Cached by a hash of the checkpoint and the samples, so an entry is never out of date."""
     key = hashlib.sha256(str(model.checkpoint).encode() + samples.tobytes())
     path = cache / f"{key.hexdigest()[:24]}.costs"

@@ -1,4 +1,4 @@
-"""The stages in order, for each call of a folder."""
+"""Building a dataset: for each call, find its terms, align it, cut clips and check them."""
 
 import hashlib
 import logging
@@ -18,10 +18,9 @@ from earmark.extraction.llm import LlmExtractor
 from earmark.extraction.names import Extractor
 from earmark.extraction.speech import Speech
 from earmark.files import write_atomically
-from earmark.lab.building.checking import Reference, checked_clip
-from earmark.lab.building.cutting import cut
-from earmark.lab.building.emissions import CtcModel, Progress, compute_emissions
-from earmark.lab.building.sources import Source, find_sources
+from earmark.lab.building.cutting import Reference, checked_clip, cut
+from earmark.lab.building.emissions import Aligner, Progress, compute_emissions
+from earmark.lab.building.sources import CallFiles, find_sources
 from earmark.lab.building.timing import TimedWord, time_words
 from earmark.lab.dataset.clip_audio import AudioSpan, decode, sha256_of
 from earmark.lab.dataset.provenance import PAPER_CLIP_SECONDS, Provenance
@@ -32,8 +31,8 @@ from earmark.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
 
-_LEAST_FOUND = 0.25
-# Seconds. Each edge may move a second to reach a pause, and the review takes 20 kB of text.
+_LEAST_FOUND = 0.25  # With a smaller share of its words aligned, it is the wrong transcript.
+# Seconds. Each edge may move a second to reach a pause, and the review page accepts 20 kB of text.
 _SHORTEST_CLIP, _LONGEST_CLIP = 3, 600
 _DEVELOPMENT_SHARE = 9 / 55  # The paper's. A set needs four calls before one goes to dev.
 
@@ -41,7 +40,7 @@ _DEVELOPMENT_SHARE = 9 / 55  # The paper's. A set needs four calls before one go
 @dataclass
 class Builder:
     extract: Extractor
-    load_model: Callable[[], CtcModel]
+    load_model: Callable[[], Aligner]
     progress: Callable[[str], AbstractContextManager[Progress]]
     report: Callable[[InputError], None]
     """Called with the error of each call that fails. The others are still built."""
@@ -78,10 +77,10 @@ class Builder:
             return workspace.summary(), not problems
 
     @cached_property
-    def _model(self) -> CtcModel:
+    def _model(self) -> Aligner:
         return self.load_model()
 
-    def _provenance(self, sources: Sequence[Source]) -> Provenance:
+    def _provenance(self, sources: Sequence[CallFiles]) -> Provenance:
         listed = sum(source.terms is not None for source in sources)
         extractor = llm_model = None
         if listed < len(sources):
@@ -95,7 +94,7 @@ class Builder:
             clip_seconds=self.clip_seconds,
         )
 
-    def _call(self, source: Source, workspace: Workspace) -> BuiltCall:
+    def _call(self, source: CallFiles, workspace: Workspace) -> BuiltCall:
         speech = read_transcript(source.transcript)
         terms = _call_terms(source, speech, self.extract)
         call = BuiltCall(source.name, sha256_of(source.recording)[:16], terms)
@@ -129,7 +128,7 @@ class Builder:
         return call
 
 
-def _call_terms(source: Source, speech: Speech, extract: Extractor) -> list[str]:
+def _call_terms(source: CallFiles, speech: Speech, extract: Extractor) -> list[str]:
     """The global list: the call's own file, or else extracted names with people split in parts."""
     if source.terms is None:
         names = clean(extract(speech.labelled_text), speech.labelled_text)
@@ -140,7 +139,7 @@ def _call_terms(source: Source, speech: Speech, extract: Extractor) -> list[str]
     return [term.text for term in listed]
 
 
-def _reference(words: list[TimedWord], speech: Speech, source: Source) -> Reference:
+def _reference(words: list[TimedWord], speech: Speech, source: CallFiles) -> Reference:
     """Drop the passages that were never said. Fails if the transcript is of another recording."""
     share = sum(word.status == "aligned" for word in words) / len(words)
     if share < _LEAST_FOUND:

@@ -16,14 +16,14 @@ _TRANSCRIPTS = (".nlp", ".txt", ".srt", ".vtt")  # In order of preference.
 
 
 @dataclass(frozen=True)
-class Source:
+class CallFiles:
     name: str
     recording: Path
     transcript: Path
     terms: Path | None
 
 
-def find_sources(folder: Path) -> tuple[list[Source], list[InputError]]:
+def find_sources(folder: Path) -> tuple[list[CallFiles], list[InputError]]:
     """The calls in order of name, and an error for each recording that cannot be used."""
     try:
         paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
@@ -47,7 +47,7 @@ def find_sources(folder: Path) -> tuple[list[Source], list[InputError]]:
     return sources, problems
 
 
-def _source(paths: list[Path]) -> Source:
+def _source(paths: list[Path]) -> CallFiles:
     recording, *others = (path for path in paths if _ending(path) in SUFFIXES)
     if others:
         raise InputError(f"{recording}: {others[0].name} has the same name; rename or move one")
@@ -57,7 +57,7 @@ def _source(paths: list[Path]) -> Source:
     for unused in transcripts[1:]:
         log.warning("%s: not used, since there is %s", unused, transcripts[0].name)
     terms = next((path for path in paths if _ending(path) == _LIST), None)
-    return Source(_name(recording.stem), recording, transcripts[0], terms)
+    return CallFiles(_name(recording.stem), recording, transcripts[0], terms)
 
 
 def _ending(path: Path) -> str:
@@ -65,6 +65,6 @@ def _ending(path: Path) -> str:
 
 
 def _name(stem: str) -> str:
-    """Normalise a call's name across file systems. `_chunk` would end it early in a `file_id`."""
+    """A call's name, the same on any file system. In a `file_id`, `_chunk` marks its end."""
     text = unicodedata.normalize("NFC", stem).encode(errors="backslashreplace").decode()
     return text.replace("_chunk", "-chunk")

@@ -1,4 +1,4 @@
-"""Force-align: a time for each word of a transcript."""
+"""Timing each word of a transcript by forced alignment."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from earmark.lab.building.alignment import Placement, align
-from earmark.lab.building.emissions import CtcModel, Emissions
+from earmark.lab.building.emissions import Aligner, Emissions
 from earmark.language.english.readings import readings
 from earmark.language.text import letters
 from earmark.scoring.anchors import anchors
@@ -33,7 +33,7 @@ class TimedWord:
     speech there, `deleted` if not, and `unspoken` if it is in a passage too long to fit."""
 
 
-def time_words(words: Sequence[str], emissions: Emissions, model: CtcModel) -> list[TimedWord]:
+def time_words(words: Sequence[str], emissions: Emissions, model: Aligner) -> list[TimedWord]:
     tokenize = cache(model.tokenize)
     phrases = [[each for each in own if tokenize(each)] for own in readings(words)]
     tokens = [[tokenize(each) or () for each in own] for own in phrases]
@@ -65,6 +65,7 @@ def _cuts(words: Sequence[str], emissions: Emissions) -> list[tuple[int, int]]:
 
 
 def _interpolated(words: list[TimedWord], emissions: Emissions) -> Iterator[TimedWord]:
+    """Give the words that were not aligned times between their aligned neighbours."""
     middles = np.array([(word.start + word.end) / 2 for word in emissions.hypothesis])
     done = 0
     for aligned, group in groupby(words, lambda word: word.status == "aligned"):

@@ -1,4 +1,4 @@
-"""Where a clip's audio is, and reading many such stretches without holding them all."""
+"""Decoding and hashing clips' audio, which may be stretches of longer recordings."""
 
 import hashlib
 import io
@@ -71,7 +71,7 @@ class _ForwardReader:
         recording = as_one(Recording(file, name=self._name), "give each channel a file of its own")
         self._blocks = recording.blocks()
         self._held: Samples = np.empty(0, np.float32)
-        self._start = 0  # Of the held samples, within the recording.
+        self._start = 0  # Where `_held` starts in the recording, in samples.
 
     def can_reach(self, span: AudioSpan) -> bool:
         return span.source == self._source and self._start <= round(span.offset * SAMPLE_RATE)

@@ -1,4 +1,4 @@
-"""How a set was built. It is stored in each Parquet file, so that it goes wherever that does."""
+"""How a dataset was built. Each Parquet file holds this in its metadata, so copies keep it."""
 
 from collections.abc import Iterator
 
@@ -11,12 +11,12 @@ PAPER_CLIP_SECONDS = 15.0
 class Provenance(BaseModel, frozen=True):
     aligner: str
     extractor: str | None = None
-    """`None` if no call needed one, or if the build did not record it."""
+    """What found the terms. `None` if every call had its own list, or if it is not recorded."""
     llm_model: str | None = None
     calls_with_own_terms: int = 0
     clip_seconds: float = PAPER_CLIP_SECONDS
     source_seconds: float | None = Field(default=None, ge=0, allow_inf_nan=False)
-    """The length of the whole calls in one split."""
+    """The total length of the calls that this split's clips were cut from."""
 
     def describe(self) -> str:
         return "; ".join(self._parts())

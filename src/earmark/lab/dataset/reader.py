@@ -1,22 +1,36 @@
-"""One split of a dataset, wherever it is and in whichever format."""
+"""Reading one split of a dataset, from Parquet files or from a NeMo-style manifest."""
 
+import logging
+import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
-from pathlib import Path
-from typing import TypeVar
+from pathlib import Path, PurePosixPath
+from typing import Any, TypeVar
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from pydantic import ValidationError
 
 import earmark.lab.dataset.locations as locations
 from earmark.audio import Samples
 from earmark.errors import InputError
+from earmark.jsonl import Record, read_records
 from earmark.lab.dataset.clip_audio import AudioSpan, decode, digests, sha256_of
 from earmark.lab.dataset.clips import Clip, read_clips
-from earmark.lab.dataset.manifest import read_manifest
-from earmark.lab.dataset.parquet import read_audio, read_labels, read_provenance
-from earmark.lab.dataset.provenance import Provenance
+from earmark.lab.dataset.provenance import METADATA_KEY, Provenance
+
+log = logging.getLogger(__name__)
 
 _T = TypeVar("_T")
+
+# Other Parquet columns are ignored. A clip is all of its `audio`, whatever `audio_start`,
+# `audio_end` and `duration` say, and rows with `is_flagged` count like any other.
+_LABELS = ("id", "file_id", "text", "transcript", "dictionary", "keywords")
+
+_PATH_KEYS = ("audio_filepath", "audio_path", "audio")
 
 
 @dataclass(frozen=True)
@@ -81,20 +95,20 @@ def open_dataset(given: str | Path, split: str = "test") -> Dataset:
     recordings: list[str] = []
     provenance = None
     if first.suffix.lower() in locations.MANIFEST_SUFFIXES:
-        records, listed, recordings = read_manifest(first)
+        records, listed, recordings = _read_manifest(first)
         in_order = sorted(enumerate(listed), key=lambda pair: (pair[1].source, pair[1].offset))
 
         def spans() -> Iterable[tuple[int, AudioSpan]]:
             return in_order
 
     elif first.suffix.lower() in (".parquet", ".pq", ""):
-        records = [record for file in location.files for record in read_labels(file)]
-        provenance = read_provenance(first)
+        records = [record for file in location.files for record in _read_labels(file)]
+        provenance = _read_provenance(first)
         # Follow no paths in a hub dataset: they could send local files to a hosted system.
         local = location.revision is None
 
         def spans() -> Iterable[tuple[int, AudioSpan]]:
-            shards = (read_audio(file, follow_paths=local) for file in location.files)
+            shards = (_read_audio(file, follow_paths=local) for file in location.files)
             return enumerate(chain.from_iterable(shards))
 
     else:
@@ -102,3 +116,110 @@ def open_dataset(given: str | Path, split: str = "test") -> Dataset:
     if not records:
         raise InputError(f"{given}: no clips")
     return Dataset(location, read_clips(records, str(given), recordings), spans, provenance)
+
+
+def _read_labels(path: Path) -> list[Record]:
+    """The rows of a Parquet file, without their audio."""
+    with _open_parquet(path) as (file, columns):
+        if "audio" not in columns or not {"text", "transcript"} & columns.keys():
+            has = ", ".join(columns.values())
+            raise InputError(f"{path}: needs the columns audio and text; it has: {has}")
+        labels = {key: columns[key] for key in _LABELS if key in columns}
+        rows = file.read(list(labels.values())).to_pylist()
+    return [
+        Record(f"{path}, row {number}", {key: row[column] for key, column in labels.items()})
+        for number, row in enumerate(rows)
+    ]
+
+
+def _read_provenance(path: Path) -> Provenance | None:
+    with _open_parquet(path) as (file, _):
+        stored = (file.schema_arrow.metadata or {}).get(METADATA_KEY.encode())
+    try:
+        return Provenance.model_validate_json(stored) if stored else None
+    except ValidationError:
+        log.warning("%s: its record of how it was built cannot be read", path)
+        return None
+
+
+def _read_audio(path: Path, *, follow_paths: bool) -> Iterator[AudioSpan]:
+    """Each row's audio. A row with none gives empty bytes, so that only that clip fails."""
+    with _open_parquet(path) as (file, columns):
+        for batch in file.iter_batches(16, columns=[columns["audio"]], use_threads=False):
+            for audio in batch.column(0).to_pylist():
+                match audio:
+                    case bytes(content) | {"bytes": bytes(content)} if content:
+                        yield AudioSpan(content)
+                    case str(name) | {"path": str(name)} if follow_paths and "\0" not in name:
+                        yield AudioSpan(_find_audio(name.replace("\\", "/"), path.parent))
+                    case _:
+                        yield AudioSpan(b"")
+
+
+@contextmanager
+def _open_parquet(path: Path) -> Iterator[tuple[Any, dict[str, str]]]:
+    """The file, and its columns by their trimmed, lower-case names."""
+    try:
+        # Without a buffer, a whole row group's audio is read at once.
+        with pq.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False) as file:
+            names = file.schema_arrow.names
+            columns = {name.strip().lower(): name for name in names}
+            if len(columns) < len(names):
+                raise InputError(f"{path}: two column names differ only in case or spacing")
+            yield file, columns
+    except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"{path}: not a readable Parquet file: {cause}") from error
+
+
+def _read_manifest(path: Path) -> tuple[list[Record], list[AudioSpan], list[str]]:
+    """A NeMo-style manifest's rows, each row's audio, and the name of each row's recording."""
+    records = list(read_records(path))
+    names = [_audio_name(record) for record in records]
+    # Use `duration` only for recordings that have an `offset`. Otherwise it is rounded, and
+    # cutting to it would lose speech.
+    cut = {
+        name
+        for name, record in zip(names, records, strict=True)
+        if _seconds(record, "offset") is not None
+    }
+    spans = []
+    for name, record in zip(names, records, strict=True):
+        span = AudioSpan(_find_audio(name, path.parent))
+        if name in cut:
+            # NeMo writes a duration of 0 for "to the end".
+            offset, duration = _seconds(record, "offset"), _seconds(record, "duration")
+            span = AudioSpan(span.source, offset or 0.0, duration or None)
+        spans.append(span)
+    paths = map(PurePosixPath, names)
+    return records, spans, [str(path).removesuffix(path.suffix) for path in paths]
+
+
+def _find_audio(name: str, folder: Path) -> Path:
+    """Look in `folder` first and then, as NeMo does, in the current folder."""
+    beside, here = folder / name, Path(name)
+    try:
+        return here if not beside.exists() and here.exists() else beside
+    except OSError:  # Reading it will say why, and fail only its own clip.
+        return beside
+
+
+def _audio_name(record: Record) -> str:
+    key = next((key for key in _PATH_KEYS if record.fields.get(key) is not None), _PATH_KEYS[0])
+    name = record.text(key).strip().replace("\\", "/")
+    if not name or "\0" in name:
+        raise record.error(f"{key!r} must be the path of a recording")
+    return name
+
+
+def _seconds(record: Record, key: str) -> float | None:
+    value = record.fields.get(key)
+    if value is None or value == "":
+        return None
+    try:
+        seconds = float(str(value))
+    except ValueError:
+        seconds = math.nan
+    if not 0 <= seconds < 1e9:
+        raise record.error(f"{key!r} must be a number of seconds, such as 12.5, not {value!r:.40}")
+    return seconds

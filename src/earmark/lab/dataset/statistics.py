@@ -1,4 +1,4 @@
-"""The paper's Table 2, for any clips."""
+"""Counts of clips, keywords and calls, as in the paper's Table 2."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ class Statistics:
     unique_keywords: int
     calls: int
     source_hours: float | None
-    """Of the whole calls. Only a built set records it."""
+    """The length of the uncut calls. Only `earmark build` records it."""
 
     @classmethod
     def of(cls, clips: Collection[tuple[str, str, Sequence[str]]], seconds: float | None) -> Self:

@@ -1,4 +1,4 @@
-"""Fit the decision's network, and score it on speakers and words that it was not fitted to.
+"""Fit the network that accepts or rejects each candidate correction, and cross-validate it.
 
     python -m earmark.lab.fitting DATA --out src/earmark/biasing/search/weights.json
 
@@ -11,12 +11,11 @@ import json
 from pathlib import Path
 
 from earmark.files import write_atomically
-from earmark.lab.fitting.examples import SETS, trials
-from earmark.lab.fitting.training import fit
-from earmark.lab.fitting.validation import held_out_odds, report
+from earmark.lab.fitting.examples import SETS, examples
+from earmark.lab.fitting.training import fit, held_out_odds, report
 from earmark.recognition.models import DualModel
 
-# The trade between finds and harm is shown at these too.
+# Results are also printed at these values of the `strength` setting.
 OTHER_STRENGTHS = (0.7, 1.5)
 
 
@@ -26,10 +25,10 @@ def main() -> None:
     parser.add_argument("--out", type=Path, required=True)
     arguments = parser.parse_args()
     model = DualModel(None, None, "cpu")
-    found = [trial for name in SETS for trial in trials(model, arguments.data, name)]
+    found = [example for name in SETS for example in examples(model, arguments.data, name)]
     stored: dict[str, object] = {"format": 2}
     for name, with_ctc in (("tdt", False), ("with_ctc", True)):
-        usable = [trial for trial in found if trial.set != "languages" or not with_ctc]
+        usable = [example for example in found if example.set != "languages" or not with_ctc]
         odds = held_out_odds(usable, with_ctc)
         for strength in (1.0, *OTHER_STRENGTHS):
             print(f"\n{name}, strength {strength}", *report(usable, odds, strength), sep="\n")

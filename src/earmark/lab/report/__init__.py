@@ -1,4 +1,4 @@
-"""Saved results in, tables, figures and a page out. No model is loaded."""
+"""Tables, figures and an HTML page from saved benchmark results. No model is loaded."""
 
 from earmark.lab.report.outputs import check_figures_folder, report_folder, write_report
 

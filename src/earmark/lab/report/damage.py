@@ -18,14 +18,16 @@ State = Literal["right", "wrong", "broken", "fixed", "added"]
 class MarkedWord(NamedTuple):
     text: str
     state: State
-    """`wrong` is wrong with no list too."""
+    """`wrong` means wrong both with and without the list."""
     is_dropped: bool = False
-    """If so, `text` is the reference's word."""
+    """The hypothesis lacks this word, so `text` comes from the reference."""
 
 
 class Damage(NamedTuple):
+    """Counts of the words that a list changed."""
+
     words: int = 0
-    """In the reference."""
+    """The length of the reference."""
     broken: int = 0
     """Right with no list, and wrong with one."""
     fixed: int = 0
@@ -51,7 +53,10 @@ def total(damages: Iterable[Damage]) -> Damage:
 def compare(
     reference: str, plain: str, listed: str, terms: tuple[str, ...], rules: RuleName
 ) -> ClipChange:
-    """Words are those that WER counts, so a number or a filler written otherwise is no damage."""
+    """Compare the hypotheses made with no list (`plain`) and with one (`listed`).
+
+    Words are normalised as for WER, so another way of writing a number or a filler is no damage.
+    """
     split = rules_named(rules, "whisper").wer_words
     said = split(reference)
     before, after = _aligned(said, split(plain)), _aligned(said, split(listed))

@@ -1,14 +1,23 @@
-"""The report as text: for a terminal, in Markdown and in LaTeX. Names stay text in each."""
+"""The report as text: for a terminal, Markdown, LaTeX, CSV and JSON. Each escapes users' names."""
 
+import csv
+import io
+import json
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 
-from earmark.lab.report.runs import Report
-from earmark.lab.report.tables import Table, further_tables, remarks, results
+from earmark.files import spreadsheet_text
+from earmark.lab.report.damage import Damage
+from earmark.lab.report.intervals import RATES
+from earmark.lab.report.published import CREDIT, PUBLISHED
+from earmark.lab.report.runs import Report, Run
+from earmark.lab.report.tables import ReportTable, further_tables, remarks, results
+from earmark.scoring import describe_scoring
 
 TITLE = "Earmark report"
 
-# Also what GitHub makes a link, an emoji or mathematics of.
+# Markdown's own syntax, and what GitHub turns into a link, an emoji or mathematics.
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>|&~$#!@]|:(?=//|\w+:)|(?<=www)\.")
 _MARKDOWN_LIST_MARK = re.compile(r"^(\d*)([-+.)])(?=\s|$)")
 _LATEX = str.maketrans(
@@ -28,6 +37,9 @@ _LATEX = str.maketrans(
 )
 _LATEX_LIGATURE = re.compile(r"([-',])(?=\1)")
 _LATEX_RULES = ("toprule", "midrule", "bottomrule")
+
+
+CSV_START = '"system","context","data"'
 
 
 def printable(text: str) -> str:
@@ -73,7 +85,7 @@ def latex(report: Report) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _latex_table(table: Table) -> Iterator[str]:
+def _latex_table(table: ReportTable) -> Iterator[str]:
     header = [_latex(label) for label in table.labels]
     yield from (r"\begin{table*}", r"\centering\footnotesize\setlength{\tabcolsep}{2.5pt}")
     yield rf"\caption{{{_latex(f'{table.title}. {table.note}'.strip())}}}\smallskip"
@@ -89,7 +101,7 @@ def _latex_table(table: Table) -> Iterator[str]:
     yield from (r"\bottomrule", r"\end{tabular}", r"\end{table*}")
 
 
-def _aligned(table: Table) -> list[str]:
+def _aligned(table: ReportTable) -> list[str]:
     rows: Sequence[Sequence[str]] = [[*map(printable, row)] for row in (table.header, *table.rows)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return [
@@ -107,3 +119,63 @@ def _markdown(text: str) -> str:
 
 def _latex(text: str) -> str:
     return _LATEX_LIGATURE.sub(r"\1{}", printable(text).translate(_LATEX))
+
+
+def summary(report: Report) -> str:
+    """`summary.json`, for a report on a single bench folder."""
+    [statistics] = report.statistics.values()
+    content = {
+        "format": 1,
+        **describe_scoring(report.rules),
+        "data": report.runs[0].source.about.data.model_dump(),
+        "statistics": asdict(statistics),
+        "runs": [_run(report, run) for run in report.runs],
+        "differences": report.differences,
+        "cautions": list(report.cautions()),
+    }
+    return json.dumps(content, indent=2) + "\n"
+
+
+def spreadsheet(report: Report) -> str:
+    """A row for each run. Text is quoted and numbers are not."""
+    rows, file = list(_rows(report)), io.StringIO()
+    writer = csv.DictWriter(file, list(rows[0]), quoting=csv.QUOTE_NONNUMERIC)
+    writer.writeheader()
+    for row in rows:
+        writer.writerow(
+            {k: spreadsheet_text(v) if isinstance(v, str) else v for k, v in row.items()}
+        )
+    return file.getvalue()
+
+
+def _run(report: Report, run: Run) -> dict[str, object]:
+    harm = report.harm(run)
+    return {
+        "system": run.system,
+        "context": run.context,
+        "clips": len(run.results),
+        "failed": run.failed,
+        **run.score.to_dict(),
+        "harm": harm.value,
+        "intervals": {rate: each.interval for rate, each in {**run.rates, "harm": harm}.items()},
+        "damage": report.damage(run)._asdict() if run in report.changes else None,
+    }
+
+
+def _rows(report: Report) -> Iterator[dict[str, object]]:
+    cautions = " ".join(report.cautions())
+    for run in report.runs:
+        row: dict[str, object] = {"system": run.system, "context": run.context, "data": run.data}
+        row |= {"rules": report.rules, "clips": len(run.results), "failed": run.failed}
+        for rate, each in {**run.rates, "harm": report.harm(run)}.items():
+            low, high = each.interval or (None, None)
+            row |= {rate: each.value, f"{rate}_low": low, f"{rate}_high": high}
+        row |= run.score.to_dict()
+        damage = report.damage(run) if run in report.changes else None
+        row |= {name: damage and getattr(damage, name) for name in Damage._fields[1:]}
+        row |= {f"data_{k}": v for k, v in asdict(report.statistics[run.data]).items()}
+        yield row | {"differences": " ".join(report.differences[run.system]), "cautions": cautions}
+    for theirs in PUBLISHED if report.comparable_with_published else ():
+        names = {"system": f"{theirs.system} (published)", "context": theirs.context}
+        rates = {rate: getattr(theirs, rate) for rate in RATES}
+        yield {**names, "rules": report.rules, **rates, "cautions": CREDIT}

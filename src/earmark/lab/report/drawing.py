@@ -13,11 +13,10 @@ import earmark.lab.report.tables as tables
 from earmark.lab.bench.contexts import kind_of
 from earmark.lab.report.documents import printable
 from earmark.lab.report.evidence import findings, page_data
-from earmark.lab.report.figures import Figure, figure
+from earmark.lab.report.figures import Scatter, figure, sweeps
 from earmark.lab.report.intervals import FEW_CALLS, RESAMPLES
-from earmark.lab.report.mistakes import Kind
+from earmark.lab.report.mistakes import MistakeKind
 from earmark.lab.report.runs import Report
-from earmark.lab.report.sweeps import sweeps
 from earmark.scoring import describe_scoring
 from earmark.scoring.counts import fraction, percent
 
@@ -25,7 +24,7 @@ _PALETTE = (
     *("#2a6fdb", "#e2711d", "#14996b", "#c2408f", "#8257d6"),
     *("#b8960c", "#17a2bd", "#d63b3b", "#6f9422", "#99684a"),
 )
-# In pixels. A letter's is a generous mean, since the font is the reader's.
+# In pixels. `_LETTER` is a generous mean character width, since we do not know the viewer's font.
 _FIGURE_WIDTH, _FIGURE_HEIGHT, _PANEL_WIDTH, _PANEL_HEIGHT = 554, 392, 370, 292
 _LETTER, _LINE, _INDENT, _KEY_MARK = 6.8, 18, 20, 36
 
@@ -56,7 +55,7 @@ def page(report: Report) -> str:
         between_systems=report.between_systems(),
         with_and_without_list=report.with_and_without_list(),
         published=published if report.comparable_with_published else None,
-        kinds=list(Kind),
+        kinds=list(MistakeKind),
         found=found,
         data=page_data(report, found),
     )
@@ -85,7 +84,7 @@ def figure_files(report: Report) -> Iterator[tuple[str, str | None]]:
         yield sweep.kind, svg
 
 
-def _papers_figures(report: Report) -> dict[str, Figure | None]:
+def _papers_figures(report: Report) -> dict[str, Scatter | None]:
     return {
         "f-against-wer": figure(report, "wer", "f"),
         "precision-against-recall": figure(report, "recall", "precision"),
@@ -96,13 +95,13 @@ def _colours(report: Report) -> dict[str, str]:
     return dict(zip(report.systems, cycle(_PALETTE)))
 
 
-def _marks(figures: Iterable[Figure | None]) -> list[str]:
+def _marks(figures: Iterable[Scatter | None]) -> list[str]:
     points = (point for each in figures if each for point in each.points)
     return list(dict.fromkeys(kind_of(point.context) for point in points))
 
 
 def _svg(report: Report, legend: list[list[_Key]], width: int, top: int, **drawn: object) -> str:
-    """The legend is set in lines under the figure, and the name of the data under that."""
+    """A figure as a standalone SVG, with its legend under it and then a caption."""
     clips = max(len(run.results) for run in report.runs)
     caption = f"{report.data}, {clips:,} clips, {report.rules} rules."
     caption += " Whiskers are 95% intervals." * report.has_intervals

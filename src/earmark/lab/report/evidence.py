@@ -1,4 +1,4 @@
-"""What the page's script lists and filters: terms, mistakes, changes, and the clips they are in."""
+"""The data embedded in the report's page: terms, mistakes, changed words, and clips' audio."""
 
 import base64
 import logging
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from earmark.files import read_bytes
 from earmark.lab.report.damage import MarkedWord
-from earmark.lab.report.mistakes import Kind, Mistake, find_mistakes
+from earmark.lab.report.mistakes import Mistake, MistakeKind, find_mistakes
 from earmark.lab.report.runs import ClipKey, Report, Run, clip_key
 from earmark.scoring import Row
 from earmark.scoring.normalize import fold
@@ -35,7 +35,7 @@ class Findings:
     run: Run
     mistakes: Sequence[tuple[Row, Mistake]]
 
-    def count(self, kind: Kind) -> int:
+    def count(self, kind: MistakeKind) -> int:
         return sum(mistake.kind == kind for _, mistake in self.mistakes)
 
     def fixed_from(self, baseline: "Findings") -> int:
@@ -43,7 +43,7 @@ class Findings:
         near = Counter(
             (clip_key(row), fold(mistake.terms[0]))
             for row, mistake in baseline.mistakes
-            if mistake.kind == Kind.NEAR_MISS
+            if mistake.kind == MistakeKind.NEAR_MISS
         )
         return (near & (_hits(self.run) - _hits(baseline.run))).total()
 

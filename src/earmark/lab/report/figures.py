@@ -1,9 +1,14 @@
-"""The geometry of the paper's two figures, in the pixels of their SVG."""
+"""Geometry of the report's figures, in SVG pixels.
+
+There are the paper's two scatter plots, and sweeps over the number of distractors in the list and
+over the share of spoken terms left out of it.
+"""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from earmark.lab.bench.contexts import amount_of, kind_of
 from earmark.lab.report.intervals import RATES, Estimate
 from earmark.lab.report.published import LETTERS, PUBLISHED
 from earmark.lab.report.runs import Report, has_list
@@ -14,6 +19,20 @@ _MOST_TICKS = 7
 _CURVE_POINTS = 32
 
 Segment = tuple[float, float, float, float]
+
+_PANEL_LEFT, _PANEL_RIGHT, _PANEL_TOP, _PANEL_BOTTOM = 58, 346, 16, 246
+_PANEL_RATES = {
+    "precision": "Keyword precision",
+    "recall": "Keyword recall",
+    "harm": "Harm: words broken per 1,000",
+}
+# For each kind of context: the label of the x axis, and the paper's context that serves as x = 0.
+_SWEPT_CONTEXTS = {
+    "distractors": ("Distractors in the list", "local"),
+    "missing": ("Spoken terms left out, %", "global"),
+}
+# Pixels: from the frame to the outer ticks, between systems at one tick, and between labels.
+_MARGIN, _DODGE, _LABEL_WIDTH = 22, 4, 38
 
 
 @dataclass(frozen=True)
@@ -29,7 +48,7 @@ class Point:
 
     @property
     def amount(self) -> str:
-        """The context's N or P, if it has one."""
+        """The number in a context such as `distractors:100`, or an empty string."""
         return self.context.partition(":")[2]
 
 
@@ -67,7 +86,7 @@ class Axis:
 
 
 @dataclass(frozen=True)
-class Figure:
+class Scatter:
     x: Axis
     y: Axis
     points: Sequence[Point]
@@ -84,9 +103,9 @@ class Figure:
             yield x, self.y.at(up[0]), x, self.y.at(up[1])
 
     def arrows(self, point: Point) -> Iterator[tuple[float, ...]]:
-        """From the same system with no list to `point`, stopping short of both marks.
+        """The arrow to `point` from the same system's point with no list, if there is room.
 
-        Each is its start, its angle in degrees and its length.
+        It is (x, y, angle in degrees, length), and stops short of both marks.
         """
         if not has_list(point.context):
             return
@@ -118,8 +137,8 @@ class Figure:
                 yield f, [(self.x.at(r), self.y.at(_other_rate(f, r))) for r in recalls]
 
 
-def figure(report: Report, across: str, up: str) -> Figure | None:
-    """`None` if no run has both rates, as when no term is listed."""
+def figure(report: Report, across: str, up: str) -> Scatter | None:
+    """The scatter plot of two rates, or `None` if no run has both, as when no term is listed."""
     points = [Point(run.system, run.context, run.rates) for run in report.runs]
     if any(point.context in ("local", "global") for point in points):
         # The others would crowd the paper's contexts, and have figures of their own.
@@ -133,7 +152,7 @@ def figure(report: Report, across: str, up: str) -> Figure | None:
     if not points:
         return None
     x, y = Axis.around(points, across, (LEFT, RIGHT)), Axis.around(points, up, (BOTTOM, TOP))
-    return Figure(x, y, points)
+    return Scatter(x, y, points)
 
 
 def _f(precision: float, recall: float) -> float:
@@ -143,3 +162,75 @@ def _f(precision: float, recall: float) -> float:
 def _other_rate(f: float, rate: float) -> float:
     """The precision that gives `f` with this recall, or the reverse."""
     return f * rate / (2 * rate - f) if 2 * rate > f else math.inf
+
+
+@dataclass(frozen=True)
+class AmountAxis:
+    """The x axis of a sweep: the number of distractors, or the percentage of terms left out."""
+
+    amounts: Sequence[float]
+    is_logarithmic: bool
+    pixels: tuple[int, int] = _PANEL_LEFT, _PANEL_RIGHT
+
+    def at(self, amount: float) -> float:
+        scale = math.log1p if self.is_logarithmic else float
+        low, high = scale(self.amounts[0]), scale(self.amounts[-1])
+        share = (scale(amount) - low) / (high - low) if high > low else 0.5
+        return round(_PANEL_LEFT + _MARGIN + (_PANEL_RIGHT - _PANEL_LEFT - 2 * _MARGIN) * share, 1)
+
+    def ticks(self) -> Iterator[tuple[float, str]]:
+        """One at each amount. A label that would touch the next is left out."""
+        labelled = math.inf
+        for amount in reversed(self.amounts):
+            if has_room := labelled - self.at(amount) >= _LABEL_WIDTH:
+                labelled = self.at(amount)
+            yield self.at(amount), f"{amount:,.10g}" if has_room else ""
+
+
+@dataclass(frozen=True)
+class Panel:
+    x: AmountAxis
+    y: Axis
+    lines: dict[str, list[Point]]
+    """Each system's points, from left to right."""
+
+    def place(self, point: Point) -> tuple[float, float]:
+        """A point's pixel position. Systems are offset a little, to keep error bars apart."""
+        offset = list(self.lines).index(point.system) - (len(self.lines) - 1) / 2
+        x = self.x.at(amount_of(point.context)) + _DODGE * offset
+        return round(x, 1), self.y.at(point.rates[self.y.rate].value or 0)
+
+    def whiskers(self, point: Point) -> Iterator[Segment]:
+        if interval := point.rates[self.y.rate].interval:
+            x, _ = self.place(point)
+            yield x, self.y.at(interval[0]), x, self.y.at(interval[1])
+
+
+@dataclass(frozen=True)
+class Sweep:
+    kind: str
+    label: str
+    panels: dict[str, Panel | None]
+    """By the label of the rate. `None` if no run has that rate."""
+
+
+def sweeps(report: Report) -> Iterator[Sweep]:
+    for kind, (label, origin) in _SWEPT_CONTEXTS.items():
+        runs = [run for run in report.runs if kind_of(run.context) == kind]
+        if not runs:
+            continue
+        lacking = {r.system for r in runs} - {r.system for r in runs if not amount_of(r.context)}
+        runs[:0] = (run for run in report.runs if run.context == origin and run.system in lacking)
+        points = [Point(r.system, r.context, {**r.rates, "harm": report.harm(r)}) for r in runs]
+        x = AmountAxis(sorted({amount_of(run.context) for run in runs}), kind == "distractors")
+        panels = {name: _panel(x, points, rate) for rate, name in _PANEL_RATES.items()}
+        yield Sweep(kind, f"{label}, log scale" if x.is_logarithmic else label, panels)
+
+
+def _panel(x: AmountAxis, points: Sequence[Point], rate: str) -> Panel | None:
+    if not (points := [point for point in points if point.rates[rate].value is not None]):
+        return None
+    lines: dict[str, list[Point]] = {}
+    for point in points:
+        lines.setdefault(point.system, []).append(point)
+    return Panel(x, Axis.around(points, rate, (_PANEL_BOTTOM, _PANEL_TOP)), lines)

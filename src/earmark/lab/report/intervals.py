@@ -20,7 +20,7 @@ class Estimate:
     value: float | None
     interval: tuple[float, float] | None
     calls: int = 0
-    """How many calls the rate rests on. A call with no term, for one, says nothing of recall."""
+    """How many calls the rate is defined in. Recall is not, in a call with no term."""
 
     @property
     def has_few_calls(self) -> bool:
@@ -42,7 +42,7 @@ def estimate(calls: Sequence[Score]) -> Mapping[str, Estimate]:
 
 
 def per_thousand(calls: Sequence[tuple[int, int]]) -> Estimate:
-    """A share of the words, from each call's count and its words."""
+    """A rate per 1,000 words, from each call's (count, words)."""
     scores = [Score(errors=1000 * count, words=words) for count, words in calls]
     return estimate(scores)["wer"] if scores else Estimate(None, None)
 

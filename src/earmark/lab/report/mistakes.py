@@ -13,7 +13,7 @@ from earmark.scoring.normalize import Words, fold
 from earmark.scoring.scorer import Assessment, Mention
 
 
-class Kind(StrEnum):
+class MistakeKind(StrEnum):
     NEAR_MISS = "near miss"
     DISTRACTOR = "distractor inserted"
     SIDE_EFFECT = "prompt side effect"
@@ -22,20 +22,20 @@ class Kind(StrEnum):
 
     @property
     def blames_list(self) -> bool:
-        return self in (Kind.DISTRACTOR, Kind.SIDE_EFFECT)
+        return self in (MistakeKind.DISTRACTOR, MistakeKind.SIDE_EFFECT)
 
 
 @dataclass(frozen=True, slots=True)
 class Mistake:
     """One miss or false alarm, or one clip that went wrong as a whole."""
 
-    kind: Kind
+    kind: MistakeKind
     summary: str
     terms: tuple[str, ...]
     alignment: Sequence[Column]
-    """The stretch to show."""
+    """The aligned reference and hypothesis words around the mistake."""
     marked: range = range(0)
-    """The term's columns in that stretch."""
+    """Where the term is in `alignment`."""
 
 
 # The share of letters that a near miss has right. The paper's "Don" for "Dan" has two thirds.
@@ -50,17 +50,21 @@ _COLUMNS_OF_CLIP = 150
 def find_mistakes(
     row: Row, assessment: Assessment, *, had_list: bool, baseline: Row | None
 ) -> Iterator[Mistake]:
-    """`baseline` is the same system's result with no list. The list did not cause its errors."""
+    """Classify a clip's keyword errors.
+
+    `baseline` is the same system's result with no list. An error that it has too is not blamed on
+    the list.
+    """
     wrong = [mention for mention in assessment.mentions if mention.outcome != "tp"]
     terms = tuple(dict.fromkeys(mention.term for mention in wrong))
     if row.error is not None:
-        yield Mistake(Kind.FAILED, row.error, terms, [])
+        yield Mistake(MistakeKind.FAILED, row.error, terms, [])
         return
     ref, hyp = fold(row.text), fold(row.hypothesis)
     base_hyp = fold(baseline.hypothesis) if baseline and baseline.error is None else None
     if had_list and (symptom := _side_effect(ref, hyp, base_hyp, assessment)):
         alignment = assessment.alignment or align(ref, hyp, fewest_edits=True)
-        yield Mistake(Kind.SIDE_EFFECT, symptom, terms, alignment[:_COLUMNS_OF_CLIP])
+        yield Mistake(MistakeKind.SIDE_EFFECT, symptom, terms, alignment[:_COLUMNS_OF_CLIP])
         return
     for mention in sorted(wrong, key=lambda mention: mention.columns.start):
         if mention.outcome == "fn":
@@ -73,7 +77,7 @@ def find_mistakes(
         yield Mistake(kind, summary, (mention.term,), shown, range(first - start, last - start))
 
 
-def _miss(mention: Mention, alignment: Sequence[Column]) -> tuple[Kind, str]:
+def _miss(mention: Mention, alignment: Sequence[Column]) -> tuple[MistakeKind, str]:
     start, stop = mention.columns.start, mention.columns.stop
     # A name is often written as two words, and the aligner takes one of them for an insertion.
     before = start > 0 and alignment[start - 1][0] is None
@@ -85,7 +89,7 @@ def _miss(mention: Mention, alignment: Sequence[Column]) -> tuple[Kind, str]:
         return Indel.normalized_similarity(letters, text.replace(" ", ""))
 
     hyp = max((_side(alignment, span, 1) for span in spans), key=likeness)
-    kind = Kind.NEAR_MISS if likeness(hyp) >= _NEAR else Kind.OTHER
+    kind = MistakeKind.NEAR_MISS if likeness(hyp) >= _NEAR else MistakeKind.OTHER
     return kind, f"written as “{hyp}”" if hyp else "left out"
 
 
@@ -95,14 +99,14 @@ def _false_alarm(
     hyp: Words,
     base_hyp: Words | None,
     had_list: bool,
-) -> tuple[Kind, str]:
+) -> tuple[MistakeKind, str]:
     instead = _side(alignment, mention.columns, 0)
     summary = f"written for “{instead}”" if instead else "written where nothing was said"
     if not had_list:
-        return Kind.OTHER, summary
+        return MistakeKind.OTHER, summary
     if base_hyp and _count(mention.term, base_hyp) >= _count(mention.term, hyp):
-        return Kind.OTHER, f"{summary}, with or without a list"
-    return Kind.DISTRACTOR, summary
+        return MistakeKind.OTHER, f"{summary}, with or without a list"
+    return MistakeKind.DISTRACTOR, summary
 
 
 def _side_effect(

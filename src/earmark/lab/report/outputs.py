@@ -7,17 +7,29 @@ from pathlib import Path
 
 from earmark.errors import UsageError
 from earmark.files import read_bytes, write_atomically
-from earmark.lab.report.documents import TITLE, latex, markdown, terminal
+from earmark.lab.report.documents import (
+    CSV_START,
+    TITLE,
+    latex,
+    markdown,
+    spreadsheet,
+    summary,
+    terminal,
+)
 from earmark.lab.report.drawing import figure_files, page
 from earmark.lab.report.runs import Report, build_report
-from earmark.lab.report.summaries import CSV_START, spreadsheet, summary
 from earmark.scoring import RuleName
 
 log = logging.getLogger(__name__)
 
-_PAGE, _PAGE_ENDINGS = "report.html", (".html", ".htm")
-# Any other ending gets the page.
-_FORMATS: dict[str, Callable[[Report], str]] = {".csv": spreadsheet, ".md": markdown, ".tex": latex}
+_PAGE = "report.html"
+_FORMATS: dict[str, Callable[[Report], str]] = {
+    ".html": page,
+    ".htm": page,
+    ".csv": spreadsheet,
+    ".md": markdown,
+    ".tex": latex,
+}
 _HEAD_BYTES = 256  # The page's title comes within these.
 
 
@@ -36,7 +48,7 @@ def write_report(
 ) -> str:
     """Write the report to `out`, or else to the one bench folder, or else here. Return the table.
 
-    `out` is best given as it was typed: a `Path` drops the final slash that marks a new folder.
+    Pass `out` as a string to keep a final slash, which marks a folder that is yet to be made.
     """
     check_figures_folder(figures)
     if out is None and len(results) == 1 and results[0].is_dir():
@@ -56,7 +68,11 @@ def _file_at(out: str) -> Path:
         if path.is_file():
             raise UsageError(f"{path}: is a file, not a folder")
         path /= _PAGE
-    elif path.suffix.lower() in _PAGE_ENDINGS:  # The user named this very page.
+    elif path.suffix.lower() not in _FORMATS:
+        raise UsageError(
+            f"{path}: --out must end in .html, .csv, .md or .tex, or in / to name a new folder"
+        )
+    elif _FORMATS[path.suffix.lower()] is page:  # A page that the user names is replaced.
         return path
     if path.exists() and not _is_report(path):
         raise UsageError(f"{path}: the report would overwrite this file, which is not a report")
@@ -64,16 +80,15 @@ def _file_at(out: str) -> Path:
 
 
 def _is_report(path: Path) -> bool:
-    if not (path.is_file() and path.suffix.lower() in (*_FORMATS, *_PAGE_ENDINGS)):
+    if not path.is_file():
         return False
     head = read_bytes(path, _HEAD_BYTES).decode(errors="replace")
-    # Release 0.1.0 wrote the page whatever the ending.
     starts = CSV_START, f"# {TITLE}\n", f"% {TITLE},"
     return not head or head.startswith(starts) or f"<title>{TITLE}" in head
 
 
 def _publish(report: Report, path: Path, figures: Path | None) -> str:
-    _write(path, _FORMATS.get(path.suffix.lower(), page)(report))
+    _write(path, _FORMATS[path.suffix.lower()](report))
     if figures:
         for name, svg in figure_files(report):
             if svg:

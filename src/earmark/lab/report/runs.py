@@ -21,7 +21,7 @@ from earmark.lab.dataset.provenance import Provenance
 from earmark.lab.dataset.statistics import Statistics
 from earmark.lab.report.damage import ClipChange, Damage, compare, total
 from earmark.lab.report.intervals import FEW_CALLS, Estimate, difference, estimate, per_thousand
-from earmark.lab.report.sources import Setup, Source, read_source
+from earmark.lab.report.sources import Results, SystemRecord, read_source
 from earmark.scoring import Row, RuleName, Score, score
 from earmark.scoring.rows import TermList, with_global_lists
 from earmark.scoring.scorer import Assessment
@@ -33,7 +33,7 @@ ClipKey = tuple[str, str]
 
 
 def clip_key(row: Row) -> ClipKey:
-    """Includes the text, since an id may be just a row number that other datasets also use."""
+    """Identifies a clip across runs. An id alone may be a row number that other datasets use."""
     return row.id, row.text
 
 
@@ -48,16 +48,18 @@ def context_order(context: str) -> tuple[int, float]:
 
 @dataclass(frozen=True, eq=False)
 class Run:
+    """One system under one context, with its scored clips."""
+
     system: str
     context: str
     results: Sequence[tuple[Row, Assessment]]
-    source: Source
+    source: Results
     stored_name: str
-    """`system` may also say where the run comes from."""
+    """The system's name in the results. `system` adds the folder's name if two would clash."""
 
     @property
-    def setup(self) -> Setup:
-        return self.source.about.systems.get(self.stored_name, Setup())
+    def setup(self) -> SystemRecord:
+        return self.source.about.systems.get(self.stored_name, SystemRecord())
 
     @cached_property
     def data(self) -> str:
@@ -103,7 +105,7 @@ class Run:
         )
 
     def by_call(self, clips: Mapping[ClipKey, Row]) -> dict[str, Score]:
-        """This run's score on `clips`, for each of their calls in order of name."""
+        """This run's score on `clips`, summed by call. The calls are in order of name."""
         calls: defaultdict[str, Score] = defaultdict(Score)
         for row, assessment in self.results:
             if clip := clips.get(clip_key(row)):
@@ -133,7 +135,7 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class PairedDifference:
     """Paired differences between two runs, on the clips that both have."""
 
     first: Run
@@ -145,6 +147,8 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Report:
+    """All the runs in a report, and the comparisons between them."""
+
     runs: Sequence[Run]
     rules: RuleName
 
@@ -162,7 +166,7 @@ class Report:
 
     @cached_property
     def statistics(self) -> dict[str, Statistics]:
-        """For each dataset, of the clips that any run has."""
+        """For each dataset, statistics of the clips that appear in any run."""
         clips: defaultdict[str, dict[ClipKey, Row]] = defaultdict(dict)
         for run in self.runs:
             clips[run.data] |= run.clips
@@ -192,7 +196,7 @@ class Report:
 
     @property
     def assumes_calls(self) -> bool:
-        """Whether some clips name no call, so that each is taken for one."""
+        """Whether some clips have no `file_id`, so that each is resampled as a call of its own."""
         runs = (run for run in self.runs if run.calls > 1)
         return any(not r.file_id and r.call == r.id for run in runs for r in run.clips.values())
 
@@ -201,19 +205,19 @@ class Report:
         baseline = (r for r in self.runs if (r.system, r.context) == (run.system, "none"))
         return next(baseline, None) if run.has_list else None
 
-    def between_systems(self) -> list[Comparison]:
-        """Every two systems under one context, the one with the higher F first."""
+    def between_systems(self) -> list[PairedDifference]:
+        """Each pair of systems under the same context, with the higher keyword F first."""
         ranked = sorted(
             self.runs, key=lambda r: (context_order(r.context), r.score.f or 0), reverse=True
         )
         return list(_compared((a, b) for a, b in combinations(ranked, 2) if a.context == b.context))
 
-    def with_and_without_list(self) -> list[Comparison]:
+    def with_and_without_list(self) -> list[PairedDifference]:
         return list(_compared((r, base) for r in self.runs if (base := self.without_list(r))))
 
     @cached_property
     def changes(self) -> dict[Run, dict[ClipKey, ClipChange]]:
-        """For each run with a list, the clips that its system also has with none."""
+        """For each run with a list, how each clip differs from the same system's with no list."""
         pairs = ((run, base) for run in self.runs if (base := self.without_list(run)))
         return {run: found for run, base in pairs if (found := dict(self._changes(run, base)))}
 
@@ -228,7 +232,7 @@ class Report:
         return total(change.damage for change in self.changes[run].values())
 
     def harm(self, run: Run) -> Estimate:
-        """The words that the list broke, per 1,000 of the reference."""
+        """Words that were right with no list and are wrong with it, per 1,000 reference words."""
         calls = defaultdict(list)
         for key, change in self.changes.get(run, {}).items():
             calls[run.clips[key].call].append(change.damage)
@@ -236,7 +240,7 @@ class Report:
         return per_thousand([(each.broken, each.words) for each in totals])
 
     def lookalikes_written(self) -> Iterator[str]:
-        """What a list of look-alikes cost each system."""
+        """A sentence for each system: how many look-alikes it wrote, and true terms it lost."""
         for run in (run for run in self.runs if run.context == "lookalike"):
             rows = [row for row in run.clips.values() if row.error is None]
             listed = sum(len(row.lookalikes) for row in rows)
@@ -283,7 +287,7 @@ class Report:
 
 
 def build_report(results: Sequence[Path], rules: RuleName | None) -> Report:
-    """With no `rules`, folders from `bench --paper` are counted as that counts them."""
+    """Score the results. `rules` defaults to `openbench` if all come from `bench --paper`."""
     sources = [read_source(path) for path in {path.resolve(): path for path in results}.values()]
     rules = rules or ("openbench" if all(each.about.paper for each in sources) else "paper")
     groups = [(source, key, rows) for source in sources for key, rows in _grouped(source).items()]
@@ -302,14 +306,14 @@ def build_report(results: Sequence[Path], rules: RuleName | None) -> Report:
     return Report(runs, rules)
 
 
-def _compared(pairs: Iterable[tuple[Run, Run]]) -> Iterator[Comparison]:
+def _compared(pairs: Iterable[tuple[Run, Run]]) -> Iterator[PairedDifference]:
     for first, second in pairs:
         if shared := {key: row for key, row in first.clips.items() if key in second.clips}:
             ours, theirs = (list(run.by_call(shared).values()) for run in (first, second))
-            yield Comparison(first, second, len(shared), difference(ours, theirs))
+            yield PairedDifference(first, second, len(shared), difference(ours, theirs))
 
 
-def _grouped(source: Source) -> dict[tuple[str, str], list[Row]]:
+def _grouped(source: Results) -> dict[tuple[str, str], list[Row]]:
     groups = defaultdict(list)
     for row in source.rows:
         stated = (row.context or "").strip().lower() or UNSTATED
@@ -321,7 +325,7 @@ def _grouped(source: Source) -> dict[tuple[str, str], list[Row]]:
     return groups
 
 
-def _short_name(source: Source, among: Collection[Source]) -> str:
+def _short_name(source: Results, among: Collection[Results]) -> str:
     name = source.path.resolve().name
     unique = sum(other.path.resolve().name == name for other in among) == 1
     return name if unique else str(source.path)

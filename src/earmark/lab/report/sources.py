@@ -12,52 +12,54 @@ from earmark.lab.dataset.provenance import Provenance
 from earmark.scoring.rows import Row, read_rows
 
 
-class Data(BaseModel, extra="allow"):
+class DataRecord(BaseModel, extra="allow"):
     name: str | None = None
     split: str | None = None
     clips: int | None = None
-    """In the whole split."""
+    """How many the whole split has, whether or not they were run."""
     published: bool = False
     """Whether this is the published benchmark's test split."""
     built: Provenance | None = None
 
 
-class Setup(BaseModel):
+class SystemRecord(BaseModel):
     note: str | None = None
     identity: dict[str, object] = {}
     """The model and its settings."""
 
 
-class About(BaseModel):
-    """What the report takes from a folder's record."""
+class BenchRecord(BaseModel):
+    """The parts of a folder's `bench.json` that the report uses."""
 
-    data: Data = Data()
-    systems: dict[str, Setup] = {}
+    data: DataRecord = DataRecord()
+    systems: dict[str, SystemRecord] = {}
     paper: bool = False
     """Whether `bench --paper` has run there."""
 
 
 @dataclass(frozen=True)
-class Source:
+class Results:
+    """The rows of one bench folder or file."""
+
     path: Path
     rows: Sequence[Row]
-    about: About = field(default_factory=About)
+    about: BenchRecord = field(default_factory=BenchRecord)
 
     @property
     def folder(self) -> Path:
         return (self.path if self.path.is_dir() else self.path.parent).resolve()
 
 
-def read_source(path: Path) -> Source:
+def read_source(path: Path) -> Results:
     if not path.is_dir():
-        return Source(path, read_rows(path))
+        return Results(path, read_rows(path))
     if not (path / RECORD).exists():
         raise InputError(f"{path}: not a bench folder (no {RECORD}); name files of rows one by one")
     record, rows = read_folder(path)
     if not rows:
         raise InputError(f"{path}: no results yet")
     try:
-        return Source(path, rows, About.model_validate(record))
+        return Results(path, rows, BenchRecord.model_validate(record))
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))

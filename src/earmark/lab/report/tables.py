@@ -13,10 +13,10 @@ _LABELS = dict(zip(RATES, ("WER", "Precision", "Recall", "F"), strict=True))
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     title: str
     header: Sequence[str]
-    """A column headed 95% belongs to the one before it."""
+    """A column headed `95%` holds the confidence interval of the column before it."""
     rows: Sequence[Sequence[str]]
     note: str = ""
     names: int = 2
@@ -27,7 +27,7 @@ class Table:
         return [label for label in self.header if label != _INTERVAL]
 
     def with_intervals(self) -> Iterator[list[tuple[str, str]]]:
-        """Each row as a value and its interval, or an empty string, for each of `labels`."""
+        """Each row as a (value, interval) pair for each of `labels`. An interval may be empty."""
         for row in self.rows:
             cells: list[tuple[str, str]] = []
             for label, cell in zip(self.header, row, strict=True):
@@ -35,7 +35,7 @@ class Table:
             yield cells
 
 
-def results(report: Report, with_intervals: Sequence[str] = RATES) -> Table:
+def results(report: Report, with_intervals: Sequence[str] = RATES) -> ReportTable:
     def cells(run: Run) -> Iterator[tuple[str, str]]:
         yield from (("System", run.system), ("Context", run.context))
         yield "Clips", str(len(run.results))
@@ -48,23 +48,25 @@ def results(report: Report, with_intervals: Sequence[str] = RATES) -> Table:
     header = [label for label, _ in cells(report.runs[0])]
     rows = [[cell for _, cell in cells(run)] for run in report.runs]
     note = f"Intervals are 95%, from {RESAMPLES:,} resamples of whole calls."
-    return Table(f"{report.data}, {report.rules} rules", header, rows, note * report.has_intervals)
+    return ReportTable(
+        f"{report.data}, {report.rules} rules", header, rows, note * report.has_intervals
+    )
 
 
-def further_tables(report: Report) -> Iterator[Table]:
+def further_tables(report: Report) -> Iterator[ReportTable]:
     if report.comparable_with_published:
         rows = [
             (p.system, p.context, percent(p.wer), *(f"{getattr(p, r):.2f}" for r in RATES[1:]))
             for p in PUBLISHED
         ]
         header = ("System (published)", "Context", *_LABELS.values())
-        yield Table("Published figures", header, rows, CREDIT)
+        yield ReportTable("Published figures", header, rows, CREDIT)
     if table := damage(report):
         yield table
     yield statistics(report)
 
 
-def damage(report: Report) -> Table | None:
+def damage(report: Report) -> ReportTable | None:
     rows = []
     for run in report.changes:
         found, harm = report.damage(run), report.harm(run)
@@ -80,15 +82,15 @@ def damage(report: Report) -> Table | None:
         "Harm is broken words per 1,000. Outside words are in no scored term, and added words "
         "are further insertions."
     )
-    return Table("Words that a list changed", header, rows, note) if rows else None
+    return ReportTable("Words that a list changed", header, rows, note) if rows else None
 
 
-def statistics(report: Report) -> Table:
+def statistics(report: Report) -> ReportTable:
     columns = {name: found.cells() for name, found in report.statistics.items()}
     header = ("Data", *next(iter(columns.values())))
     rows = [(name, *cells.values()) for name, cells in columns.items()]
     built = (f"{name} was built with: {how.describe()}." for name, how in report.built.items())
-    return Table("The clips that were run", header, rows, " ".join(built), names=1)
+    return ReportTable("The clips that were run", header, rows, " ".join(built), names=1)
 
 
 def remarks(report: Report) -> dict[str, list[str]]:

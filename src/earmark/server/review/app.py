@@ -11,9 +11,9 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from earmark.errors import EarmarkError
-from earmark.lab.dataset.workspace.labels import Change, Labelled
+from earmark.lab.dataset.workspace.export import review_summary
+from earmark.lab.dataset.workspace.labels import Labelled, ReviewRequest
 from earmark.lab.dataset.workspace.review import Review, StaleError
-from earmark.lab.dataset.workspace.statistics import review_summary
 from earmark.server.guard import Guard
 from earmark.server.refusals import RefusalError, refuse
 
@@ -44,7 +44,7 @@ def create_app(review: Review) -> FastAPI:
         statistics = review_summary(workspace.clips.values())
         return _details(clip) | {"statistics": statistics, "revision": review.revision}
 
-    def save(key: str, change: Change | None, version: str | None) -> dict[str, Any]:
+    def save(key: str, change: ReviewRequest | None, version: str | None) -> dict[str, Any]:
         try:
             return described(review.save(clip_at(key).key, change, version))
         except StaleError as error:
@@ -79,7 +79,7 @@ def create_app(review: Review) -> FastAPI:
 
     @app.put("/clips/{key}")
     def edit(
-        key: str, change: Annotated[Change, Depends(_change)], version: str | None = None
+        key: str, change: Annotated[ReviewRequest, Depends(_change)], version: str | None = None
     ) -> dict[str, Any]:
         return save(key, change, version)
 
@@ -114,12 +114,12 @@ def _details(clip: Labelled) -> dict[str, Any]:
     }
 
 
-async def _change(request: Request) -> Change:
+async def _change(request: Request) -> ReviewRequest:
     body = b""
     async for chunk in request.stream():
         if len(body := body + chunk) > _MOST_BYTES:
             raise RefusalError(f"A clip's text and terms must fit in {_MOST_BYTES:,} bytes.", 413)
     try:
-        return TypeAdapter(Change).validate_json(body)
+        return TypeAdapter(ReviewRequest).validate_json(body)
     except ValidationError as error:
         raise RefusalError(f"Not a change to a clip: {error.errors()[0]['msg']}.") from None

@@ -8,7 +8,7 @@ import pytest
 from earmark.errors import InputError
 from earmark.lab.dataset import open_dataset
 from earmark.lab.dataset.workspace import Workspace
-from earmark.lab.dataset.workspace.labels import Change
+from earmark.lab.dataset.workspace.labels import ReviewRequest
 from earmark.lab.dataset.workspace.review import Review, StaleError
 from tests.lab.dataset.tones import build, build_example, rows, talk, write_call
 
@@ -25,7 +25,9 @@ def folder(example, tmp_path):
 
 def change(workspace, number, verdict="accepted", fix=("", ""), **terms):
     clip = list(workspace.clips.values())[number]
-    return Review(workspace).save(clip.key, Change(verdict, clip.text.replace(*fix), **terms))
+    return Review(workspace).save(
+        clip.key, ReviewRequest(verdict, clip.text.replace(*fix), **terms)
+    )
 
 
 def review(folder, *arguments, **options):
@@ -117,7 +119,7 @@ def test_no_change_to_one_clip_takes_a_term_from_another_that_is_accepted(folder
             text = f"Sify and Zyntara Labs {chance.choice(terms)} command"
             try:
                 clip = Review(workspace).save(
-                    key, verdict and Change(verdict, text, [add], [remove])
+                    key, verdict and ReviewRequest(verdict, text, [add], [remove])
                 )
             except InputError:  # Two spellings of a term cannot be accepted together.
                 continue
@@ -179,7 +181,7 @@ def test_of_several_changes_to_one_version_only_one_is_saved(folder):
     with Workspace.open(folder) as workspace, ThreadPoolExecutor(4) as pool:
         running = Review(workspace)
         clip = running.queue()[0]
-        changes = [Change("open", f"Sify {number}") for number in range(4)]
+        changes = [ReviewRequest("open", f"Sify {number}") for number in range(4)]
         saves = [pool.submit(running.save, clip.key, each, clip.version) for each in changes]
         (saved,) = (each.result() for each in saves if not isinstance(each.exception(), StaleError))
         assert workspace.clips[clip.key].text == saved.text

@@ -1,4 +1,4 @@
-"""A built set's folder: the clips as built, the review's edits, and the files made from both."""
+"""The output folder of `earmark build`: the clips, a review's edits, and the exported dataset."""
 
 from earmark.lab.dataset.workspace.folder import Workspace
 

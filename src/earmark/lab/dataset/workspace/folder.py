@@ -1,4 +1,4 @@
-"""The files of a built set. A kill at any moment leaves each of them whole."""
+"""Reading and writing a built dataset's folder. Each file is replaced atomically."""
 
 import logging
 import os
@@ -16,18 +16,23 @@ from earmark.errors import EarmarkError, InputError, UsageError
 from earmark.files import read_bytes, read_text, write_atomically
 from earmark.lab.dataset.locations import STALE_MARKER
 from earmark.lab.dataset.provenance import Provenance
-from earmark.lab.dataset.workspace.card import MAKER, card
+from earmark.lab.dataset.workspace.export import (
+    MAKER,
+    dataset_card,
+    review_summary,
+    source_seconds,
+    statistics_table,
+    write_clips,
+)
 from earmark.lab.dataset.workspace.labels import Labelled, label
-from earmark.lab.dataset.workspace.parquet import write_clips
 from earmark.lab.dataset.workspace.records import (
     BuiltCall,
     BuiltClip,
     BuiltFile,
-    Edit,
+    ClipEdit,
     EditsFile,
     Split,
 )
-from earmark.lab.dataset.workspace.statistics import review_summary, source_seconds, table
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +42,7 @@ _BUILT = _WORK / "clips.json"
 
 
 class Workspace:
-    """A folder that this process alone is writing to. One thread may export while others edit."""
+    """A built dataset's folder, locked for this process. One thread may export as others edit."""
 
     def __init__(self, path: Path, built: BuiltFile) -> None:
         self.path = path
@@ -59,8 +64,10 @@ class Workspace:
             _check_nothing_is_overwritten(path)
             (path / _WORK).mkdir(parents=True, exist_ok=True)
             lock.acquire()
+            # With the lock held, every draft is from a killed run. `write_atomically` would leave
+            # its own for ten minutes, and does not know of `split.part`.
             for draft in [*path.glob(f".{'?' * 32}.part"), *(path / _WORK).rglob("*.part")]:
-                draft.unlink()  # Left by a kill.
+                draft.unlink()
         except Timeout:
             raise EarmarkError(f"{path}: a build or a review is using this folder") from None
         except OSError as error:
@@ -90,7 +97,7 @@ class Workspace:
         """Store a finished build and export it. `prune` deletes the audio of earlier clips."""
         built = BuiltFile(1, provenance.aligner, list(calls), provenance)
         if old := self._lacking_accepted_terms():
-            # Only the build that is about to be replaced knows which terms these had.
+            # Recover these clips' terms from the old build, before it is replaced.
             with suppress(InputError):
                 self._load(_read(self.path / _BUILT, BuiltFile))
             if old != self._lacking_accepted_terms():
@@ -108,7 +115,7 @@ class Workspace:
             if file.stem not in self.clips:
                 file.unlink()
 
-    def save(self, key: str, edit: Edit | None) -> None:
+    def save(self, key: str, edit: ClipEdit | None) -> None:
         """Store a clip's edit, or forget it. The Parquet files follow at the next `export`."""
         with self._lock:
             edits = {other: each for other, each in self._edits.items() if other != key}
@@ -128,7 +135,9 @@ class Workspace:
                     self._write_split(split, splits[split])
                 else:
                     (self.path / f"{split}.parquet").unlink(missing_ok=True)
-            write_atomically(self.path / _CARD, card(splits, self._provenance, self.summary()))
+            write_atomically(
+                self.path / _CARD, dataset_card(splits, self._provenance, self.summary())
+            )
             with self._lock:
                 if self.clips is clips:
                     (self.path / STALE_MARKER).unlink(missing_ok=True)
@@ -137,7 +146,9 @@ class Workspace:
 
     def summary(self) -> str:
         review = review_summary(self.clips.values())
-        return f"{table(splits)}\n\n{review}" if (splits := _splits(self.clips)) else review
+        return (
+            f"{statistics_table(splits)}\n\n{review}" if (splits := _splits(self.clips)) else review
+        )
 
     def _load(self, built: BuiltFile) -> None:
         self._provenance = built.provenance or Provenance(aligner=built.aligner)
@@ -149,11 +160,11 @@ class Workspace:
             self._load(built)
 
     def _lacking_accepted_terms(self) -> set[str]:
-        """The clips that were accepted by a release that did not store their terms."""
+        """The keys of accepted clips whose terms are not stored, as in edits saved by 0.1.0."""
         edits = (edit for edit in self._edits.values() if edit.verdict == "accepted")
         return {edit.key for edit in edits if edit.accepted_terms is None}
 
-    def _store_edits(self, edits: dict[str, Edit]) -> None:
+    def _store_edits(self, edits: dict[str, ClipEdit]) -> None:
         stored = EditsFile(1, sorted(edits.values(), key=lambda each: (each.call, each.start)))
         self._store(Path(_EDITS), TypeAdapter(EditsFile).dump_json(stored, indent=1))
         self._edits = edits

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from earmark.errors import InputError
 from earmark.lab.dataset.workspace.mentions import terms_in
-from earmark.lab.dataset.workspace.records import BuiltCall, BuiltClip, Edit, Verdict
+from earmark.lab.dataset.workspace.records import BuiltCall, BuiltClip, ClipEdit, Verdict
 from earmark.scoring.normalize import fold
 from earmark.vocabulary import Term, Vocabulary
 from earmark.vocabulary.terms import tidy
@@ -15,10 +15,12 @@ from earmark.vocabulary.terms import tidy
 
 @dataclass(frozen=True)
 class Labelled:
+    """A clip with its review edit applied, and the two lists that follow from that."""
+
     id: str
     call: BuiltCall
     built: BuiltClip
-    edit: Edit | None
+    edit: ClipEdit | None
     text: str
     dictionary: list[str]
     keywords: list[str]
@@ -39,7 +41,7 @@ class Labelled:
 
     @property
     def unsaid_terms(self) -> list[str]:
-        """Typed in review but not in the text, so not yet in `dictionary`."""
+        """Terms that a reviewer added but that are not in the text, and so not in `dictionary`."""
         return _not_in(self.text, self.edit.added) if self.edit else []
 
     @property
@@ -49,20 +51,24 @@ class Labelled:
 
     @property
     def inherited_terms(self) -> list[str]:
-        """The terms that are looked for in this clip whatever its own edit says."""
+        """The terms to look for that come from the call's list or from other accepted clips."""
         own = _own_terms(self.edit) if self.verdict == "accepted" else []
         return [*self.call.terms, *(Counter(self.shared_terms) - Counter(own))]
 
     @property
     def version(self) -> str:
-        """A digest of what a reviewer judges. It outlasts a restart, and an idle rebuild."""
+        """A hash of what the reviewer sees, to detect a conflicting edit. It survives a restart."""
         judged = self.key, self.verdict, self.text, self.dictionary, self.unsaid_terms
         return hashlib.sha256(ascii(judged).encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
-class Change:
-    """A reviewer's request. Terms are added or removed, since the text also affects the list."""
+class ReviewRequest:
+    """A reviewer's change to one clip.
+
+    It adds and removes terms instead of giving the whole list, since the text also affects the
+    list.
+    """
 
     verdict: Verdict
     text: str
@@ -70,7 +76,7 @@ class Change:
     remove: Sequence[str] = ()
 
 
-def label(call: BuiltCall, edits: Mapping[str, Edit]) -> list[Labelled]:
+def label(call: BuiltCall, edits: Mapping[str, ClipEdit]) -> list[Labelled]:
     """Label a call's clips.
 
     An accepted clip's terms are also looked for in the others. A term removed from every clip
@@ -96,7 +102,7 @@ def label(call: BuiltCall, edits: Mapping[str, Edit]) -> list[Labelled]:
     ]
 
 
-def edit_of(clip: Labelled, change: Change) -> Edit | None:
+def edit_of(clip: Labelled, change: ReviewRequest) -> ClipEdit | None:
     """The clip's edit after `change`, or `None` if that leaves it as built and not reviewed.
 
     Its terms are validated only if the clip is accepted.
@@ -125,19 +131,19 @@ def edit_of(clip: Labelled, change: Change) -> Edit | None:
     if follows_build and change.verdict == "open" and not differs:
         return None
     place = call.name, call.recording, clip.built.start, clip.built.end
-    edit = Edit(*place, change.verdict, text, added, removed, follows_build, kept or None)
+    edit = ClipEdit(*place, change.verdict, text, added, removed, follows_build, kept or None)
     if change.verdict != "accepted":
         return edit
     seen = [term for term in clip.dictionary if term not in remove]
     return replace(edit, accepted_terms=_local(text, [*seen, *known], edit))
 
 
-def _accepted_terms(edit: Edit | None) -> list[str]:
+def _accepted_terms(edit: ClipEdit | None) -> list[str]:
     return (edit and edit.accepted_terms) or []
 
 
-def _own_terms(edit: Edit | None) -> list[str]:
-    """The terms that a clip has whatever happens to other clips, or to its call's list."""
+def _own_terms(edit: ClipEdit | None) -> list[str]:
+    """The terms that a reviewer added to a clip or accepted it with. No other change drops them."""
     return list(dict.fromkeys([*edit.added, *_accepted_terms(edit)])) if edit else []
 
 
@@ -145,7 +151,7 @@ def _not_in(text: str, terms: Sequence[str]) -> list[str]:
     return [term for term in terms if not terms_in(text.lower(), [term])]
 
 
-def _local(text: str, known: Sequence[str], edit: Edit | None) -> list[str]:
+def _local(text: str, known: Sequence[str], edit: ClipEdit | None) -> list[str]:
     if edit is None:
         return terms_in(text, known)
     inherited = (term for term in known if term not in edit.removed)

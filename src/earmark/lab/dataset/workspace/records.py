@@ -1,4 +1,4 @@
-"""What a workspace stores."""
+"""The records in a built dataset's `.earmark/clips.json` and `edits.json`."""
 
 import hashlib
 from dataclasses import dataclass, field
@@ -35,7 +35,7 @@ class BuiltClip:
 class BuiltCall:
     name: str
     recording: str
-    """A digest of its file."""
+    """A hash of the recording's file."""
     terms: list[str]
     seconds: float = 0.0
     clips: list[BuiltClip] = field(default_factory=list)
@@ -46,7 +46,7 @@ class BuiltCall:
 
 
 @dataclass(frozen=True)
-class Edit:
+class ClipEdit:
     """One clip's review. It is keyed by recording and time, so it survives renumbering."""
 
     call: str
@@ -59,11 +59,11 @@ class Edit:
     """Only changes are stored, so that the clip still gets terms added to its call later."""
     removed: list[str]
     follows_build: bool = False
-    """The text was neither changed nor accepted, so that of a later build replaces it."""
+    """The text was neither changed nor accepted, so a later build's text replaces it."""
     accepted_terms: list[str] | None = None
     """The terms that the clip was accepted with. It keeps them, wherever they came from.
 
-    `None` if it was never accepted, or by a release that did not store them.
+    `None` if it was never accepted, or if the edit was saved by 0.1.0.
     """
 
     @property
@@ -77,13 +77,13 @@ class BuiltFile:
     aligner: str
     calls: list[BuiltCall]
     provenance: Provenance | None = None
-    """Release 0.1.0 recorded only the aligner."""
+    """`None` in a folder built by 0.1.0, which recorded only the aligner."""
 
 
 @dataclass(frozen=True)
 class EditsFile:
     format: Literal[1]
-    edits: list[Edit]
+    edits: list[ClipEdit]
 
 
 def _key(call: str, recording: str, start: float, end: float) -> str:

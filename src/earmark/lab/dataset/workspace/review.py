@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from earmark.errors import EarmarkError
 from earmark.lab.dataset.workspace.folder import Workspace
-from earmark.lab.dataset.workspace.labels import Change, Labelled, edit_of
+from earmark.lab.dataset.workspace.labels import Labelled, ReviewRequest, edit_of
 
 log = logging.getLogger(__name__)
 
@@ -34,10 +34,10 @@ class Review:
         clips = self.workspace.clips.values()
         return sorted(clips, key=lambda clip: (not clip.built.doubts, clip.built.fit))
 
-    def save(self, key: str, change: Change | None, version: str | None = None) -> Labelled:
-        """Change a clip, or with `None` go back to it as built. Return the clip as saved.
+    def save(self, key: str, change: ReviewRequest | None, version: str | None = None) -> Labelled:
+        """Change a clip, or with `None` undo its review. Return the clip as saved.
 
-        Given a `version`, the clip must still be at it.
+        Raises `StaleError` if `version` is given and is no longer the clip's.
         """
         with self._saving:
             clip = self.workspace.clips[key]

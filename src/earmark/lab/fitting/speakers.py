@@ -1,9 +1,11 @@
-"""Encoder frames of many voices, each heard twice: half a clip at a time, beside other voices.
+"""Fit the projection from the Parakeet encoder's early layers to speaker embeddings.
 
-The encoder's features are normalised over a window, and its attention mixes a window's voices. So
-a clip's halves go into different windows, and the fit learns to ignore that difference.
+    python -m earmark.lab.fitting.speakers DATA --out src/earmark/speakers/projection.npz
+
+DATA holds the development sets that docs/results.md describes. The installed file plays no part.
 """
 
+import argparse
 import io
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -15,14 +17,28 @@ from numpy.random import Generator
 from earmark.audio import SAMPLE_RATE, Recording, Samples
 from earmark.audio.levels import loudness
 from earmark.decoding.pieces import Floats
+from earmark.files import write_atomically
 from earmark.lab.fitting.degrading import telephone
 from earmark.models.parakeet import EarlyLayers
+from earmark.models.probe import Probe
+from earmark.speakers.projection import to_bytes
 
 SETS = ("voices", "languages", "plain")
 
 _SHORTEST_SECONDS, _LONGEST_SECONDS = 1.6, 5.12
 _VOICES_IN_WINDOW = {1: 0.3, 2: 0.25, 3: 0.15, 5: 0.15, 9: 0.15}
 _LEVEL, _LONGEST_PAUSE_FRAMES = 0.05, 5
+
+
+# These settings gave the fewest errors on pairs of held-out voices.
+DIMENSIONS = 64
+_SHRINKAGE = 0.8
+# Directions that separate speakers well get a little more weight, capped at that of the sixth.
+# The first five mostly encode sex and bandwidth, which need no emphasis.
+_EMPHASIS, _MOST_EMPHASISED = 0.15, 5
+
+# Counted from 0. Of the first six layers, these separated held-out voices as well as any more did.
+LAYERS = (3, 5)
 
 
 def read_clips(paths: Sequence[Path]) -> list[Samples]:
@@ -37,7 +53,7 @@ def read_clips(paths: Sequence[Path]) -> list[Samples]:
 
 
 def trimmed(samples: Samples) -> Samples:
-    """From the first loud sound to the last."""
+    """The samples without leading and trailing silence."""
     decibels, hop = loudness(samples), SAMPLE_RATE // 100
     loud = np.flatnonzero(decibels > np.percentile(decibels, 95) - 20)
     return samples[loud[0] * hop : (loud[-1] + 1) * hop]
@@ -46,7 +62,12 @@ def trimmed(samples: Samples) -> Samples:
 def examples(
     encoder: EarlyLayers, clips: Sequence[Samples], condition: str, random: Generator
 ) -> Floats:
-    """(clip, half, width): each half's mean frame. `condition` is clean, room or telephone."""
+    """(clip, half, width): the mean encoder frame of each half of each clip.
+
+    `condition` is clean, room or telephone. Features are normalised over a window and attention
+    mixes its voices, so a clip's halves go into different windows, beside other speakers. The fit
+    then learns to ignore that difference.
+    """
     halves = []
     for clip in clips:
         heard = _reverberated(clip, random) if condition == "room" else clip
@@ -79,6 +100,7 @@ def _encoded(
 
 
 def _recorded(window: Samples, condition: str, random: Generator) -> Samples:
+    """Add coloured noise, and for `telephone` a narrow band and a codec."""
     hertz = np.maximum(np.fft.rfftfreq(len(window), 1 / SAMPLE_RATE), 50)
     spectrum = np.fft.rfft(random.standard_normal(len(window))) / hertz ** random.uniform(0.3, 1)
     noise = np.fft.irfft(spectrum, len(window))
@@ -102,3 +124,49 @@ def _reverberated(clip: Samples, random: Generator) -> Samples:
 
 def _gain(decibels: float) -> float:
     return float(10 ** (decibels / 20))
+
+
+def fit(groups: Sequence[Floats]) -> tuple[Floats, Floats]:
+    """Linear discriminant analysis with shrinkage, where each clip is a class with two samples.
+
+    Takes groups of (clip, half, width), and returns a weight and a bias. Each group is centred, so
+    its condition, such as a telephone line, is not learnt as a voice. The scale puts a clip's two
+    halves at a mean squared distance of 1.
+    """
+    halves = np.concatenate(groups)
+    mean, spread = halves.mean(axis=(0, 1)), halves.std(axis=(0, 1))
+    differences = (halves[:, 0] - halves[:, 1]) / spread
+    centres = np.concatenate([g.mean(axis=1) - g.mean(axis=(0, 1)) for g in groups]) / spread
+
+    within = differences.T @ differences / len(differences)
+    within += _SHRINKAGE * within.diagonal().mean() * np.eye(len(within))
+    whitening = np.linalg.inv(np.linalg.cholesky(within)).T
+    whitened = centres @ whitening
+    variances, directions = np.linalg.eigh(whitened.T @ whitened)
+    variances, directions = variances[::-1][:DIMENSIONS], directions[:, ::-1][:, :DIMENSIONS]
+
+    weight = whitening @ directions
+    weight *= np.clip(variances, 0, variances[_MOST_EMPHASISED]) ** _EMPHASIS
+    weight /= np.sqrt(np.square(differences @ weight).sum(axis=1).mean())
+    weight /= spread[:, None]
+    return weight, -mean @ weight
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--out", type=Path, required=True)
+    parser.add_argument("--threads", type=int)
+    arguments = parser.parse_args()
+    encoder, random = EarlyLayers(LAYERS, None, arguments.threads), np.random.default_rng(0)
+    clips = read_clips([arguments.data / f"{name}.parquet" for name in SETS])
+    groups = []
+    for condition, chosen in (("clean", clips), ("room", clips[::2]), ("telephone", clips[1::2])):
+        groups.append(examples(encoder, chosen, condition, random))
+        print(f"{condition}: {len(chosen)} clips", flush=True)
+    weight, bias = fit(groups)
+    write_atomically(arguments.out, to_bytes(Probe(LAYERS, weight, bias, encoder.fingerprint)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from earmark.lab.fitting.speakers.discriminant import fit
-from earmark.lab.fitting.speakers.examples import examples
+from earmark.lab.fitting.speakers import examples, fit
 from earmark.models.probe import Probe
 from earmark.speakers.projection import from_bytes, to_bytes
 

@@ -1,1 +1,0 @@
-"""Fitting the projection in which voices lie apart."""

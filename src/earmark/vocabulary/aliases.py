@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from earmark.language.english.term_lists import is_lower_case
 from earmark.language.text import letters
+from earmark.vocabulary.cells import most
 from earmark.vocabulary.terms import MAX_CHARACTERS, MAX_SOUNDS_LIKE, Term
 
-# Of random pairs of names, 98% are less alike than the first figure, and `Nguyen` and `Win` are
-# more. Respellings such as `Tige` for `Tadhg` reach down to the second, but are not known words.
+# The least likeness of an alias that looks like a name. For known words: 98% of random pairs of
+# names fall below it, and `Nguyen`, `Win` does not. Respellings (`Tige` for `Tadhg`) may be lower.
 _ALIKE_IF_KNOWN, _ALIKE_IF_UNKNOWN = 0.45, 0.33
 _KNOWN_ZIPF = 2.5
 _SAME_NAME = 0.7
@@ -20,7 +21,7 @@ _RESPELT = re.compile(r"-[a-z]|[A-Z]{2}-[A-Z]|[a-z]-[A-Z]{2}")
 
 
 def other_names(term: Term) -> list[str]:
-    """Those of its aliases that look like names and sound nothing like it."""
+    """The aliases that look like names and sound nothing like the term."""
     names = [alias for alias in term.sounds_like if _looks_like_a_name(alias)]
     if not names or len(term.sounds_like) > MAX_SOUNDS_LIKE:
         return []
@@ -32,7 +33,7 @@ def other_names(term: Term) -> list[str]:
 
 
 def confirmed(term: Term) -> Term:
-    """With such aliases in lower case, which is how a list says that they are meant."""
+    """The term with its `other_names` in lower case, so that a list reads them as aliases."""
     if not (others := other_names(term)):
         return term
     return replace(
@@ -41,7 +42,7 @@ def confirmed(term: Term) -> Term:
 
 
 def are_replacements(pairs: Sequence[tuple[str, str]]) -> bool:
-    """Whether most are what was heard and then what to write, as `vel train` and `Veltrane` are."""
+    """Whether most pairs are a mishearing and then its fix, such as `vel train`, `Veltrane`."""
 
     def is_replacement(heard: str, written: str) -> bool:
         fewer_words = len(heard.split()) - len(written.split())
@@ -50,12 +51,11 @@ def are_replacements(pairs: Sequence[tuple[str, str]]) -> bool:
             is_rougher and _is_comparable(heard, written) and likeness(written, heard) >= _MISHEARD
         )
 
-    judged = pairs[:_PAIRS_JUDGED]
-    return 2 * sum(is_replacement(*pair) for pair in judged) > len(judged)
+    return most(is_replacement(*pair) for pair in pairs[:_PAIRS_JUDGED])
 
 
 def likeness(written: str, said: str) -> float:
-    """From 0 to 1, by spelling or by English sound. It is 1 where nothing speaks against it."""
+    """Similarity of spelling or English sound, 0 to 1. It is 1 if the two cannot be compared."""
     from rapidfuzz.distance.Levenshtein import normalized_similarity
 
     if not _is_comparable(written, said):
@@ -85,7 +85,7 @@ def likeness(written: str, said: str) -> float:
 
 
 def _is_comparable(one: str, other: str) -> bool:
-    """Both are short and in one script: `Tokyo` may well be how `東京` is said."""
+    """Whether both are short and in one script: `Tokyo` may well be how `東京` is said."""
     if max(len(one), len(other)) > MAX_CHARACTERS or not (letters(one) and letters(other)):
         return False
     return letters(one).isascii() == letters(other).isascii()

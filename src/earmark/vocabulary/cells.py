@@ -1,4 +1,4 @@
-"""The lines, rows and cells that every format is read into, and what one of them says."""
+"""Items and tables, the two shapes that list formats are read into, and tests of a cell."""
 
 import datetime
 import re
@@ -37,10 +37,11 @@ class Item:
     text: str
     term_ends: int = 0
     """Where the emphasis, link or quotation that opens the line ends, if one does."""
+    weight: float = 1.0
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class TableRow:
     number: int
     cells: Sequence[object]
 
@@ -52,18 +53,24 @@ class Row:
 @dataclass(frozen=True)
 class Table:
     name: str
-    """Of the file, and the sheet if there is one."""
-    rows: list[Row]
-    """None of them empty."""
+    """For messages: the file, and the sheet if there is one."""
+    rows: list[TableRow]
+    """Empty rows are left out."""
     sheet: str | None = None
     is_text: bool = False
-    """A list typed a term a line, in which a number is a term too."""
+    """Whether it was typed a term a line. A number is then a term too."""
 
-    def where(self, row: Row) -> str:
+    def where(self, row: TableRow) -> str:
         return f"{self.name}, {'line' if self.sheet is None else 'row'} {row.number}"
 
 
-def limited(rows: Iterable[Row], name: str) -> list[Row]:
+def most(votes: Iterable[object]) -> bool:
+    """Whether more than half are true. Lists are told apart by what most of their lines do."""
+    return sum(1 if vote else -1 for vote in votes) > 0
+
+
+def limited(rows: Iterable[TableRow], name: str) -> list[TableRow]:
+    """The rows as a list, refused as soon as there are too many."""
     kept = list(islice(rows, MAX_TERMS + HEADER_ROWS + 1))
     if len(kept) > MAX_TERMS + HEADER_ROWS:
         raise too_many_terms(name)
@@ -92,7 +99,7 @@ def is_comment(cell: object) -> bool:
 
 
 def is_number(cell: object) -> bool:
-    """A date or a phone number is one too."""
+    """Whether it is a number, a date or a phone number."""
     return not isinstance(cell, str) or bool(_NUMBER.fullmatch(tidy(cell)))
 
 
@@ -102,17 +109,22 @@ def is_address(text: str) -> bool:
 
 
 def unquoted(text: str) -> str:
-    """Without the marks round the whole of it. `'Til Tuesday` and `"Weird Al" Yankovic` stay."""
+    """Drop quotation marks round the whole text. Those of `"Weird Al" Yankovic` stay."""
     text = text.strip()
     if text[:1] in _QUOTES and (quoted := QUOTED.fullmatch(text)):
         return (quoted[1] or quoted[2] or "").replace('""', '"').strip()
     return text
 
 
-def typed_term(text: str) -> Term:
+def is_only_quotations(text: str) -> bool:
+    """As `"Exane", "Sify"` is."""
+    return not QUOTED.sub("", text).strip(",;、， ")
+
+
+def typed_term(text: str, weight: float = 1.0) -> Term:
     """From `Nguyen | win`, with or without quotation marks round the whole or its parts."""
     written, *sounds_like = _parts(text)
-    return Term(written, tuple(sounds_like))
+    return Term(written, tuple(sounds_like), weight)
 
 
 def _parts(text: str) -> list[str]:

@@ -9,7 +9,7 @@ from earmark.language.english.names import NAME_SUFFIX, is_company
 from earmark.language.text import letters
 from earmark.transcript import SkippedTerm
 from earmark.vocabulary.aliases import confirmed
-from earmark.vocabulary.cells import by_column, decimal, entry, is_address, is_number, text_of
+from earmark.vocabulary.cells import by_column, decimal, entry, is_address, is_number, most, text_of
 from earmark.vocabulary.headings import NAME_ROLES, TERM_ROLES, Role, role_of, roles_of
 from earmark.vocabulary.reading import Entry, Reading, listed
 from earmark.vocabulary.terms import MAX_CHARACTERS, Term
@@ -24,8 +24,8 @@ _MOST_BOOST = 5
 _MOST_COLUMNS, _MOST_READ = 2_000, 30
 
 
-class Columns:
-    """The plan for reading the rows under one header."""
+class ColumnPlan:
+    """Which columns under a header hold terms, sounds and weights. Made once for all rows."""
 
     def __init__(
         self,
@@ -48,16 +48,20 @@ class Columns:
                 f"{where}: more than {_MOST_READ} columns of terms, which is the limit"
             )
         self._replaces = self._roles != [*map(role_of, self._headings)]
-        # Under `word, replacement`, a word with none is one to know. Under `from, to`, to drop.
+        # A row with no replacement is a plain term under `word, replacement`, but not under
+        # `from, to`, where it asks for the word to be deleted.
         self._lists_words = (
             self._replaces and role_of(self._headings[self._sounds[0]]) in TERM_ROLES
         )
         self._weight = self._weight_column()
         self._display = self._having(Role.DISPLAY_AS)[:1]
-        self._is_amazons = bool(self._display) or {"phrase", "ipa"} <= {
-            *map(letters, self._headings)
-        }
+        keys = {*map(letters, self._headings)}
+        self._is_amazons = bool(self._display) or {"phrase", "ipa"} <= keys
         self._surname_first = self._are_surnames_first()
+        self._warn_of_aliases()
+
+    def _warn_of_aliases(self) -> None:
+        reading, where = self._reading, self._where
         if self._sounds and len(self._others) + bool(self._person) > 1:
             sounds, owner = self._named(self._sounds), self._named(self._person or self._others[:1])
             reading.warn(f"{sounds} is taken for the sound of {owner} alone", where)
@@ -93,8 +97,9 @@ class Columns:
         weight = cells[self._weight[0]] if self._weight else None
         if self._lists_words and not text_of(written[0]):
             written, sounds = sounds, []
+        is_name = self._roles[self._written[0]] not in TERM_ROLES
         for cell in written:
-            text, is_name = text_of(cell), self._roles[self._written[0]] not in TERM_ROLES
+            text = text_of(cell)
             if is_name and is_address(text):
                 yield SkippedTerm(text, "an address or a phone number is not a name")
             elif not (is_name and text.casefold() in _NO_VALUE):
@@ -104,7 +109,7 @@ class Columns:
             sounds = []
 
     def _confirmed(self, term: Term) -> Term:
-        """The heading leaves no doubt of what is meant, but the row may be a mistake."""
+        """Obey a `Sounds like` cell even if it looks like another name, but warn of it."""
         if (meant := confirmed(term)) != term:
             self._reading.warn(
                 f"in {str(term)!r:.80}, a way of saying the term looks like another name; "
@@ -119,6 +124,7 @@ class Columns:
         return listed((self._headings[index] or f"no. {index + 1}" for index in columns), separator)
 
     def _written_columns(self) -> list[int]:
+        """The columns of terms: `Term`, or else `Word` and the like, or else those of names."""
         names = self._having(*NAME_ROLES)
         for role in (Role.TERM, Role.WORD):
             columns = self._having(role)
@@ -137,11 +143,10 @@ class Columns:
         return names or [self._unknown_column()]
 
     def _is_a_contacts_field(self, column: int, names: list[int]) -> bool:
-        """As `Terms` is in a list of customers, and `Keywords` in Outlook's export."""
+        """Whether a column such as `Terms` or `Keywords` describes the contact in its row."""
         if not names:
             return False
-        values = self._values[column]
-        about_payment = 2 * sum(bool(_PAYMENT_TERMS.search(each)) for each in values) > len(values)
+        about_payment = most(map(_PAYMENT_TERMS.search, self._values[column]))
         # A lone `term` is Earmark's own heading, whatever else the table holds.
         own = letters(self._headings[column]) == "term"
         if column < names[0]:
@@ -152,7 +157,7 @@ class Columns:
         """With no known heading over the terms, the first column of text may hold them."""
         for index, role in enumerate(self._roles):
             values = self._values[index] if role is None else []
-            if 2 * sum(not (is_number(each) or is_address(each)) for each in values) > len(values):
+            if most(not (is_number(each) or is_address(each)) for each in values):
                 if len(self._headings) > 1:
                     self._reading.warn(
                         f"no column is headed term or name, so {self._named([index])} is taken "
@@ -167,7 +172,7 @@ class Columns:
         )
 
     def _person_columns(self) -> list[int]:
-        """The first name and the surname. Beside one of them, `Name` is the other."""
+        """The columns of first name and surname. If only one is there, `Name` is the other."""
         first, last, name = (
             [index for index in self._having(role) if index in self._written][:1]
             for role in (Role.FIRST, Role.LAST, Role.NAME)
@@ -216,6 +221,7 @@ class Columns:
         return []
 
     def _spoken(self, cell: object) -> list[object]:
+        """The ways of saying a term in one cell, without IPA and placeholders such as `n/a`."""
         sounds = []
         for each in cell if isinstance(cell, list) else [cell]:
             if _IPA.search(text := text_of(each)):

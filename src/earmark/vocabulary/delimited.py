@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 
 from earmark.errors import InputError
-from earmark.vocabulary.cells import HEADER_ROWS, Row, Table, is_comment, limited
+from earmark.vocabulary.cells import HEADER_ROWS, Table, TableRow, is_comment, limited
 from earmark.vocabulary.headings import Role, find_header, roles_of
 from earmark.vocabulary.terms import MAX_TERMS
 
@@ -28,14 +28,14 @@ def text_table(text: str, name: str) -> Table:
     numbered = [bool(_NUMBER.match(line)) for line in lines if line.strip()]
     marker = _NUMBER if sum(numbered) > max(1, len(numbered) / 2) else BULLET
 
-    def rows() -> Iterator[Row]:
+    def rows() -> Iterator[TableRow]:
         for number, line in enumerate(lines, 1):
             if line.strip() and not is_comment(line) and not _RULE.fullmatch(line):
                 line = marker.sub("", line).rstrip().rstrip(",;")
                 if "|" in line:  # Here tabs only line up the ways of saying a term.
                     line = line.strip("| ") if line[0] + line[-1] == "||" else line
                     line = "|".join(part.strip() for part in line.split("|"))
-                yield Row(number, line.split("\t") if "\t" in line else [line])
+                yield TableRow(number, line.split("\t") if "\t" in line else [line])
 
     kept = limited(rows(), name)
     return Table(name, [*map(_without_excels_quotes, kept)], is_text=True)
@@ -53,23 +53,23 @@ def has_barred_header(text: str) -> bool:
     return _separator_of_first_line(text.splitlines()) == "|"
 
 
-def _barred_rows(lines: list[str]) -> Iterator[Row]:
+def _barred_rows(lines: list[str]) -> Iterator[TableRow]:
     """A Markdown table without its rule. The last column takes any further bars."""
     bars = -1
     for number, line in enumerate(lines, 1):
         if line.strip("|+-=: \t") and not is_comment(line):
             cells = line.strip().removeprefix("|").removesuffix("|").split("|", bars)
             bars = len(cells) - 1 if bars < 0 else bars
-            yield Row(number, cells)
+            yield TableRow(number, cells)
 
 
-def _without_excels_quotes(row: Row) -> Row:
-    """Those round a whole line stay for now, since they keep `"Zyntara: Reborn"` whole."""
+def _without_excels_quotes(row: TableRow) -> TableRow:
+    """Unquote the cells. A lone cell keeps its quotes, which mark `"Zyntara: Reborn"` as whole."""
     if len(row.cells) == 1:
         return row
     quoted = [re.fullmatch(r'\s*"((?:[^"]|"")*)"\s*', str(cell)) for cell in row.cells]
     cells = zip(quoted, row.cells, strict=True)
-    return Row(
+    return TableRow(
         row.number, [found[1].replace('""', '"') if found else cell for found, cell in cells]
     )
 
@@ -86,7 +86,9 @@ def _separator_of_first_line(lines: list[str]) -> str | None:
     return None
 
 
-def _delimited_rows(text: str, separator: str, name: str, strict: bool = True) -> Iterator[Row]:
+def _delimited_rows(
+    text: str, separator: str, name: str, strict: bool = True
+) -> Iterator[TableRow]:
     # Space after a closing quote is harmless, and all that a strict reader would otherwise refuse.
     text = re.sub(rf'(?<=") +(?={re.escape(separator)}|\r|$)', "", text, flags=re.MULTILINE)
     lines = io.StringIO(text, newline=None)
@@ -95,14 +97,14 @@ def _delimited_rows(text: str, separator: str, name: str, strict: bool = True) -
     try:
         for cells in reader:
             if "".join(cells).strip():
-                yield Row(line, cells)
+                yield TableRow(line, cells)
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{name}, line {line}: a quote may be out of place ({error})") from None
 
 
 def _separator_of_header(text: str, name: str) -> str | None:
-    """The one under which the header names most columns. A lone `term` means none is in use."""
+    """The separator that splits a header into the most known headings, if any finds one."""
     found = {}
     for separator in "\t;,|":
         with suppress(InputError):
@@ -115,7 +117,7 @@ def _separator_of_header(text: str, name: str) -> str | None:
 
 
 def _separator_of_cells(text: str) -> str:
-    """The one on most lines. A comma and a space on few of them is `Amazon.com, Inc.`."""
+    """The separator on most lines. The odd comma before a space is text: `Amazon.com, Inc.`"""
     unquoted = re.sub(r'"[^"]*"', "_", text)
     lines = [line for line in unquoted.splitlines() if line.strip()][:MAX_TERMS]
     counts = {separator: sum(separator in line for line in lines) for separator in "\t;,"}

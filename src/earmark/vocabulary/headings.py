@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 
 from earmark.language.text import fold, letters
-from earmark.vocabulary.cells import HEADER_ROWS, Table, is_address, is_comment, is_number
+from earmark.vocabulary.cells import HEADER_ROWS, Table, is_address, is_comment, is_number, most
 
 _GROUPS = tomllib.loads((files(__package__) / "headings.toml").read_text("utf-8"))
 _LONGEST = 60
@@ -20,7 +20,7 @@ _TYPED_HEADINGS = frozenset(
 
 
 class Role(StrEnum):
-    """Each names a group of `headings.toml`."""
+    """What a column holds. `headings.toml` lists the headings of each role."""
 
     TERM = auto()
     WORD = auto()
@@ -50,7 +50,7 @@ def role_of(cell: object) -> Role | None:
 
 
 def roles_of(header: Iterable[object]) -> list[Role | None]:
-    """In a table of replacements, the replacement is the term and the other side its sound."""
+    """Each column's role. Under `Find, Replace`, the first is a sound and the second a term."""
     cells = [*header]
     roles = [*map(role_of, cells)]
     keys = [_key(c) if isinstance(c, str) and len(c) <= _LONGEST else "" for c in cells]
@@ -73,8 +73,17 @@ def is_category(text: str) -> bool:
     return bool(plural) and role_of(words[-1]) in WRITTEN_ROLES
 
 
+def is_plural_category(text: str) -> bool:
+    """`Companies` is one. `Company` is not, since `Company: Exane` may be a field of a record."""
+    return text.lower().endswith(("s", "people")) and is_category(text)
+
+
+def has_term_column(header: Iterable[object]) -> bool:
+    return not WRITTEN_ROLES.isdisjoint(roles_of(header))
+
+
 def find_header(table: Table) -> int | None:
-    """The index of the row. Of several that could be, the one with most known headings."""
+    """The index of the header row, if any. Of several candidates, most known headings wins."""
     known = {}
     for index, row in enumerate(table.rows[:HEADER_ROWS]):
         filled = row.filled
@@ -94,6 +103,7 @@ def _follows_a_gap(table: Table, index: int) -> bool:
 
 
 def _heads_one_column(table: Table, index: int) -> bool:
+    """Whether a row with one filled cell is a header."""
     row = table.rows[index]
     (heading,) = row.filled
     above = _above(table, index)
@@ -103,8 +113,8 @@ def _heads_one_column(table: Table, index: int) -> bool:
     if role not in WRITTEN_ROLES and role is not Role.SOUNDS_LIKE:
         return False
     below = table.rows[index + 1 : index + HEADER_ROWS]
-    # Over wider rows it is a title.
-    if role is not Role.TERM and 2 * sum(len(each.filled) > 1 for each in below) > len(below):
+    # A lone cell above rows of several is a title.
+    if role is not Role.TERM and most(len(each.filled) > 1 for each in below):
         return False
     if not above:
         return role is Role.TERM or bool(below)
@@ -116,6 +126,7 @@ def _heads_one_column(table: Table, index: int) -> bool:
 
 
 def _heads_columns(table: Table, index: int) -> bool:
+    """Whether a row with several filled cells, at least one a known heading, is a header."""
     cells = table.rows[index].filled
     roles = [role for role in roles_of(cells) if role]
     above = _above(table, index)

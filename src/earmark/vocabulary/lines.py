@@ -1,22 +1,31 @@
-"""From the lines of a list to terms, whoever's conventions they follow."""
+"""From the lines of a list to terms: dropping labels, quotation marks and definitions."""
 
 import re
 from collections.abc import Iterator
 
 from earmark.errors import check_cancelled
 from earmark.language.english.term_lists import COMMA, PRONOUNCED, is_lower_case
-from earmark.vocabulary.aliases import are_replacements, confirmed, likeness
-from earmark.vocabulary.cells import ARROW, DEFINITION_MARK, QUOTED, Item, typed_term, unquoted
-from earmark.vocabulary.dialects import deepgram_keywords, deepgram_weights, without_dragons_marks
-from earmark.vocabulary.headings import Role, is_category, roles_of
+from earmark.vocabulary.aliases import confirmed
+from earmark.vocabulary.cells import (
+    DEFINITION_MARK,
+    QUOTED,
+    Item,
+    is_only_quotations,
+    typed_term,
+    unquoted,
+)
+from earmark.vocabulary.dialects import (
+    deepgram_keywords,
+    with_deepgram_weights,
+    with_replacements,
+    without_dragons_marks,
+)
+from earmark.vocabulary.headings import is_category, is_plural_category
 from earmark.vocabulary.prose import one_term_each
 from earmark.vocabulary.reading import Entry, Reading, example, listed
 from earmark.vocabulary.terms import Term, tidy
 
 _SEVERAL_TERMS = re.compile(r";|,[^,]*+,")
-# These also stand before a definition, so the two sides must sound alike to be a replacement.
-_MAY_REPLACE = re.compile(r"=(?!>)|: | (?:--?|–|>>?|») ")
-_UNLIKE = 0.5
 
 
 def line_entries(lines: list[str], reading: Reading, column: str | None = None) -> Iterator[Entry]:
@@ -32,66 +41,17 @@ def line_entries(lines: list[str], reading: Reading, column: str | None = None) 
 
 
 def item_entries(items: list[Item], reading: Reading, *, is_glossary: bool) -> Iterator[Term]:
+    """With `is_glossary`, a definition after a term is expected, and dropped more readily."""
     labels: list[str] = []
     items = [each for item in items for each in _without_label(item, labels)]
     if labels:
         reading.note(f"labels not read: {listed(labels)}")
     items = [each for item in with_replacements(items, reading) for each in _without_quotes(item)]
-    texts, weights = deepgram_weights([item.text for item in items], reading)
-    items = [
-        item if text is item.text else Item(text, min(item.term_ends, len(text)))
-        for item, text in zip(items, texts, strict=True)
-    ]
+    items = with_deepgram_weights(items, reading)
     lines = _without_definitions(items, reading, is_glossary=is_glossary)
-    for line, weight in zip(lines, weights, strict=True):
+    for line, item in zip(lines, items, strict=True):
         check_cancelled()
-        term = typed_term(line)
-        yield term if weight == 1 else Term(term.text, term.sounds_like, weight)
-
-
-def with_replacements(items: list[Item], reading: Reading) -> list[Item]:
-    """`cube control -> kubectl`, as dictation tools keep it, becomes `kubectl | cube control`."""
-    pairs = {at: pair for at, item in enumerate(items) if (pair := _sides(item.text, ARROW))}
-    for at, pair in [*pairs.items()]:
-        is_code = " " not in items[at].text and 2 * len(pairs) <= len(items)  # `node->next`
-        if (is_code and not are_replacements([pair])) or _defines(*pair):
-            del pairs[at]
-    others = {
-        at: pair for at, item in enumerate(items) if (pair := _sides(item.text, _MAY_REPLACE))
-    }
-    if are_replacements([*others.values()]):
-        pairs = others | pairs
-        reading.warn(
-            f"{example([items[at].text for at in others])} is read as what is heard and then "
-            "what to write; if that is wrong, write the term | how it sounds"
-        )
-    if not pairs:
-        return items
-    reading.convention("heard -> written")
-    items = list(items)
-    for at, (heard, written) in pairs.items():
-        line = " | ".join([written, *map(unquoted, re.split("[,;|]", heard))])
-        is_header = at == 0 and roles_of((heard, written)) == [Role.SOUNDS_LIKE, Role.TERM]
-        items[at] = Item("") if is_header else Item(line, len(line))
-    return items
-
-
-def _sides(text: str, sign: re.Pattern[str]) -> tuple[str, str] | None:
-    """What was heard and what to write, if the sign stands once between two texts."""
-    found = sign.search(text)
-    if not found or sign.search(text, found.end()) or QUOTED.fullmatch(text):
-        return None
-    left, right = unquoted(text[: found.start()]), unquoted(text[found.end() :])
-    if not (left and right):
-        return None
-    return (right, left) if found.lastgroup == "back" else (left, right)
-
-
-def _defines(left: str, right: str) -> bool:
-    """As `Exane -> a broker` does: a name, and then lower-case words that are not its sound."""
-    if left == left.lower() or not is_lower_case(right) or roles_of((left, right))[1] is Role.TERM:
-        return False
-    return len(right.split()) > len(left.split()) or likeness(right, left) < _UNLIKE
+        yield typed_term(line, item.weight)
 
 
 def _without_label(item: Item, labels: list[str]) -> list[Item]:
@@ -102,8 +62,7 @@ def _without_label(item: Item, labels: list[str]) -> list[Item]:
     label, colon, rest = text.partition(":")
     if not colon or rest[:1].strip() or "|" in label:
         return [item]
-    plural = label.lower().endswith(("s", "people"))
-    if is_category(label) and (plural or not rest):
+    if is_plural_category(label) or (not rest and is_category(label)):
         labels.append(label)
         return [Item(part.strip()) for part in COMMA.split(rest) if part.strip()]
     if not rest and not item.term_ends and len(label) > 3:
@@ -117,7 +76,7 @@ def _without_quotes(item: Item) -> list[Item]:
     text = item.text
     if text[:1].isalnum() or item.term_ends or not (first := QUOTED.match(text)):
         return [item]
-    if not QUOTED.sub("", text).strip(",;、， "):
+    if is_only_quotations(text):
         terms = [unquoted(found[0]) for found in QUOTED.finditer(text)]
         return [Item(term, len(term)) for term in terms if term]
     rest = text[first.end() :]
@@ -167,7 +126,7 @@ def _without_definitions(items: list[Item], reading: Reading, *, is_glossary: bo
 
 
 def _mark(item: Item) -> tuple[int, str] | None:
-    """Where the term would end, and the sign there: none after emphasis, which settles it."""
+    """Where a definition may start, and the sign before it: "" if emphasis ends the term."""
     text = item.text
     if 0 < item.term_ends < len(text) and text[item.term_ends :].lstrip()[:1] != "|":
         return item.term_ends, ""
@@ -180,6 +139,7 @@ def _mark(item: Item) -> tuple[int, str] | None:
 
 
 def _shows_a_glossary(item: Item, end: int, sign: str) -> bool:
+    """Whether the rest reads as a definition, unlike that of `Mission: Impossible`."""
     rest = item.text[end:]
     if sign == ":" and item.text[:end].isupper() and len(rest.split()) > 2:
         return True  # An acronym, spelled out.

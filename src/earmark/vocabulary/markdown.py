@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from typing import Any
@@ -12,13 +12,22 @@ from markdown_it.token import Token
 from earmark.errors import InputError, check_cancelled
 from earmark.extraction.markup import markdown_blocks, markdown_line
 from earmark.language.english.term_lists import is_lower_case, is_sentence
-from earmark.vocabulary.cells import ARROW, Item, Row, Table, is_address, is_comment, limited
+from earmark.vocabulary.cells import (
+    ARROW,
+    Item,
+    Table,
+    TableRow,
+    is_address,
+    is_comment,
+    limited,
+    most,
+)
 from earmark.vocabulary.delimited import BULLET
-from earmark.vocabulary.headings import WRITTEN_ROLES, Role, is_category, role_of
+from earmark.vocabulary.headings import WRITTEN_ROLES, Role, has_term_column, is_category, role_of
 from earmark.vocabulary.lines import item_entries
 from earmark.vocabulary.prose import one_term_each
 from earmark.vocabulary.reading import Entry, Reading, example
-from earmark.vocabulary.tables import column_entries, has_term_column
+from earmark.vocabulary.tables import column_entries
 from earmark.vocabulary.terms import MAX_TERMS, tidy
 
 _FRONT_MATTER = re.compile(r"\A---\n(?=\w+:)(?:.*\n){1,50}?---\n")
@@ -43,7 +52,7 @@ class _Block:
     lines: list[str] = field(default_factory=list)
     depth: int = 0
     """How many lists it is in."""
-    rows: list[Row] = field(default_factory=list)
+    rows: list[TableRow] = field(default_factory=list)
 
 
 def markdown_entries(text: str, reading: Reading, *, bare_lines: bool) -> Iterator[Entry]:
@@ -63,7 +72,7 @@ def markdown_entries(text: str, reading: Reading, *, bare_lines: bool) -> Iterat
     if document.unread:
         say = reading.note if all(map(is_sentence, document.unread)) else reading.warn
         say(f"text outside the lists and tables is not read: {example(document.unread)}")
-    headed = any(has_term_column(block.rows[0]) for block in blocks if block.rows)
+    headed = any(has_term_column(block.rows[0].cells) for block in blocks if block.rows)
     for kind, run in groupby(found, key=lambda each: each[0]):
         parts = [part for _, part in run]
         if items := [part for part in parts if isinstance(part, Item)]:
@@ -76,17 +85,16 @@ def markdown_entries(text: str, reading: Reading, *, bare_lines: bool) -> Iterat
 
 
 def _only_describe(found: list[tuple[str, Item | Table]]) -> bool:
-    """Whether the lists, if there are any, say things rather than name them."""
+    """Whether there is no list or table, or the list items are mostly descriptions."""
     parts = [part for kind, part in found if kind != "lines"]
-    describing = sum(isinstance(part, Item) and _is_description(part) for part in parts)
-    return not parts or 2 * describing > len(parts)
+    return not parts or most(isinstance(part, Item) and _is_description(part) for part in parts)
 
 
 def _table_entries(table: Table, reading: Reading, *, others_are_headed: bool) -> Iterator[Entry]:
     header = table.rows[0]
     roles = {role_of(cell) for cell in header.cells}
     # `Service | Meaning` is a glossary, and `Version | Date` is not.
-    if others_are_headed and not has_term_column(header) and role_of(header.cells[0]):
+    if others_are_headed and not has_term_column(header.cells) and role_of(header.cells[0]):
         reading.warn("the table is not read, as it has no term column", table.where(header))
     elif len(table.rows) > 1:
         if roles == {None} and len(header.cells) == 1 and header.filled:
@@ -95,6 +103,8 @@ def _table_entries(table: Table, reading: Reading, *, others_are_headed: bool) -
 
 
 class _Document:
+    """The blocks of a Markdown file. `unread` collects the text that is passed over."""
+
     def __init__(self, text: str, reading: Reading) -> None:
         lines = text.splitlines()
         if len(lines) > _MOST_LINES:
@@ -108,7 +118,7 @@ class _Document:
         self.unread: list[str] = []
 
     def items(self, *, bare_lines: bool) -> Iterator[tuple[str, Item | Table]]:
-        """Each with the name of the part of the document that it is in."""
+        """The items and tables, each with the kind of place that it is in, as notes name it."""
         self.unread = []
         skip_below = None
         blocks = [*self.blocks, _Block("end"), _Block("end")]
@@ -132,7 +142,7 @@ class _Document:
                 yield from self._paragraph(block, following, bare_lines=bare_lines)
 
     def defined_headings(self) -> list[Item]:
-        """Those of the lowest level, if there are several and a description follows most."""
+        """The deepest headings as terms, if there are several and a description follows most."""
         level = max((block.kind for block in self.blocks if block.kind[0] == "h"), default=None)
         pairs = [pair for pair in pairwise([*self.blocks, _Block("end")]) if pair[0].kind == level]
         described = sum(
@@ -147,39 +157,38 @@ class _Document:
 
     def _blocks(self, tokens: list[Token]) -> Iterator[_Block]:
         depth = 0
-        table = _Block("table")
+        rows: list[TableRow] = []
         for index, token in enumerate(tokens):
             if token.type in ("list_item_open", "list_item_close"):
                 depth += token.nesting
             elif token.type == "tr_open" and token.map:
-                table.rows.append(self._row(token.map[0], table))
+                rows.append(self._row(token.map[0], rows[0].cells if rows else None))
             elif token.type == "table_close":
-                rows = [table.rows[0], *(row for row in table.rows[1:] if row.filled)]
-                yield _Block("table", rows=limited(rows, self._reading.name))
-                table = _Block("table")
+                filled = [rows[0], *(row for row in rows[1:] if row.filled)]
+                yield _Block("table", rows=limited(filled, self._reading.name))
+                rows = []
             elif token.type in ("fence", "code_block") and token.content.strip():
                 yield _Block("paragraph", _filled_lines(token.content), depth)
             elif token.type == "html_block":
                 for text in _HTML_ITEM.findall(token.content):
                     yield _Block("item", [html.unescape(text).strip()], depth + 1)
-            elif token.type == "inline" and not table.rows and token.content.strip():
+            elif token.type == "inline" and not rows and token.content.strip():
                 kind = tokens[index - 1].tag
                 if kind == "p":
                     kind = "item" if tokens[index - 2].type == "list_item_open" else "paragraph"
                 yield _Block(kind, _filled_lines(token.content), depth)
 
-    def _row(self, line: int, table: _Block) -> Row:
-        """From the line itself, since the parser drops cells that the header has no room for."""
+    def _row(self, line: int, header: Sequence[object] | None) -> TableRow:
+        """Split the line here, since the parser drops cells beyond the header's width."""
         text = self._lines[line].strip().lstrip("> ").removeprefix("|")
         raw = re.split(r"(?<!\\)\|", re.sub(r"(?<!\\)\|$", "", text))
         cells = [self._item(cell.strip().replace("\\|", "|")).text for cell in raw]
-        if not table.rows:
-            return Row(line + 1, ["No." if cell == "#" else cell for cell in cells])
-        header = table.rows[0].cells
+        if header is None:
+            return TableRow(line + 1, ["No." if cell == "#" else cell for cell in cells])
         last = role_of(header[-1])
         if last is Role.SOUNDS_LIKE or (last and last not in WRITTEN_ROLES):
             cells[len(header) - 1 :] = ["|".join(cells[len(header) - 1 :])]
-        return Row(line + 1, cells)
+        return TableRow(line + 1, cells)
 
     def _list_item(self, block: _Block) -> list[Item]:
         """Lines that follow without a bullet are the wrapped definition, or else more terms."""
@@ -194,7 +203,7 @@ class _Document:
         return [item for item in (first, *rest) if item.text and not is_address(item.text)]
 
     def _is_described(self, parent: Item, child: _Block, after: _Block) -> bool:
-        """Several phrases under one item, such as `cash flow` and `net debt`, are terms."""
+        """Whether a nested item defines its parent. Several short phrases are terms instead."""
         item = self._item(child.lines[0])
         is_alone = after.kind != "item" or after.depth < child.depth
         is_worded = is_sentence(item.text) or re.match(
@@ -233,13 +242,15 @@ class _Document:
                 self.unread.append(item.text)
 
     def _item(self, line: str) -> Item:
-        """The text that a reader of the page sees."""
+        """A line without its markup. Common forms skip the parser, which is slow."""
         check_cancelled()
         if not _MARKUP.search(line):
             return Item(tidy(line).rstrip(",;"))
         if (bold := _BOLD_TERM.fullmatch(line)) and bold[2][:1] in ":(-–—":
             return Item(tidy(bold[1] + line[bold.end(1) + 2 :]).rstrip(",;"), len(tidy(bold[1])))
-        line = _WIKI_LINK.sub(r"[\1](#)", _FOOTNOTE.sub("", line))
+        return self._parsed_item(_WIKI_LINK.sub(r"[\1](#)", _FOOTNOTE.sub("", line)))
+
+    def _parsed_item(self, line: str) -> Item:
         text, term_ends, depth, struck = "", 0, 0, False
         opens_marked = in_word = False
         for token in markdown_line(line, self._links):
@@ -296,7 +307,7 @@ def _is_prose(text: str) -> bool:
 
 
 def _is_remark(item: Item) -> bool:
-    """As in `**Note:** keep this sorted`, or a whole sentence in italics."""
+    """Whether emphasis opens a remark, not a term: `**Note:** keep this sorted`."""
     marked = item.text[: item.term_ends]
     return (
         role_of(marked) is Role.OTHER or is_sentence(marked) or marked.lower().startswith("last ")

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from earmark.errors import InputError, check_cancelled
 from earmark.language.english import term_lists as english
 from earmark.language.english.term_lists import is_lower_case, is_sentence
-from earmark.vocabulary.cells import ARROW, DEFINITION_MARK, QUOTED, Item, unquoted
-from earmark.vocabulary.headings import is_category
+from earmark.vocabulary.cells import ARROW, DEFINITION_MARK, Item, is_only_quotations, unquoted
+from earmark.vocabulary.headings import is_plural_category
 from earmark.vocabulary.reading import Reading, example
 from earmark.vocabulary.terms import MAX_TERMS, too_many_terms
 
@@ -18,7 +18,7 @@ _ENCLOSED = re.compile(r'"[^"]*"|“[^“”]*”|\([^()]*\)')
 _LEAST_TURNS_A_SPEAKER = 2
 
 
-class _Piece(NamedTuple):
+class _Fragment(NamedTuple):
     text: str
     is_prose: bool = False
     is_labelled: bool = False
@@ -30,57 +30,73 @@ def one_term_each(items: list[Item], reading: Reading) -> list[Item]:
 
     Prose gives its names. In a list of a term a line, the odd comma or long phrase stays.
     """
-    commas = (
-        sum(len(english.COMMA.findall(item.text)) for item in items) if reading.is_prompt else 0
-    )
+    if reading.is_prompt:
+        return _in_prompt(items, reading)
+    lines = _split(items, is_prompt=False)
+    fragments = [fragment for line in lines for fragment in line]
+    if _is_mostly_prose(fragments):
+        reading.warn("reads as prose, so only its names are taken; put a long term in quotes")
+        entries = [each.text for each in fragments if each.is_labelled or "|" in each.text]
+        return [*map(Item, entries), *_names([item.text for item in items], "\n", reading)]
+    if not _mostly_have_commas(items, lines, reading.is_file):
+        return items
+    reading.note("commas are taken to separate terms; put a term that has one in quotes")
+    return _with_names(*_terms_and_prose(items, lines), reading)
+
+
+def _in_prompt(items: list[Item], reading: Reading) -> list[Item]:
+    commas = sum(len(english.COMMA.findall(item.text)) for item in items)
     if commas and commas + len(items) > MAX_TERMS:
         raise too_many_terms(reading.name)  # Before the slow part.
-    labels = [item.text.partition(": ")[0] for item in items if ": " in item.text]
-    has_speakers = len(labels) > _LEAST_TURNS_A_SPEAKER * len(set(labels))
-    lines = [
-        [_Piece(item.text)]
-        if _is_one_entry(item, reading.is_prompt, has_speakers)
-        else [*_pieces(item.text, reading.is_prompt)]
-        for item in items
-    ]
-    pieces = [piece for line in lines for piece in line]
-    prose = [piece.text for piece in pieces if piece.is_prose]
-    if not reading.is_prompt and 3 * len(prose) > len(pieces) and _outweighs(prose, pieces):
-        reading.warn("reads as prose, so only its names are taken; put a long term in quotes")
-        entries = [piece.text for piece in pieces if piece.is_labelled or "|" in piece.text]
-        return [*map(Item, entries), *_names([item.text for item in items], "\n", reading)]
-    if not (reading.is_prompt or _mostly_have_commas(items, lines, reading.is_file)):
-        return items
-    reading.is_split = True
-    kept = [
-        item if piece.text == item.text else Item(piece.text)
-        for item, line in zip(items, lines, strict=True)
-        for piece in line
-        if not piece.is_prose
-    ]
-    if not reading.is_prompt:
-        reading.note("commas are taken to separate terms; put a term that has one in quotes")
-    else:
-        # The name in `Kessaryn earnings call` is often said on its own.
-        phrases = (item.text for item in kept if not (item.text.islower() or "|" in item.text))
-        phrases = (text for text in phrases if is_lower_case(text) and not ARROW.search(text))
-        kept += _names([text for text in phrases if " " in text], ".\n", reading)
-    if reading.is_prompt and sum(map(len, prose)) > MAX_PROSE_IN_A_PROMPT:
+    terms, prose = _terms_and_prose(items, _split(items, is_prompt=True))
+    # The name in `Kessaryn earnings call` is often said on its own.
+    phrases = (item.text for item in terms if not (item.text.islower() or "|" in item.text))
+    phrases = (text for text in phrases if is_lower_case(text) and not ARROW.search(text))
+    terms += _names([text for text in phrases if " " in text], ".\n", reading)
+    if sum(map(len, prose)) > MAX_PROSE_IN_A_PROMPT:
         raise InputError(
             f"{reading.name}: more than {MAX_PROSE_IN_A_PROMPT:,} characters of prose, the limit"
         )
+    return _with_names(terms, prose, reading)
+
+
+def _split(items: list[Item], *, is_prompt: bool) -> list[list[_Fragment]]:
+    """Each line's terms and sentences."""
+    labels = [item.text.partition(": ")[0] for item in items if ": " in item.text]
+    has_speakers = len(labels) > _LEAST_TURNS_A_SPEAKER * len(set(labels))
+    return [
+        [_Fragment(item.text)]
+        if _is_one_entry(item, is_prompt, has_speakers)
+        else [*_fragments(item.text, is_prompt)]
+        for item in items
+    ]
+
+
+def _terms_and_prose(
+    items: list[Item], lines: list[list[_Fragment]]
+) -> tuple[list[Item], list[str]]:
+    terms = [
+        item if each.text == item.text else Item(each.text)
+        for item, line in zip(items, lines, strict=True)
+        for each in line
+        if not each.is_prose
+    ]
+    return terms, [each.text for line in lines for each in line if each.is_prose]
+
+
+def _with_names(terms: list[Item], prose: list[str], reading: Reading) -> list[Item]:
+    """The terms of lines that were split, and then the names in the prose among them."""
+    reading.is_split = True
     if prose:
-        say = reading.warn if kept else reading.note  # Among terms, it may be one.
+        say = reading.warn if terms else reading.note  # Among terms, it may be a long one.
         say(f"{example(prose)} reads as prose, so only its names are taken")
-    return kept + _names(prose, "\n", reading)
+    return terms + _names(prose, "\n", reading)
 
 
 def _is_one_entry(item: Item, is_prompt: bool, has_speakers: bool) -> bool:
     """Quotes, emphasis, an alias or a definition show where a term ends."""
     text = item.text
-    if text.isalnum() or item.term_ends:
-        return True
-    if not QUOTED.sub("", text).strip(",;、， "):
+    if text.isalnum() or item.term_ends or is_only_quotations(text):
         return True
     if is_prompt or len(ARROW.findall(text)) > 1:
         return False
@@ -92,7 +108,7 @@ def _is_one_entry(item: Item, is_prompt: bool, has_speakers: bool) -> bool:
     return bool(term) and not (english.COMMA.search(term) or is_sentence(term) or _is_label(term))
 
 
-def _pieces(line: str, is_prompt: bool) -> Iterator[_Piece]:
+def _fragments(line: str, is_prompt: bool) -> Iterator[_Fragment]:
     is_labelled = False
     for sentence in english.SENTENCE_END.split(line):
         check_cancelled()
@@ -100,7 +116,7 @@ def _pieces(line: str, is_prompt: bool) -> Iterator[_Piece]:
         if colon and _is_label(lead_in):
             sentence, is_labelled = rest, True
         elif colon and is_sentence(f"{lead_in}:"):
-            yield _Piece(f"{lead_in}:", is_prose=True)
+            yield _Fragment(f"{lead_in}:", is_prose=True)
             sentence = rest
         parts = _parts(sentence)
         clauses = sum(map(is_sentence, parts))
@@ -108,13 +124,13 @@ def _pieces(line: str, is_prompt: bool) -> Iterator[_Piece]:
         if (is_wordy and not is_labelled) or english.GREETING.match(sentence):
             # On a line of its own, `Where is my order` may be a phrase to listen for.
             is_long_or_ended = sentence.count(" ") > 6 or not sentence[-1].isalnum()
-            yield _Piece(sentence, is_long_or_ended or (is_prompt and not sentence.islower()))
+            yield _Fragment(sentence, is_long_or_ended or (is_prompt and not sentence.islower()))
             continue
         for part in parts:
             if part[0].isupper() and is_sentence(part):
-                yield _Piece(part, is_prose=True)
+                yield _Fragment(part, is_prose=True)
             elif term := english.FINAL_STOP.sub("", english.ITEM_MARK.sub("", part)):
-                yield _Piece(term, is_labelled=is_labelled)
+                yield _Fragment(term, is_labelled=is_labelled)
 
 
 def _parts(sentence: str) -> list[str]:
@@ -130,15 +146,17 @@ def _parts(sentence: str) -> list[str]:
 
 
 def _is_label(text: str) -> bool:
-    is_plural = text.lower().endswith(("s", "people"))
-    return bool(english.LABEL.fullmatch(text)) or (is_plural and is_category(text))
+    return bool(english.LABEL.fullmatch(text)) or is_plural_category(text)
 
 
-def _outweighs(prose: list[str], pieces: list[_Piece]) -> bool:
-    return 2 * sum(map(len, prose)) > sum(len(piece.text) for piece in pieces)
+def _is_mostly_prose(fragments: list[_Fragment]) -> bool:
+    """Over a third of the fragments are, with over half of the characters."""
+    prose = [len(each.text) for each in fragments if each.is_prose]
+    total = sum(len(each.text) for each in fragments)
+    return 3 * len(prose) > len(fragments) and 2 * sum(prose) > total
 
 
-def _mostly_have_commas(items: list[Item], lines: list[list[_Piece]], is_file: bool) -> bool:
+def _mostly_have_commas(items: list[Item], lines: list[list[_Fragment]], is_file: bool) -> bool:
     """A file holds a term a line, so there one comma is too few: `Crosby, Stills & Nash`."""
     counts = [
         len(line)

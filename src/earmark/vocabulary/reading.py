@@ -32,11 +32,11 @@ class Reading:
         self._conventions[text] = None
 
     def note(self, text: str, where: str | None = None) -> None:
-        """Something was left out that is plainly no term."""
+        """Say that something was left out which is plainly not a term."""
         self._notes.setdefault(f"{where or self.name}: {text}", logging.INFO)
 
     def warn(self, text: str, where: str | None = None) -> None:
-        """The list can be understood in another way."""
+        """Say that the list is ambiguous, and how it was read."""
         self._notes[": ".join(filter(None, (where or self.name, text)))] = logging.WARNING
 
     def description(self, terms: int) -> str:
@@ -46,7 +46,7 @@ class Reading:
         return f"{count} from {sources}{conventions}" if sources else count
 
     def notes(self) -> list[tuple[int, str]]:
-        """Each with its level in the log, the warnings first."""
+        """(logging level, text) pairs, the warnings first. Past 20, the rest are only counted."""
         notes = sorted(((level, text) for text, level in self._notes.items()), key=lambda n: -n[0])
         if (more := len(notes) - _MOST_NOTES) > 1:
             notes[_MOST_NOTES:] = [(notes[_MOST_NOTES][0], f"{self.name}: and {more} more notes")]
@@ -58,7 +58,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def listed(texts: Iterable[str], separator: str = ", ") -> str:
-    """Each once, and short enough for a message."""
+    """The distinct texts joined, and cut to fit a message."""
     joined = separator.join(dict.fromkeys(filter(None, texts)))
     too_long = len(joined) > _MOST_LISTED_CHARACTERS
     return f"{joined[:_MOST_LISTED_CHARACTERS]}…" if too_long else joined

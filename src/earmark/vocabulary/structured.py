@@ -7,24 +7,25 @@ from typing import Any
 
 from earmark.errors import InputError, check_cancelled
 from earmark.vocabulary.aliases import are_replacements, likeness
-from earmark.vocabulary.cells import Item, text_of
-from earmark.vocabulary.columns import Columns
-from earmark.vocabulary.dialects import deepgram_weights
+from earmark.vocabulary.cells import Item, most, text_of
+from earmark.vocabulary.columns import ColumnPlan
+from earmark.vocabulary.dialects import with_deepgram_weights, with_replacements
 from earmark.vocabulary.headings import (
     TERM_ROLES,
     WRITTEN_ROLES,
     Role,
+    has_term_column,
     is_category,
     role_of,
     roles_of,
 )
-from earmark.vocabulary.lines import with_replacements
 from earmark.vocabulary.reading import Entry, Reading, example, listed
 from earmark.vocabulary.terms import MAX_SOUNDS_LIKE, MAX_TERMS, Term, too_many_terms
 
 _DEEPEST = 12
-_ALIKE = 0.6  # `Nguyen` and `win` are not, and may as well be a group and its one term.
-# Speechmatics and Google call the term so, in records that also say how it sounds or its boost.
+# `Nguyen: [win]` falls below this likeness, and could as well be a group with one term.
+_ALIKE = 0.6
+# The keys under which Speechmatics and Google keep the term.
 _KEYS_OF_VENDORS = {"content": "term", "value": "term"}
 _REPLACEMENTS = re.compile(r"(?i), \w*(?:replace(?:ment)?|correction|substitution)s?$")
 _YAML_NULLS = ("", "~", "null", "Null", "NULL")
@@ -93,6 +94,8 @@ def structured_entries(stored: object, reading: Reading, *, is_yaml: bool) -> It
 
 
 class _Walker:
+    """Finds the strings and records in parsed JSON or YAML, and collects what it passes over."""
+
     def __init__(self, reading: Reading, *, keys_may_be_terms: bool) -> None:
         self._reading = reading
         self._keys_may_be_terms = keys_may_be_terms
@@ -136,18 +139,19 @@ class _Walker:
 
     def _strings(self, values: list[object]) -> Iterator[Entry]:
         items = with_replacements([Item(text_of(value)) for value in values], self._reading)
-        texts, weights = deepgram_weights([item.text for item in items], self._reading)
+        items = with_deepgram_weights(items, self._reading)
         self._reading.source("its items")
-        for term, weight in zip(map(Term.parse, texts), weights, strict=True):
-            yield term if weight == 1 else Term(term.text, term.sounds_like, weight)
+        for item in items:
+            text, *sounds_like = item.text.split("|")
+            yield Term(text, tuple(sounds_like), item.weight)
 
     def _records(self, records: list[tuple[str, dict[str, object]]]) -> Iterator[Entry]:
-        """They all have the same keys."""
+        """Read (place, object) pairs as the rows of a table. The objects have the same keys."""
         keys = [*records[0][1]]
-        if not WRITTEN_ROLES.intersection(roles_of(keys)):
+        if not has_term_column(keys):
             keys = [_KEYS_OF_VENDORS.get(key, key) for key in keys]
         rows = [[*record.values()] for _, record in records]
-        columns = Columns(keys, rows, self._reading.name, self._reading)
+        columns = ColumnPlan(keys, rows, self._reading.name, self._reading)
         for key in columns.read:
             self._reading.source(f"the key {key}")
         self.unread += (unread := columns.unread)
@@ -180,7 +184,7 @@ class _Walker:
                 yield from self._term(key, value, f"{where}, {key:.40}")
 
     def _lists_are_sounds(self, mapping: dict[str, Any]) -> bool:
-        """They are if most are spelled like their keys, as in `Zyntara: [zin tara]`."""
+        """Whether its lists are ways of saying their keys, as in `Zyntara: [zin tara]`."""
         keys = [key for key, value in mapping.items() if _may_be_sounds(key, value)]
         if keys and 2 * sum(_is_respelling(key, mapping[key]) for key in keys) >= len(keys):
             return True
@@ -206,7 +210,7 @@ class _Walker:
 
 
 def _pairs(value: object, *, is_named: bool = False) -> list[tuple[str, str]]:
-    """Its keys and values, if they are replacements such as `cube control: kubectl`."""
+    """The keys and values, if they are replacements such as `cube control: kubectl`."""
     mappings: list[Any] = value if isinstance(value, list) else [value]
     if not all(isinstance(each, dict) and _shape(each) == "mapping" for each in mappings):
         return []
@@ -220,6 +224,7 @@ def _not_a_string(where: str) -> InputError:
 
 
 def _shape(item: object) -> object:
+    """Neighbouring items of one shape are read together. A record's shape is its keys."""
     if isinstance(item, dict):
         return tuple(item) if _is_record(item, in_list=True) else "mapping"
     return "list" if isinstance(item, list) else "string"
@@ -235,8 +240,8 @@ def _is_record(fields: dict[str, object], *, in_list: bool = False) -> bool:
         return False
     written = [key for key in plain if role_of(key) in WRITTEN_ROLES or key in _KEYS_OF_VENDORS]
     # In a glossary, `Product: what we sell` is one entry among many.
-    known = sum(bool(role_of(key)) or key.islower() for key in fields)
-    return bool(written) and (in_list or (2 * known > len(fields) and len(plain) > len(fields) - 2))
+    mostly_fields = most(role_of(key) or key.islower() for key in fields)
+    return bool(written) and (in_list or (mostly_fields and len(plain) > len(fields) - 2))
 
 
 def _is_group(key: str, value: object, *, lists_are_sounds: bool) -> bool:

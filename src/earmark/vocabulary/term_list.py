@@ -37,7 +37,7 @@ class Vocabulary:
     skipped: tuple[SkippedTerm, ...] = field(compare=False)
     """Entries, or aliases, that no system could use."""
     digest: str = field(repr=False)
-    """Stands for the contents, so that hashing and comparing cost the same at any size."""
+    """A hash of the contents, so that hashing and comparing cost the same at any size."""
     description: str = field(compare=False, repr=False, default="")
     """For a list read from a file, one line: how many terms, and from which columns."""
     notes: tuple[str, ...] = field(compare=False, repr=False, default=())
@@ -51,37 +51,16 @@ class Vocabulary:
         _log(reading)
 
     def _fill(self, entries: Iterable[Entry], reading: Reading) -> None:
-        kept: dict[str, Term] = {}
-        skipped: list[SkippedTerm] = []
-        for entry in entries:
-            check_cancelled()
-            if isinstance(entry, SkippedTerm):
-                skipped.append(entry)
-                continue
-            if not str(entry):
-                continue
-            key = entry.text.casefold()
-            term = entry
-            if first := kept.get(key):
-                term = replace(first, sounds_like=first.sounds_like + entry.sounds_like)
-            if reason := _why_unusable(term):
-                skipped.append(SkippedTerm(_shown(entry), reason))
-                continue
-            kept[key] = term
-            if len(kept) > MAX_TERMS:
-                raise too_many_terms(reading.name)
-            if entry.text != term.text:
-                skipped.append(SkippedTerm(entry.text, f"{ALREADY_LISTED} {term.text}"))
-        skipped += _conflicts([term for term in kept.values() if term.weight])
-        object.__setattr__(self, "terms", tuple(kept.values()))
-        object.__setattr__(self, "skipped", tuple(dict.fromkeys(skipped)))
-        contents = repr((self.terms, self.skipped)).encode()
-        object.__setattr__(self, "digest", hashlib.sha256(contents).hexdigest())
+        terms, skipped = _usable(entries, reading.name)
         notes = reading.notes()
-        object.__setattr__(self, "description", reading.name and reading.description(len(kept)))
-        object.__setattr__(self, "notes", tuple(note for _, note in notes))
-        warnings = tuple(note for level, note in notes if level >= logging.WARNING)
-        object.__setattr__(self, "warnings", warnings)
+        vars(self).update(  # The class is frozen.
+            terms=terms,
+            skipped=skipped,
+            digest=hashlib.sha256(repr((terms, skipped)).encode()).hexdigest(),
+            description=reading.name and reading.description(len(terms)),
+            notes=tuple(note for _, note in notes),
+            warnings=tuple(note for level, note in notes if level >= logging.WARNING),
+        )
 
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> "Vocabulary":
@@ -98,7 +77,7 @@ class Vocabulary:
 
     @classmethod
     def parse(cls, data: bytes | str, name: str, *, is_prompt: bool = False) -> "Vocabulary":
-        """As `read_list` takes them. Nothing is logged: the caller shows the notes."""
+        """From a file's bytes or typed text. Nothing is logged: the caller shows the notes."""
         from earmark.vocabulary.reader import read_list
 
         return cls.of(read_list(data, name, is_prompt=is_prompt))
@@ -130,7 +109,7 @@ def _log(reading: Reading) -> None:
 
 
 def _apart(entry: Entry, reading: Reading) -> list[Entry]:
-    """`Ann Lee | Bob Ray` is two people. As an alias, one would be rewritten as the other."""
+    """Split `Ann Lee | Bob Ray` into two terms, or one person would be written as the other."""
     if isinstance(entry, SkippedTerm) or not (others := other_names(entry)):
         return [entry]
     reading.warn(
@@ -164,6 +143,32 @@ def _entries(given: object, reading: Reading) -> Iterator[Term | SkippedTerm]:
             raise UsageError(f"term {count} must be a string or a Term, not {entry!r:.60}")
 
 
+def _usable(
+    entries: Iterable[Entry], name: str
+) -> tuple[tuple[Term, ...], tuple[SkippedTerm, ...]]:
+    """The terms, with those that differ only in case merged, and what had to be skipped."""
+    kept: dict[str, Term] = {}
+    skipped: list[SkippedTerm] = []
+    for entry in entries:
+        check_cancelled()
+        if isinstance(entry, SkippedTerm):
+            skipped.append(entry)
+        elif str(entry):
+            key, term = entry.text.casefold(), entry
+            if first := kept.get(key):
+                term = replace(first, sounds_like=first.sounds_like + entry.sounds_like)
+            if reason := _why_unusable(term):
+                skipped.append(SkippedTerm(_shown(entry), reason))
+                continue
+            kept[key] = term
+            if len(kept) > MAX_TERMS:
+                raise too_many_terms(name)
+            if entry.text != term.text:
+                skipped.append(SkippedTerm(entry.text, f"{ALREADY_LISTED} {term.text}"))
+    skipped += _conflicts([term for term in kept.values() if term.weight])
+    return tuple(kept.values()), tuple(dict.fromkeys(skipped))
+
+
 def _conflicts(terms: list[Term]) -> Iterator[SkippedTerm]:
     """Each alias that is another term, or an earlier term's alias."""
     owners = {term.text.casefold(): term for term in terms}
@@ -191,6 +196,6 @@ def _why_unusable(term: Term) -> str | None:
 
 
 def _shown(term: Term) -> str:
-    """Short enough for a message, and without the lone surrogates that no file can take."""
+    """The term for a message: shortened, and without lone surrogates, which UTF-8 refuses."""
     text = (term.text or str(term).strip()).encode(errors="replace").decode()
     return text if len(text) <= MAX_CHARACTERS else f"{text[:MAX_CHARACTERS]}…"

@@ -56,10 +56,10 @@ class Term:
 
 
 def tidy(text: str) -> str:
-    """Text that looks the same is the same: composed accents, single spaces, nothing unseen."""
+    """Compose accents, collapse spaces and drop invisible characters."""
     if not text.isascii():
         text = _INVISIBLE.sub("", text)
-        if without_surplus_marks(text) == text:  # Any other would take minutes, and is no term.
+        if without_surplus_marks(text) == text:  # Normalising a long run of marks takes minutes.
             text = unicodedata.normalize("NFC", text)
     return " ".join(text.split())
 

@@ -8,7 +8,7 @@ from typing import NoReturn
 from xml.parsers import expat
 
 from earmark.errors import InputError
-from earmark.vocabulary.cells import Row, Table, limited
+from earmark.vocabulary.cells import Table, TableRow, limited
 from earmark.vocabulary.reading import Reading
 
 # A workbook is read whole, and each sheet as one rectangle, however few cells are filled.
@@ -35,7 +35,7 @@ def workbook_tables(data: bytes, reading: Reading) -> list[Table]:
                 continue
             grid = workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
             rows = (
-                Row(number, cells)
+                TableRow(number, cells)
                 for number, cells in enumerate(grid, 1)
                 if any(str(cell).strip() for cell in cells)
             )

@@ -157,11 +157,15 @@ def _is_mostly_prose(fragments: list[_Fragment]) -> bool:
 
 
 def _mostly_have_commas(items: list[Item], lines: list[list[_Fragment]], is_file: bool) -> bool:
-    """A file holds a term a line, so there one comma is too few: `Crosby, Stills & Nash`."""
+    """Whether most lines hold several entries. In a file, `Crosby, Stills & Nash` holds one."""
+
+    def may_be_one_name(text: str) -> bool:
+        return is_file and ";" not in text and len(ARROW.findall(text)) < 2
+
     counts = [
         len(line)
         for item, line in zip(items, lines, strict=True)
-        if len(line) > 1 + (is_file and ";" not in item.text) and english.COMMA.search(item.text)
+        if len(line) > 1 + may_be_one_name(item.text) and english.COMMA.search(item.text)
     ]
     is_a_column = len(counts) > 2 and max(counts) == 2  # As of `Lee, Ann` or `Portland, Oregon`.
     return 2 * len(counts) > len(items) and not is_a_column

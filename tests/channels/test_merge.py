@@ -89,11 +89,12 @@ CALLER = side(said(4, "Hi there.", "Speaker 1"))
         (4, "123", "only 3"),
     ],
 )
-def test_a_count_is_of_the_whole_recording(speakers, numbers, warning, caplog):
+def test_a_count_is_of_the_whole_recording(speakers, numbers, warning):
     transcript = merge(ROOM, CALLER, speakers=speakers)
     assert "".join(each.speaker[-1] for each in transcript.segments) == numbers
-    assert warning in caplog.text
-    assert ("speakers is" in caplog.text) == bool(warning)
+    said = " ".join(transcript.warnings)
+    assert warning in said
+    assert ("speakers is" in said) == bool(warning)
 
 
 def test_a_known_name_is_kept_and_takes_no_number():

@@ -6,7 +6,6 @@ from earmark.decoding.transducer import greedy
 from earmark.recognition.methods import SearchMethod
 from earmark.recognition.models import TdtEncoding
 from earmark.recognition.options import Options
-from earmark.recognition.settings import Settings
 from tests.decoding.toys import ToyTransducer
 
 TOY = ToyTransducer(["▁Seks", "."])
@@ -20,6 +19,6 @@ def test_a_lone_six_is_english_unless_the_language_or_the_list_says_otherwise(
     terms, language, text
 ):
     model = SimpleNamespace(tdt=TOY, ctc=None)
-    method = SearchMethod(model, Options.of(terms, language=language), Settings())
+    method = SearchMethod(model, Options.of(terms, language=language))
     passage = method.decode(TdtEncoding(greedy(TOY, TOY.frames("▁Seks", "."))))
     assert [word.text for word in passage.words] == [text]

@@ -54,7 +54,7 @@ def repaired(draft, script):
 )
 def test_a_term_replaces_the_words_that_stand_for_it(draft, script, expected):
     assert repaired(draft, script) == expected
-    assert repairs(expected, passage(script), LEXICON) == ([], [], [])
+    assert repairs(expected, passage(script), LEXICON) == ([], [], [], [])
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_a_correction_says_what_was_replaced_and_when():
 def test_a_doubtful_find_is_only_suggested_unless_the_strength_is_raised():
     doubtful = passage("Ask [Olsavsky].", confidence=0.3)
     suggestion = Correction("Olsavsky", "Olsofsky", 1, 2, 0.3)
-    assert repairs("ask Olsofsky", doubtful, LEXICON) == ([], [], [suggestion])
+    assert repairs("ask Olsofsky", doubtful, LEXICON) == ([], [], [suggestion], [])
     assert repairs("ask Olsofsky", doubtful, LEXICON, strength=2).corrections == [suggestion]
 
 
@@ -94,9 +94,9 @@ def test_another_real_word_gives_way_only_to_a_sure_find():
     assert len(repairs("on prednisone now", sure, LEXICON).edits) == 1
 
 
-def test_a_draft_of_another_recording_gets_a_warning(caplog):
-    repairs("The weather is fine", passage("Ask [Olsavsky] about it now"), LEXICON)
-    assert "few words in common" in caplog.text
+def test_a_draft_of_another_recording_gets_a_warning():
+    made = repairs("The weather is fine", passage("Ask [Olsavsky] about it now"), LEXICON)
+    assert "few words in common" in made.warnings[0]
 
 
 PAIRS = st.sampled_from(

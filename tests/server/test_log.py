@@ -39,7 +39,7 @@ class Indiscreet:
             raise ModelError(f"the vendor refuses {term}") from ValueError(term)
         if term.endswith("bug"):
             return Transcript(term, skipped_terms=Unreadable(term))
-        return Transcript(term)
+        return Transcript(term, warnings=[f"{term}: damaged"])
 
 
 class Unreadable:
@@ -67,7 +67,7 @@ def test_the_console_says_where_a_request_failed_and_quotes_nothing():
             console = server.stdout.read()
         finally:
             server.kill()
-    assert "Private: damaged" in answers["Private"]["warnings"]
+    assert any(each.endswith(": Private: damaged") for each in answers["Private"]["warnings"])
     assert "refuses Private refused" in answers["Private refused"]["error"]["message"]
     assert answers["Private bug"]["error"]["type"] == "server_error"
     assert "Private" not in console

@@ -23,8 +23,8 @@ class Windows(Dialogue):
     failure = said = None
     has_stopped = False
 
-    def transcribe(self, recording, request):
-        heard = self.said or Dialogue().transcribe(recording, request)
+    def recognize_mono(self, recording, request):
+        heard = self.said or Dialogue().recognize_mono(recording, request)
         try:
             for first in range(0, len(heard.words), 3):
                 if request.on_final:

@@ -115,6 +115,7 @@ def test_json_has_the_documented_fields():
         "style": "verbatim",
         "recording": None,
         "skipped_terms": [{"term": "?", "reason": "has no letter"}],
+        "warnings": [],
     }
 
 

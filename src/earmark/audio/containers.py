@@ -1,9 +1,8 @@
 """Opening and writing media files, with FFmpeg's libraries."""
 
 import io
-import logging
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import IO, Any
 
 import av
@@ -13,8 +12,6 @@ from av.stream import Disposition
 from earmark.audio.failures import check_memory
 from earmark.audio.samples import SAMPLE_RATE, Samples, mono_frame
 from earmark.errors import InputError
-
-log = logging.getLogger("earmark.audio")
 
 SUFFIXES = frozenset(
     """.3gp .aac .ac3 .aif .aifc .aiff .amr .ape .asf .au .avi .caf .dss .flac .flv .gsm .m2ts .m4a
@@ -125,7 +122,7 @@ def _wav_surplus(file: IO[bytes]) -> int:
     return max(surplus, 0) if declared >= _WAV_LENGTH_UNKNOWN else surplus
 
 
-def chosen_tracks(container: InputContainer, name: str) -> list[int]:
+def chosen_tracks(container: InputContainer, name: str, warn: Callable[[str], None]) -> list[int]:
     """The streams to mix. Recorders give each microphone a track; films give each language one."""
     tracks = container.streams.audio
     if not tracks:
@@ -149,7 +146,7 @@ def chosen_tracks(container: InputContainer, name: str) -> list[int]:
         else:
             chosen.append(track.index)
             continue
-        log.warning("%s: audio track %d is left out: %s", name, number, reason)
+        warn(f"audio track {number} is left out: {reason}")
     return chosen
 
 

@@ -100,7 +100,9 @@ class Pipe:
         with container:
             if not container.streams.audio and container.format.name.endswith("_pipe"):
                 raise self._undecodable(is_mp4)  # Raw samples can pass for a picture.
-            indices = chosen_tracks(container, self.name)
+            indices = chosen_tracks(
+                container, self.name, lambda why: log.warning("%s: %s", self.name, why)
+            )
             tracks = [
                 Track(container, index, self._while_sent(packets, index, indices))
                 for index, packets in zip(

@@ -37,11 +37,21 @@ log = logging.getLogger("earmark.audio")
 
 
 class Recording:
-    """What is damaged or left out is logged as a warning, once, and the rest is read."""
+    """What is damaged or left out is named in `warnings`, and the rest is read.
+
+    Each warning is also logged, unless a caller that shows them itself asks for `quiet`.
+    """
 
     def __init__(
-        self, audio: Audio, sample_rate: int | None = None, name: str | None = None
+        self,
+        audio: Audio,
+        sample_rate: int | None = None,
+        name: str | None = None,
+        *,
+        quiet: bool = False,
     ) -> None:
+        self.warnings: list[str] = []
+        self.quiet = quiet
         self._audio: Audio = audio
         self.name = name or _name(audio)
         self.seconds_expected: float | None = None
@@ -51,7 +61,7 @@ class Recording:
         self._channel_counts: list[int] = []
         self._is_reported = False
         if isinstance(audio, np.ndarray):
-            self._array_chunks = array_reader(audio, sample_rate)
+            self._array_chunks = array_reader(audio, sample_rate, self.warn)
             self._expect(max(audio.shape) / (sample_rate or SAMPLE_RATE))
             return
         is_binary = hasattr(audio, "read") and not isinstance(audio, io.TextIOBase)
@@ -62,6 +72,12 @@ class Recording:
             )
         if sample_rate is not None:
             raise UsageError("sample_rate is for arrays; a file states its own")
+
+    def warn(self, sentence: str) -> None:
+        if sentence not in self.warnings:
+            self.warnings.append(sentence)
+            if not self.quiet:
+                log.warning("%s: %s", self.name, sentence)
 
     @property
     def channel_counts(self) -> list[int]:
@@ -124,7 +140,8 @@ class Recording:
             with reading(self.name), ExitStack() as stack:
                 file = self._opened(stack)
                 container = stack.enter_context(open_container(file, self.name))
-                main, *others = self._chosen = self._chosen or chosen_tracks(container, self.name)
+                self._chosen = self._chosen or chosen_tracks(container, self.name, self.warn)
+                main, *others = self._chosen
                 tracks = [Track(container, main)]
                 tracks[0].reopen = partial(next_in_chain, file, self.name)
                 for index in others:
@@ -192,17 +209,13 @@ class Recording:
         if damage := sorted(time for track in tracks for time in track.damage):
             places = list(dict.fromkeys(map(clock, damage)))
             more = f" and {len(places) - 5} more places" if len(places) > 5 else ""
-            log.warning(
-                "%s: audio is damaged or missing at %s%s; the rest was read",
-                *(self.name, ", ".join(places[:5]), more),
-            )
+            shown = ", ".join(places[:5])
+            self.warn(f"audio is damaged or missing at {shown}{more}; the rest was read")
         if short := next((track for track in tracks if track.is_cut_short), None):
-            log.warning(
-                "%s: cut short or damaged: it declares %s of audio, but holds %s",
-                *(self.name, clock(short.seconds_declared or 0), clock(short.seconds)),
-            )
+            declared, held = clock(short.seconds_declared or 0), clock(short.seconds)
+            self.warn(f"cut short or damaged: it declares {declared} of audio, but holds {held}")
         elif ends_early(file):
-            log.warning("%s: cut short at %s", self.name, clock(self.seconds_read))
+            self.warn(f"cut short at {clock(self.seconds_read)}")
 
 
 def _name(audio: object) -> str:

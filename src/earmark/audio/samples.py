@@ -31,7 +31,9 @@ class Chunk(NamedTuple):
     """Time by channel."""
 
 
-def array_reader(array: NDArray[Any], sample_rate: object) -> Callable[[], Iterator[Chunk]]:
+def array_reader(
+    array: NDArray[Any], sample_rate: object, warn: Callable[[str], None]
+) -> Callable[[], Iterator[Chunk]]:
     """Checks the array at once, and converts it each time that it is read."""
     rate = checked_rate(sample_rate)
     check_array(array)
@@ -40,7 +42,7 @@ def array_reader(array: NDArray[Any], sample_rate: object) -> Callable[[], Itera
     columns = array[:, None] if array.ndim == 1 else array
     if columns.shape[0] < columns.shape[1]:
         columns = columns.T
-    zero, full_scale = scale_of(array)
+    zero, full_scale = scale_of(array, warn)
     return lambda: (
         Chunk(rate, scaled(columns[start : start + rate], zero, full_scale))
         for start in range(0, len(columns), rate)
@@ -102,7 +104,7 @@ def side_by_side(
         yield joined
 
 
-def scale_of(array: NDArray[Any]) -> tuple[float, float]:
+def scale_of(array: NDArray[Any], warn: Callable[[str], None] = log.warning) -> tuple[float, float]:
     """The values of silence and, measured from it, of full scale."""
     half_range = 2.0 ** (8 * array.itemsize - 1)
     if array.dtype.kind == "u":
@@ -113,13 +115,13 @@ def scale_of(array: NDArray[Any]) -> tuple[float, float]:
     if not np.isfinite(peak):
         raise InputError("the array holds NaN or infinity")
     if array.dtype.kind == "f" and peak > MOST_OVERSHOOT:
-        peak = _peak_without_spikes(array) or peak
+        peak = _peak_without_spikes(array, warn) or peak
     if array.dtype.kind == "f" and peak <= MOST_OVERSHOOT:
         return 0.0, 1.0
     return 0.0, next((scale for scale in (2.0**15, 2.0**23, 2.0**31) if peak <= scale), peak)
 
 
-def _peak_without_spikes(array: NDArray[Any]) -> float | None:
+def _peak_without_spikes(array: NDArray[Any], warn: Callable[[str], None]) -> float | None:
     """`None` if most samples would be spikes, which makes that the array's scale."""
     find, peak, count = SpikeFinder(), 1.0, 0
     columns = array.T if len(array) < array.shape[-1] else array
@@ -131,7 +133,7 @@ def _peak_without_spikes(array: NDArray[Any]) -> float | None:
     if count > array.size / 2:
         return None
     if count:
-        log.warning("the array has samples far louder than all its sound: %d, left out", count)
+        warn(f"the array has samples far louder than all its sound: {count}, left out")
     return peak
 
 

@@ -1,12 +1,12 @@
 """Mapping a system over inputs, where the failure of one does not stop the rest."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any, Protocol, TypeVar
 
-from earmark.batch.overlapping import in_order
 from earmark.errors import EarmarkError, UsageError
 from earmark.systems import load
 from earmark.systems.recognizer import Recognizer
@@ -84,6 +84,38 @@ class InProcess:
                 done, running = wait(running, return_when=FIRST_COMPLETED)
                 for future in done:
                     yield future.result()
+
+
+def in_order(
+    work: Callable[[InputT], ResultT],
+    inputs: Iterable[InputT],
+    at_once: int,
+    is_short: Callable[[InputT], bool],
+) -> Iterator[ResultT]:
+    """`map(work, inputs)`, with several short inputs under way at once.
+
+    A long input is worked on alone, in the caller's thread. So is the first: it may take long to
+    compile a list, and only the caller's thread hears Ctrl+C.
+    """
+    started: deque[Future[ResultT]] = deque()
+
+    def finished(leave: int) -> Iterator[ResultT]:
+        while len(started) > leave or (started and started[0].done()):
+            yield started.popleft().result()
+
+    pool = ThreadPoolExecutor(at_once)
+    try:
+        for count, item in enumerate(inputs):
+            if count and at_once > 1 and is_short(item):
+                started.append(pool.submit(work, item))
+                # Some wait their turn, so that no thread is idle behind a slow one.
+                yield from finished(leave=2 * at_once - 1)
+            else:
+                yield from finished(leave=0)
+                yield work(item)
+        yield from finished(leave=0)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def load_in_process(**arguments: Any) -> Runner:

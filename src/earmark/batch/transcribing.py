@@ -15,7 +15,6 @@ from typing import NamedTuple
 from earmark.audio import Audio, Recording
 from earmark.batch.exports import Exports, Plan
 from earmark.batch.mapping import Runner
-from earmark.batch.notes import holding_log
 from earmark.batch.sources import Source
 from earmark.errors import EarmarkError, InputError, UsageError
 from earmark.recognition.options import Options, Progress
@@ -122,16 +121,16 @@ class _Tracker:
 
 
 def _transcribe(options: Options, system: Recognizer, given: _Input) -> Transcript:
-    recording = Recording(given.audio, name=given.name)
+    recording = Recording(given.audio, name=given.name, quiet=True)
     return system.recognize(recording, replace(options, progress=given.progress))
 
 
 def _seconds(source: Source) -> float | None:
     """The length in its header. What is wrong with the file is said when it is transcribed."""
-    with holding_log([]), suppress(EarmarkError, OSError):
+    with suppress(EarmarkError, OSError):
         # A pipe can be read only once.
         if not source.copy and source.path.is_file():
-            return Recording(source.path).seconds_in_header()
+            return Recording(source.path, quiet=True).seconds_in_header()
     return None
 
 

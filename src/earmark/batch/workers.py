@@ -7,16 +7,17 @@ idle worker. `ActorPool` does not say which input a dead actor had.
 """
 
 import logging
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from importlib.metadata import version
+from logging.handlers import BufferingHandler
 from operator import length_hint
 from typing import Any, NamedTuple, TypeVar
 
 import ray
 from ray.exceptions import RayError, RayTaskError
 
-from earmark.batch.notes import caught_log
 from earmark.errors import EarmarkError, InputError, ModelError, UsageError
 from earmark.systems import SYSTEMS, load
 from earmark.systems.recognizer import Recognizer
@@ -53,11 +54,16 @@ class _Actor:
     def run(
         self, work: Callable[..., object], payload: object
     ) -> tuple[object, list[tuple[int, str]]]:
-        with caught_log() as logged:
-            try:
-                return work(self._system, payload), logged
-            except EarmarkError as error:
-                return error, logged
+        """Also returns the notes that were logged, since nobody sees a worker's own log."""
+        notes, logger = BufferingHandler(sys.maxsize), logging.getLogger("earmark")
+        logger.addHandler(notes)
+        try:
+            result = work(self._system, payload)
+        except EarmarkError as error:
+            result = error
+        finally:
+            logger.removeHandler(notes)
+        return result, [(record.levelno, record.getMessage()) for record in notes.buffer]
 
 
 class Workers:

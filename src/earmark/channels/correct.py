@@ -26,7 +26,7 @@ def correct_sides(
         return replace(fix, start=original.start, end=original.end)
 
     corrections, suggestions = map(on_time, made.corrections), map(on_time, made.suggestions)
-    return Repairs(made.edits, list(corrections), list(suggestions))
+    return made._replace(corrections=list(corrections), suggestions=list(suggestions))
 
 
 def _in_sequence(turns: Sequence[Turn]) -> tuple[Passage, dict[tuple[float, float], Correction]]:

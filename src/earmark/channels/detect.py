@@ -6,7 +6,6 @@ channels carry different speech, and a ratio between them says whose each voice 
 the sides of a call, for microphones in one room, and for a microphone beside a mix that has it.
 """
 
-import logging
 from itertools import permutations
 
 import numpy as np
@@ -24,8 +23,6 @@ from earmark.channels.crosstalk import (
     stretches,
 )
 from earmark.channels.split import LEAST_FRAMES, VOICE_SHARE, Ending, Side
-
-log = logging.getLogger(__name__)
 
 MOST_CHANNELS = 16
 """Each is compared with every other, which for more would take longer than transcribing."""
@@ -50,9 +47,9 @@ def find_sides(recording: Recording) -> list[Side]:
     if count == 1:
         return []
     if count > MOST_CHANNELS:
-        log.warning(
-            "%s: its %d channels are mixed; up to %d are checked for different speech",
-            *(recording.name, count, MOST_CHANNELS),
+        recording.warn(
+            f"its {count} channels are mixed; up to {MOST_CHANNELS} are checked "
+            "for different speech"
         )
         return []
     survey = _Survey(count)

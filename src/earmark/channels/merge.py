@@ -1,6 +1,5 @@
 """Merging the sides' transcripts: turns in order of time, leakage written once, and speakers."""
 
-import logging
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
@@ -12,13 +11,12 @@ import numpy as np
 
 from earmark.audio import Samples
 from earmark.channels.split import LEVELS_A_SECOND
+from earmark.files import Warn
 from earmark.language.text import letters
 from earmark.recognition.options import Options
 from earmark.speakers.naming import free_labels
 from earmark.transcript import Correction, Passage, Segment, Transcript, Word, segment
 from earmark.transcript.segments import joined, sentences
-
-log = logging.getLogger(__name__)
 
 _KeyT = TypeVar("_KeyT", bound=Hashable)
 _Speaker: TypeAlias = str | tuple[int, str | None]
@@ -168,19 +166,21 @@ def numbered(speakers: Iterable[_KeyT], names: Collection[str]) -> dict[_KeyT, s
     }
 
 
-def labelled(turns: Sequence[Turn], options: Options) -> list[Turn]:
+def labelled(turns: Sequence[Turn], options: Options, warn: Warn) -> list[Turn]:
     names = {voice.name for voice in options.voices}
     speakers: list[_Speaker] = [
         name if (name := turn.span.speaker) and name in names else (turn.side, name)
         for turn in turns
     ]
     if isinstance(options.speakers, int) and turns:
-        speakers = _at_most(options.speakers, speakers, turns)
+        speakers = _at_most(options.speakers, speakers, turns, warn)
     labels = numbered(speakers, names)
     return [turn.by(labels[speaker]) for turn, speaker in zip(turns, speakers, strict=True)]
 
 
-def _at_most(most: int, speakers: Sequence[_Speaker], turns: Sequence[Turn]) -> list[_Speaker]:
+def _at_most(
+    most: int, speakers: Sequence[_Speaker], turns: Sequence[Turn], warn: Warn
+) -> list[_Speaker]:
     """Each side's main speaker is kept first. One too many joins the main speaker of their side."""
     said = Counter[tuple[int, _Speaker]]()
     for speaker, turn in zip(speakers, turns, strict=True):
@@ -190,9 +190,9 @@ def _at_most(most: int, speakers: Sequence[_Speaker], turns: Sequence[Turn]) -> 
         main.setdefault(side, speaker)
     ranked = list(dict.fromkeys([*main.values(), *(each for (_, each), _ in said.most_common())]))
     if len(ranked) < most:
-        log.warning("speakers is %d, but the channels have only %d", most, len(ranked))
+        warn(f"speakers is {most}, but the channels have only {len(ranked)}")
     elif len(set(main.values())) > most:
-        log.warning("speakers is %d, so some of the %d channels share a label", most, len(main))
+        warn(f"speakers is {most}, so some of the {len(main)} channels share a label")
     kept = ranked[:most]
     return [
         next(each for each in (speaker, main[turn.side], kept[-1]) if each in kept)

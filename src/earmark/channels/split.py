@@ -61,6 +61,7 @@ class Side(Recording):
     ) -> None:
         self._whole, self.index, self._others, self._ending = whole, index, others, ending
         self.name, self.seconds_expected = whole.name, whole.seconds_expected
+        self.warnings, self.quiet = whole.warnings, whole.quiet
         self.seconds_read = 0.0
         self._powers: list[Samples] = []
 

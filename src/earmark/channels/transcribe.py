@@ -26,10 +26,8 @@ def sides_of(recording: Recording, options: Options) -> list[Side] | Recording:
     if options.channels == "auto":
         sides = find_sides(recording)
         if len(sides) == 1:
-            log.warning(
-                "%s: only channel %d is used; the others repeat it or hold no speech",
-                *(recording.name, sides[0].index + 1),
-            )
+            used = sides[0].index + 1
+            recording.warn(f"only channel {used} is used; the others repeat it or hold no speech")
         return sides if len(sides) > 1 else next(iter(sides), recording)
     count = sum(recording.channel_counts)
     if count > MOST_CHANNELS:
@@ -37,7 +35,7 @@ def sides_of(recording: Recording, options: Options) -> list[Side] | Recording:
             f"{recording.name}: has {count} channels; up to {MOST_CHANNELS} can be separated"
         )
     if count == 1:
-        log.warning("%s: has one channel, so there is nothing to separate", recording.name)
+        recording.warn("it has one channel, so there is nothing to separate")
         return recording
     return [
         Side(recording, at, {other: 0 for other in range(count) if other != at})
@@ -49,10 +47,9 @@ def as_one(recording: Recording, advice: str) -> Recording:
     """For a caller that cannot take sides apart, although nobody asked for the mix."""
     if isinstance(found := sides_of(recording, Options.of(None)), Recording):
         return found
-    log.warning(
-        "%s: its channels carry different speech and are mixed, which loses words where two "
-        "people talk at once; %s",
-        *(recording.name, advice),
+    recording.warn(
+        "its channels carry different speech and are mixed, which loses words where two people "
+        f"talk at once; {advice}"
     )
     return recording
 
@@ -75,11 +72,23 @@ def transcribe_sides(
 def conversation(name: str, sides: Sequence[SideTranscript], options: Options) -> Transcript:
     """The sides' transcripts as one, with speakers."""
     turns = turns_of(sides)
-    speaking = len({turn.side for turn in turns})
+    speaking, parts = len({turn.side for turn in turns}), [side.transcript for side in sides]
+    warnings = [warning for part in parts for warning in part.warnings]
     if speaking > 1 or options.speakers or options.channels == "separate":
-        turns = labelled(turns, options)
-    _say_so(name, sides, speaking, is_asked=options.channels == "separate")
-    return merged(turns, [side.transcript for side in sides])
+        turns = labelled(turns, options, warnings.append)
+    separated = f"{speaking} channels carry different speech, so each was transcribed separately"
+    if speaking < 2:
+        log.info(
+            "%s: %d channels were transcribed separately, and %s had words of its own",
+            *(name, len(sides), "one" if speaking else "none"),
+        )
+    elif options.channels == "separate":
+        log.info("%s: %s and labelled", name, separated)
+    else:
+        warnings.append(f"{separated} and labelled")
+    if speaking > 1 and any(p.text.strip() and not (p.words or p.segments) for p in parts):
+        warnings.append("the system gives no times, so one channel follows the other whole")
+    return replace(merged(turns, parts), warnings=warnings)
 
 
 def _speakers_of_a_side(options: Options, sides: int) -> Speakers:
@@ -88,23 +97,6 @@ def _speakers_of_a_side(options: Options, sides: int) -> Speakers:
     certain = sides if options.channels == "separate" else 1
     is_one_each = isinstance(options.speakers, int) and options.speakers <= certain
     return None if options.speakers is None or (is_one_each and not options.voices) else "auto"
-
-
-def _say_so(name: str, sides: Sequence[SideTranscript], speaking: int, is_asked: bool) -> None:
-    if speaking < 2:
-        log.info(
-            "%s: %d channels were transcribed separately, and %s had words of its own",
-            *(name, len(sides), "one" if speaking else "none"),
-        )
-        return
-    log.log(
-        logging.INFO if is_asked else logging.WARNING,
-        "%s: %d channels carry different speech, so each was transcribed separately and labelled",
-        *(name, speaking),
-    )
-    parts = [side.transcript for side in sides]
-    if any(part.text.strip() and not (part.words or part.segments) for part in parts):
-        log.warning("%s: the system gives no times, so one channel follows the other whole", name)
 
 
 class _SharedProgress:

@@ -109,6 +109,11 @@ def error(problem: object) -> None:
     note(f"earmark: {problem}")
 
 
+def note_warnings(recording: object, transcript: Transcript) -> None:
+    for warning in transcript.warnings:
+        note(f"warning: {recording}: {warning}")
+
+
 def note_skipped(skipped: Iterable[SkippedTerm]) -> None:
     """A line for each reason, since a vendor's limit may leave out hundreds for the same one."""
     by_reason: dict[str, list[str]] = {}

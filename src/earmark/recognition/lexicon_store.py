@@ -28,19 +28,21 @@ MOST_FILES, MOST_BYTES, MOST_DAYS_UNUSED = 16, 100 * 10**6, 30
 _DEPENDS_ON = ("earmark", "anyascii", "gruut-lang-en", "unicode-rbnf", "wordfreq")
 
 
+_off_blocks: list[None] = []  # One item for each `switched_off` block, which threads may overlap.
+
+
 @contextmanager
 def switched_off() -> Iterator[None]:
-    """For this process, and those that it starts."""
-    before = os.environ.get(OFF_SWITCH, "")
-    os.environ[OFF_SWITCH] = "1"
+    """For all threads of this process."""
+    _off_blocks.append(None)
     try:
         yield
     finally:
-        os.environ[OFF_SWITCH] = before
+        _off_blocks.pop()
 
 
 def read(vocabulary: Vocabulary, language: Language) -> Columns | None:
-    if os.environ.get(OFF_SWITCH):
+    if _off_blocks or os.environ.get(OFF_SWITCH):
         return None
     path = _path(vocabulary, language)
     try:
@@ -57,7 +59,7 @@ def read(vocabulary: Vocabulary, language: Language) -> Columns | None:
 
 
 def write(vocabulary: Vocabulary, language: Language, columns: Columns) -> None:
-    if os.environ.get(OFF_SWITCH):
+    if _off_blocks or os.environ.get(OFF_SWITCH):
         return
     path = _path(vocabulary, language)
     content = json.dumps({path.name: vars(columns)}, separators=(",", ":")).encode()

@@ -23,7 +23,7 @@ from earmark.models.parakeet import ParakeetCtc
 from earmark.recognition.lexicons import lexicon_of
 from earmark.recognition.models import CtcModel, DualModel, TdtEncoding, TdtModel
 from earmark.recognition.options import Options
-from earmark.recognition.settings import Settings, SpotterSettings
+from earmark.recognition.settings import SpotterSettings
 from earmark.transcript import Passage, SkippedTerm
 from earmark.transcript.edits import described, edited_words
 
@@ -54,11 +54,7 @@ class SearchMethod:
     reports_corrections = True
 
     def __init__(
-        self,
-        model: TdtModel | DualModel,
-        options: Options,
-        settings: Settings,
-        all_matches: bool = False,
+        self, model: TdtModel | DualModel, options: Options, *, all_matches: bool = False
     ) -> None:
         self._tdt, self._all_matches, self._has_terms = model.tdt, all_matches, bool(options.terms)
         self._ctc, self._options = model.ctc, options

@@ -1,6 +1,5 @@
 """Carrying the terms found in a recording over to another tool's transcript of it."""
 
-import logging
 import math
 import re
 from bisect import bisect_left
@@ -26,8 +25,6 @@ from earmark.scoring.anchors import anchors
 from earmark.transcript import Correction, Passage
 from earmark.transcript.edits import Edit
 
-log = logging.getLogger(__name__)
-
 _MOST_DISTANCE = 0.6  # The draft's words must share the rest of a term's letters or sounds.
 _LONGEST_GAP = 30  # Words. Where two texts differ for longer, they are not of the same speech.
 _DRAFT_DOUBT = 1.0  # Nats. The other tool's confidence is unknown, so some doubt is assumed.
@@ -43,6 +40,7 @@ class Repairs(NamedTuple):
     edits: list[Edit]
     corrections: list[Correction]
     suggestions: list[Correction]
+    warnings: list[str]
 
 
 @dataclass(frozen=True)
@@ -67,8 +65,8 @@ def repairs(draft: str, passage: Passage, lexicon: Lexicon, strength: float = 1.
     ours = [word for word in words if word.start() not in inside]
     theirs = words_in(draft)
     shared = _shared(ours, theirs)
-    if len(shared) < _LEAST_SHARED * min(len(ours), len(theirs)):
-        log.warning("The transcript has few words in common with the recording.")
+    is_unrelated = len(shared) < _LEAST_SHARED * min(len(ours), len(theirs))
+    warnings = ["the transcript has few words in common with the recording"] * is_unrelated
     places = [ours[index].start() for index, _ in shared]
     bounds = [-1, *(index for _, index in shared), len(theirs)]
     gaps: dict[int, list[_Spoken]] = {}
@@ -80,7 +78,7 @@ def repairs(draft: str, passage: Passage, lexicon: Lexicon, strength: float = 1.
         if len(within) <= _LONGEST_GAP:
             runs = list(spans(draft, lexicon, theirs, within))
             placed += _placed(list(_options(draft, runs, expected, lexicon)), strength)
-    made = Repairs([], [], [])
+    made = Repairs([], [], [], warnings)
     for said, match in sorted(placed, key=lambda each: each[1].candidate.span.start):
         for term, edit in zip(said, match.with_confidence(), strict=True):
             if not _is_written(draft, edit):

@@ -38,6 +38,7 @@ class Encoded(Generic[EncodingT]):
     """Only one, unless the channels are transcribed apart."""
     powers: list[Samples]
     """If they are, the loudness of each side per frame, for removing crosstalk."""
+    warnings: list[str]
 
 
 class Session(Generic[EncodingT]):

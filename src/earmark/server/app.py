@@ -23,7 +23,8 @@ from earmark.server.realtime.connection import Limits, Sessions
 from earmark.server.refusals import refuse
 from earmark.server.replies import reply
 from earmark.server.streaming import streamed
-from earmark.server.work import Result, WorkQueue
+from earmark.server.work import WorkQueue
+from earmark.transcript import Transcript
 from earmark.vocabulary import Vocabulary
 
 
@@ -89,7 +90,7 @@ def _api(queue: WorkQueue, vocabulary: Vocabulary, limits: Limits) -> APIRouter:
             # A streamed answer starts before its work ends, so the work holds the upload's place.
             place = stack.pop_all()
 
-        async def transcribe(options: Options) -> Result:
+        async def transcribe(options: Options) -> Transcript:
             async with place:
                 return await queue.transcribe(request, upload, options)
 

@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def without_clients_text() -> Iterator[None]:
-    """Earmark's own warnings go only to the request that caused them.
+    """Earmark's own log is dropped; a request gets its warnings with its transcript.
 
     Another library's message is cut down to where it was logged, whichever handler gets it, and
     every exception to its type and its traceback.

@@ -17,13 +17,12 @@ from earmark.server.fields import Fields
 from earmark.server.language_names import NAMES
 from earmark.server.logprobs import logprobs
 from earmark.server.refusals import RefusalError
-from earmark.server.work import Result
 from earmark.transcript import Segment, Transcript, formats
 from earmark.transcript.formats.spans import timed_segments
 
 
-def reply(result: Result, fields: Fields) -> Response:
-    transcript, warnings = result.transcript, _warnings(result, fields)
+def reply(transcript: Transcript, fields: Fields) -> Response:
+    warnings = _warnings(transcript, fields)
     # Text and subtitles have no room for these, and their loss should not go unnoticed.
     headers = {
         "Earmark-Skipped-Terms": str(len(transcript.skipped_terms)),
@@ -38,11 +37,10 @@ def reply(result: Result, fields: Fields) -> Response:
             _require_times(transcript, {"segment"})
             media_type = "text/vtt" if format == "vtt" else "text/plain"
             return Response(formats.render(transcript, format), 200, headers, media_type)
-    return json_response(json_body(result, fields), headers)
+    return json_response(json_body(transcript, fields), headers)
 
 
-def json_body(result: Result, fields: Fields) -> dict[str, Any]:
-    transcript = result.transcript
+def json_body(transcript: Transcript, fields: Fields) -> dict[str, Any]:
     stored, segments = formats.to_dict(transcript), _segments(transcript)
     body = {
         "text": transcript.text,
@@ -50,7 +48,7 @@ def json_body(result: Result, fields: Fields) -> dict[str, Any]:
         "corrections": stored["corrections"],
         "suggestions": stored["suggestions"],
         "skipped_terms": stored["skipped_terms"],
-        "warnings": _warnings(result, fields),
+        "warnings": _warnings(transcript, fields),
     }
     if fields.wants_logprobs:
         body["logprobs"] = _logprobs(transcript)
@@ -87,10 +85,10 @@ def json_response(body: object, headers: dict[str, str] | None = None) -> Respon
     return Response(json.dumps(body, default=float), 200, headers, "application/json")
 
 
-def _warnings(result: Result, fields: Fields) -> list[str]:
-    warnings = fields.warnings + result.warnings
-    if fields.wants_logprobs and _logprobs(result.transcript) is None:
-        warnings.append(f"logprobs: {result.transcript.system} gives no confidence for its words")
+def _warnings(transcript: Transcript, fields: Fields) -> list[str]:
+    warnings = fields.warnings + transcript.warnings
+    if fields.wants_logprobs and _logprobs(transcript) is None:
+        warnings.append(f"logprobs: {transcript.system} gives no confidence for its words")
     return warnings
 
 

@@ -17,8 +17,7 @@ from earmark.server.log import log
 from earmark.server.logprobs import logprobs
 from earmark.server.refusals import refusal_for
 from earmark.server.replies import json_body
-from earmark.server.work import Result
-from earmark.transcript import Passage, Word
+from earmark.transcript import Passage, Transcript, Word
 from earmark.transcript.style.incremental import Restyler
 
 # Proxies and clients give up on an answer that is silent, as it is through a long stretch of music.
@@ -30,7 +29,9 @@ _Event = dict[str, Any]
 _T = TypeVar("_T")
 
 
-async def streamed(transcribe: Callable[[Options], Awaitable[Result]], fields: Fields) -> Response:
+async def streamed(
+    transcribe: Callable[[Options], Awaitable[Transcript]], fields: Fields
+) -> Response:
     """The answer starts with its first event, so a failure before that has its usual status."""
     loop = asyncio.get_running_loop()
     news: asyncio.Queue[_Event | Exception | None] = asyncio.Queue()
@@ -93,8 +94,7 @@ class _Deltas:
     def add(self, passage: Passage) -> list[_Event]:
         return [] if self._waits else self._delta(self._restyler.add(passage))
 
-    def finish(self, result: Result) -> list[_Event]:
-        transcript = result.transcript
+    def finish(self, transcript: Transcript) -> list[_Event]:
         words, count = transcript.words or [], len(self._sent)
         if not count:
             events = [self._event(transcript.text, words, "")] if transcript.text else []
@@ -104,7 +104,7 @@ class _Deltas:
             if not agrees:  # The style was applied in parts, and what was sent stands.
                 text = " ".join(word.text for word in self._sent)
                 transcript = replace(transcript, text=text, words=self._sent)
-        body = json_body(replace(result, transcript=transcript), self._fields)
+        body = json_body(transcript, self._fields)
         if self._fields.response_format == "diarized_json":
             events += body.pop("segments")
         # The client's type for this event has only a usage in tokens.

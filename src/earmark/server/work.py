@@ -5,14 +5,13 @@ import threading
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from starlette.datastructures import FormData
 from starlette.requests import ClientDisconnect, Request
 
 from earmark.audio import Recording
-from earmark.batch.notes import caught_warnings
 from earmark.errors import Cancelled, cancelled_by, check_cancelled
 from earmark.recognition.options import Options
 from earmark.server.forms import Upload, read_form
@@ -25,12 +24,6 @@ _RETRY_AFTER_SECONDS = 2
 _PREPARING_THREADS = 2
 
 _T = TypeVar("_T")
-
-
-@dataclass(frozen=True)
-class Result:
-    transcript: Transcript
-    warnings: list[str]
 
 
 class WorkQueue:
@@ -63,17 +56,17 @@ class WorkQueue:
         """For reading a request's fields, which must not wait behind transcriptions."""
         return await while_wanted(request, self._preparing, work)
 
-    async def transcribe(self, request: Request, upload: Upload, options: Options) -> Result:
+    async def transcribe(self, request: Request, upload: Upload, options: Options) -> Transcript:
         def progress(seconds: float, total: float | None) -> None:
             check_cancelled()
             if options.progress:
                 options.progress(seconds, total)
 
-        def work() -> Result:
-            with caught_warnings() as warnings:
-                recording = Recording(upload.as_file())
-                transcript = self.system.recognize(recording, replace(options, progress=progress))
-            return Result(transcript, warnings)
+        def work() -> Transcript:
+            recording = Recording(upload.as_file(), quiet=True)
+            transcript = self.system.recognize(recording, replace(options, progress=progress))
+            named = [f"{recording.name}: {warning}" for warning in transcript.warnings]
+            return replace(transcript, warnings=named)
 
         return await while_wanted(request, self._pool, work)
 

@@ -1,7 +1,6 @@
 """A user's own system, named as `module:factory`."""
 
 import inspect
-import logging
 import pkgutil
 import sys
 from collections.abc import Iterator
@@ -19,8 +18,6 @@ from earmark.recognition.options import Options
 from earmark.recognition.settings import Settings
 from earmark.systems.recognizer import LoadOptions, Recognizer
 from earmark.transcript import Transcript
-
-log = logging.getLogger(__name__)
 
 
 class CustomSettings(Settings):
@@ -92,7 +89,7 @@ class CustomRecognizer(Recognizer):
         if result.text.strip():  # Its words and segments may be spelt otherwise than its text.
             result = result.edited(result.text)
         if options.speakers and result.text.strip() and not result.speakers:
-            log.warning("%s: speakers were asked for, but its transcript has none", self.name)
+            recording.warn(f"{self.name}: speakers were asked for, but its transcript has none")
         return replace(result, skipped_terms=list(result.skipped_terms or ()))
 
     def _factory(self) -> Any:

@@ -21,7 +21,7 @@ from earmark.recognition.policy import FilePolicy, splitter_for
 from earmark.recognition.session import Encoded, EncodedWindows, EncodingT, Session
 from earmark.recognition.settings import Settings
 from earmark.recognition.stream import Stream
-from earmark.systems.recognizer import LoadOptions, Recognizer
+from earmark.systems.recognizer import LoadOptions, Recognizer, with_warnings_logged
 from earmark.transcript import Transcript
 
 
@@ -73,12 +73,20 @@ class LocalRecognizer(Recognizer, Generic[EncodingT]):
     def encode(
         self, audio: Audio, *, sample_rate: int | None = None, channels: str = "auto"
     ) -> Encoded[EncodingT]:
-        recording, options = Recording(audio, sample_rate), Options.of(None, channels=channels)
+        recording = Recording(audio, sample_rate, quiet=True)
+        options = Options.of(None, channels=channels)
         if isinstance(heard := sides_of(recording, options), Recording):
             windows, powers, recording = [self._encode_mono(heard)], [], heard
         else:
             windows, powers = list(map(self._encode_mono, heard)), [side.power for side in heard]
-        return Encoded(recording.name, recording.seconds_read, options.channels, windows, powers)
+        return Encoded(
+            recording.name,
+            recording.seconds_read,
+            options.channels,
+            windows,
+            powers,
+            recording.warnings,
+        )
 
     def _encode_mono(self, recording: Recording) -> EncodedWindows[EncodingT]:
         model = self.acoustic_model
@@ -100,7 +108,8 @@ class LocalRecognizer(Recognizer, Generic[EncodingT]):
         if encoded.powers:
             sides = list(map(SideTranscript, found, encoded.powers))
             found = [conversation(encoded.name, sides, options)]
-        return self._labelled(found[0], options, encoded.seconds)
+        transcript = self._labelled(found[0], options, encoded.seconds, encoded.warnings)
+        return with_warnings_logged(encoded.name, transcript)
 
     def _identity(self) -> dict[str, object]:
         return ({"weights": self._weights} if self._weights else {}) | super()._identity()

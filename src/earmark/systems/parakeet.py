@@ -27,7 +27,7 @@ class Parakeet(LocalRecognizer[TdtEncoding]):
     acoustic_model: TdtModel | DualModel
 
     def method_for(self, options: Options) -> SearchMethod:
-        return SearchMethod(self.acoustic_model, options, self.settings)
+        return SearchMethod(self.acoustic_model, options)
 
     def repairs(
         self, recording: Recording, draft: str, options: Options
@@ -46,12 +46,14 @@ class Parakeet(LocalRecognizer[TdtEncoding]):
             corrections=made.corrections,
             skipped_terms=found.skipped_terms,
             suggestions=made.suggestions,
+            warnings=made.warnings,
         )
-        return made.edits, self._labelled(transcript, options, recording.seconds_read)
+        seconds = recording.seconds_read
+        return made.edits, self._labelled(transcript, options, seconds, recording.warnings)
 
     def _find_terms(self, recording: Recording, options: Options) -> Transcript:
         """Every term that may have been said is a correction, even where the model had it right."""
-        method = SearchMethod(self.acoustic_model, options, self.settings, all_matches=True)
+        method = SearchMethod(self.acoustic_model, options, all_matches=True)
         return self.session(options, method).run(recording)
 
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import logging
 from abc import ABC
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
@@ -24,6 +25,8 @@ from earmark.transcript.style import restyled
 if TYPE_CHECKING:  # These import the search, which a hosted system never needs.
     from earmark.recognition.session import Encoded
     from earmark.recognition.stream import Stream
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -114,10 +117,11 @@ class Recognizer(ABC):
         samples = (voices or {}).values()
         if not isinstance(audio, np.ndarray) and any(isinstance(v, np.ndarray) for v in samples):
             sample_rate = None  # It was given for the voices alone.
-        return self.recognize(Recording(audio, sample_rate), options)
+        recording = Recording(audio, sample_rate, quiet=True)
+        return with_warnings_logged(recording.name, self.recognize(recording, options))
 
     def recognize(self, recording: Recording, options: Options) -> Transcript:
-        """`transcribe`, for a caller that has built the options already."""
+        """`transcribe`, for a caller that builds the options and shows the warnings itself."""
         if options.channels == "auto" and not self.can_encode:
             # A second side would double a vendor's bill, so that is left to the user.
             options = replace(options, channels="mix")
@@ -127,7 +131,8 @@ class Recognizer(ABC):
         else:
             found = transcribe_sides(self.recognize_mono, heard, options)
             transcript = conversation(recording.name, found, options)
-        return restyled(self._labelled(transcript, options, recording.seconds_read), options.style)
+        labelled = self._labelled(transcript, options, recording.seconds_read, recording.warnings)
+        return restyled(labelled, options.style)
 
     def recognize_mono(self, recording: Recording, options: Options) -> Transcript:
         """Transcribe one channel, or the mix. `LocalRecognizer`'s is the one that runs a model."""
@@ -164,7 +169,8 @@ class Recognizer(ABC):
     ) -> Transcript:
         """Write the terms that `audio` supports into `draft`, another tool's text of it."""
         options = Options.of(vocabulary, strength, language, progress, channels=channels)
-        return self.repairs(Recording(audio, sample_rate), draft, options)[1]
+        recording = Recording(audio, sample_rate, quiet=True)
+        return with_warnings_logged(recording.name, self.repairs(recording, draft, options)[1])
 
     def repairs(
         self, recording: Recording, draft: str, options: Options
@@ -208,11 +214,22 @@ class Recognizer(ABC):
     def _with(self, settings: Any) -> Self:
         raise NotImplementedError
 
-    def _labelled(self, transcript: Transcript, options: Options, seconds: float) -> Transcript:
+    def _labelled(
+        self, transcript: Transcript, options: Options, seconds: float, warnings: Sequence[str] = ()
+    ) -> Transcript:
+        """With the fields that the call knows and the decoding does not."""
         return replace(
             transcript,
             system=self.name,
             duration=round(seconds, 3),
             skipped_terms=[*options.vocabulary.skipped, *transcript.skipped_terms],
             language=options.language or transcript.language or identify(transcript.text),
+            warnings=list(dict.fromkeys([*warnings, *transcript.warnings])),
         )
+
+
+def with_warnings_logged(name: str, transcript: Transcript) -> Transcript:
+    """For the public calls, whose callers may never read `transcript.warnings`."""
+    for warning in transcript.warnings:
+        log.warning("%s: %s", name, warning)
+    return transcript

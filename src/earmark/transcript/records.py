@@ -84,6 +84,8 @@ class TranscriptRecord:
     """The style that it is in. Whatever restyles a transcript sets this: paragraphs follow it."""
     recording: str | None = field(default=None, compare=False)
     """The name of the recording's file, without folder or ending. RTTM repeats it on each line."""
+    warnings: list[str] = field(default_factory=list)
+    """What the user should know, such as where the recording is damaged."""
 
     @property
     def speakers(self) -> list[str]:

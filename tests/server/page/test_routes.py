@@ -25,10 +25,9 @@ def client():
         yield opened
 
 
-def test_the_released_routes_answer_as_they_did(client):
+def test_a_job_gives_words_and_a_file_gives_terms(client):
     job = client.post("/jobs/1", files={"file": recording()}).json()
-    assert (job["formats"]["txt"], job["warnings"]) == (f"{PLAIN}\n", [])
-    assert set(job["formats"]) == {"txt", "json", "srt", "vtt", "tsv"}
+    assert ([word["text"] for word in job["words"]], job["warnings"]) == (PLAIN.split(), [])
     assert client.get("/jobs/1").json() is None
     found = client.post("/terms", files={"file": ("a.txt", b"Nguyen | win\n")}).json()
     assert (found["terms"], found["skipped_terms"], found["warnings"]) == (["Nguyen | win"], [], [])

@@ -55,7 +55,7 @@ def test_no_speech_is_an_empty_transcript(vendor, transcribe):
 
 def test_a_long_recording_goes_in_parts_that_each_carry_the_terms(name, vendor):
     system = earmark.load(name)
-    system._backend.upload_seconds = 3
+    system.upload_seconds = 3
     sound = np.random.default_rng(0).uniform(-0.5, 0.5, 5 * 16_000).astype(np.float32)
     sound[36_000:44_000] = 0
     done = []

@@ -78,7 +78,6 @@ def bench(
     from earmark.lab.bench.lists import Lists
     from earmark.lab.dataset import open_dataset
     from earmark.lab.report import check_figures_folder, report_folder
-    from earmark.recognition import lexicon_store
 
     contexts = parse_contexts(context)
     check_figures_folder(figures)
@@ -93,7 +92,7 @@ def bench(
         # A cluster's workers fetch for themselves.
         systems = reproduction.published_systems(systems, fetch=ray is None)
     # A long list for each clip would push the user's own out of the cache.
-    with Folder.open(out) as folder, lexicon_store.switched_off(), loader(ray) as load:
+    with Folder.open(out) as folder, loader(ray) as load:
         harness = Bench(data, folder, contexts, limit, lists, language, paper)
         complete = harness.run(systems, console.progress, load)
         if folder.rows:

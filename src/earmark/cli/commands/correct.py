@@ -50,7 +50,8 @@ def correct(
     recognizer = load(**arguments)
     with console.progress("Listening") as advance:
         call_options = Options.of(vocabulary, strength, language, advance, channels=channels)
-        edits, fixed = recognizer.repairs(Recording(audio), draft.text, call_options)
+        edits, fixed = recognizer.repairs(Recording(audio, quiet=True), draft.text, call_options)
+    console.note_warnings(audio, fixed)
     console.output_bytes(draft.edited(edits))
     console.note_skipped(fixed.skipped_terms)
     console.note_corrections(transcript, fixed)

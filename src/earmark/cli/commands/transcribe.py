@@ -103,6 +103,8 @@ def transcribe(
                 console.error(done)
                 failed = True
                 continue
+            if done.transcript:
+                console.note_warnings(done.source, done.transcript)
             exporting.note_files(done.source, "already done, in", done.kept)
             exporting.note_files(done.source, "wrote", done.written)
             if done.transcript is None:

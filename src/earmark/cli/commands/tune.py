@@ -43,7 +43,6 @@ def tune(
     from earmark.lab.bench.contexts import parse_contexts
     from earmark.lab.bench.lists import Lists
     from earmark.lab.dataset import open_dataset
-    from earmark.recognition import lexicon_store
     from earmark.systems import load
 
     contexts, given = parse_contexts(context), grids.parse_grid(grid or ())
@@ -55,10 +54,9 @@ def tune(
     loaded = load(**arguments)
     changes = grids.combinations(loaded, given, fixed["settings"])
     # A long list for each clip would push the user's own out of the cache.
-    with lexicon_store.switched_off():
-        result = tuning.tune(
-            loaded, data, changes, contexts, rules, limit, console.progress, lists, language
-        )
+    result = tuning.tune(
+        loaded, data, changes, contexts, rules, limit, console.progress, lists, language
+    )
     result.write(out)
     console.output(result.describe())
     raise typer.Exit(1 if result.failed else 0)

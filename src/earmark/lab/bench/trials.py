@@ -1,16 +1,21 @@
 """The work on one clip. All of it can be pickled, so it can be done in another process."""
 
+import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from earmark.audio import SAMPLE_RATE, Samples
+from earmark.audio import SAMPLE_RATE, Recording, Samples
 from earmark.batch.mapping import Runner
 from earmark.errors import EarmarkError, UsageError
 from earmark.lab.bench.clock import SharedClock
 from earmark.lab.dataset import Clip
+from earmark.recognition import lexicon_store
+from earmark.recognition.options import Options
 from earmark.systems.recognizer import Recognizer
 from earmark.transcript import SkippedTerm
 from earmark.vocabulary.term_list import ALREADY_LISTED
+
+log = logging.getLogger(__name__)
 
 _PROCESSORS = SharedClock()
 
@@ -38,6 +43,7 @@ class Outcome:
     """Its share of the time. An encoding that trials share counts in full for each."""
     skipped_terms: Sequence[SkippedTerm] = ()
     error: str | None = None
+    warnings: Sequence[str] = ()
 
 
 def run_jobs(system: Runner, jobs: Iterable[Job]) -> Iterator[tuple[Job, list[Outcome]]]:
@@ -50,6 +56,8 @@ def run_jobs(system: Runner, jobs: Iterable[Job]) -> Iterator[tuple[Job, list[Ou
     for job, result in system.map(_work, jobs, seconds=_seconds):
         if isinstance(result, EarmarkError):
             result = [_failure(result)] * len(job.trials)
+        for warning in dict.fromkeys(each for outcome in result for each in outcome.warnings):
+            log.warning("%s: %s", job.clip.id, warning)
         yield job, result
 
 
@@ -59,7 +67,8 @@ def _seconds(job: Job) -> float:
 
 def _work(system: Recognizer, job: Job) -> list[Outcome]:
     # Clips on a local model slow each other down. Requests to a vendor do not.
-    with _PROCESSORS if system.can_encode else SharedClock() as clock:
+    shared = _PROCESSORS if system.can_encode else SharedClock()
+    with lexicon_store.switched_off(), shared as clock:
         return _outcomes(system, job, clock)
 
 
@@ -80,9 +89,8 @@ def _outcomes(system: Recognizer, job: Job, clock: SharedClock) -> list[Outcome]
                 transcript = variant.decode(encoded, terms, language=language)
             else:
                 # A system may change its array in place, and other trials need it as it was.
-                transcript = variant.transcribe(
-                    job.audio.copy(), terms, language=language, sample_rate=SAMPLE_RATE
-                )
+                recording = Recording(job.audio.copy(), SAMPLE_RATE, quiet=True)
+                transcript = variant.recognize(recording, Options.of(terms, language=language))
         except UsageError:
             raise
         except EarmarkError as error:
@@ -91,7 +99,7 @@ def _outcomes(system: Recognizer, job: Job, clock: SharedClock) -> list[Outcome]
             seconds = round(shared_seconds + clock.now() - start, 3)
             # Scoring ignores case, so a term that is listed in two cases has not been left out.
             lost = [s for s in transcript.skipped_terms if not s.reason.startswith(ALREADY_LISTED)]
-            outcomes.append(Outcome(transcript.text, seconds, lost))
+            outcomes.append(Outcome(transcript.text, seconds, lost, warnings=transcript.warnings))
     return outcomes
 
 

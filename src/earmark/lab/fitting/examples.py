@@ -32,7 +32,6 @@ from earmark.language.protocol import Language
 from earmark.recognition.methods import SearchMethod
 from earmark.recognition.models import DualModel, TdtEncoding
 from earmark.recognition.options import Options
-from earmark.recognition.settings import Settings
 from earmark.scoring import score
 from earmark.transcript.edits import edited_text
 from earmark.vocabulary import Vocabulary
@@ -125,7 +124,7 @@ def _searched(
     model: DualModel, encoding: TdtEncoding, clip: Clip, listed: TermList
 ) -> tuple[str, list[Span], list[Match], list[Scored], list[bool | None]]:
     result = GreedyResult(encoding.path, model.tdt.pieces)
-    method = SearchMethod(model, Options.of(listed.terms), Settings())
+    method = SearchMethod(model, Options.of(listed.terms))
     search = method.search(result)
     runs = search.spans(result.text)
     mentioned = search.mentioned(result, runs)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 
@@ -12,9 +12,9 @@ from starlette.datastructures import FormData
 
 from earmark.audio import Recording
 from earmark.audio.containers import encode_blocks
-from earmark.batch.notes import caught_warnings
-from earmark.errors import InputError, UsageError
+from earmark.errors import InputError
 from earmark.extraction import MAX_DOCUMENT_BYTES
+from earmark.files import read_bytes
 from earmark.recognition.options import Options
 from earmark.server.fields import on_top
 from earmark.server.forms import Upload
@@ -22,8 +22,9 @@ from earmark.server.page import lists
 from earmark.server.page.editable import editable
 from earmark.server.page.worker import DOCUMENTS, EDITS
 from earmark.server.replies import json_response
-from earmark.server.work import Result, WorkQueue, while_wanted
+from earmark.server.work import WorkQueue, while_wanted
 from earmark.transcript import Transcript, formats
+from earmark.transcript.formats import stored
 from earmark.vocabulary import Vocabulary
 
 # Every browser plays MP3, and seeks in it exactly if the rate is constant. This is 18 MB an hour.
@@ -75,10 +76,10 @@ def _jobs(queue: WorkQueue, vocabulary: Vocabulary) -> APIRouter:
         try:
             async with queue.admitted(request) as form:
                 options, warnings = await queue.prepare(request, lambda: read(form))
-                result = await queue.transcribe(request, Upload(form), options)
+                transcript = await queue.transcribe(request, Upload(form), options)
         finally:
             shares_done.pop(job, None)
-        return await run_in_threadpool(_finished, result, warnings)
+        return await run_in_threadpool(_for_editor, transcript, warnings)
 
     @routes.get("/{job}")
     async def share_done(job: str) -> float | None:
@@ -87,14 +88,8 @@ def _jobs(queue: WorkQueue, vocabulary: Vocabulary) -> APIRouter:
     return routes
 
 
-def _finished(result: Result, warnings: list[str]) -> Response:
-    """`formats` is for programs that were written against release 0.1.0."""
-    rendered = {}
-    for format in formats.TEXT_FORMATS:
-        with suppress(UsageError):  # Subtitles need times, and rttm needs speakers.
-            rendered[format] = formats.render(result.transcript, format)
-    answer = {"formats": rendered, "warnings": warnings + result.warnings}
-    return json_response(answer | editable(result.transcript))
+def _for_editor(transcript: Transcript, warnings: list[str]) -> Response:
+    return json_response(editable(transcript) | {"warnings": warnings + transcript.warnings})
 
 
 def _terms(form: FormData) -> Response:
@@ -117,10 +112,9 @@ def _open(form: FormData) -> Response:
 
 
 def _opened(path: Path) -> Response:
-    with caught_warnings() as warnings:
-        transcript = Transcript.read(path)
-    named = [each.removeprefix(f"{path}: ") for each in warnings]
-    return json_response(editable(transcript) | {"warnings": named})
+    warnings: list[str] = []
+    data = read_bytes(path, stored.MAX_BYTES + 1)
+    return _for_editor(stored.from_json(Transcript, data, str(path), warnings.append), warnings)
 
 
 def _export(form: FormData) -> Response:

@@ -1,6 +1,5 @@
 """AssemblyAI: upload, submit a job, poll. A step that fails is retried alone."""
 
-import logging
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -15,8 +14,6 @@ with needs_extra("hosted"):
     from assemblyai import Client, types
     from assemblyai.api import upload_file
     from assemblyai.prerecorded.v2.api import create_transcript, get_transcript
-
-log = logging.getLogger(__name__)
 
 _LONGEST_POLL_SECONDS = 3.0
 _UNIVERSAL_2 = "universal-2"
@@ -78,13 +75,14 @@ class AssemblyAI(HostedRecognizer):
 
         # OpenBench names no language, and so gets the documented default.
         language = upload.language or (_DEFAULT_LANGUAGE if self.settings.published else None)
+        warning = None
         with client.http_client:
             audio_url = call(upload_file, upload.flac)
             job = finished(audio_url, language)
             if not language and _NO_SPEECH in (job.error or ""):
                 job = finished(audio_url, _DEFAULT_LANGUAGE)
                 if job.text:
-                    log.warning("%s could not tell the language, so took English", self.name)
+                    warning = f"{self.name} could not tell the language, so took English"
         if job.status != "completed":
             if _NO_SPEECH in (job.error or ""):
                 return Reply(text="", words=[])
@@ -92,4 +90,4 @@ class AssemblyAI(HostedRecognizer):
         words = [
             (w.text, w.start / 1000, w.end / 1000, w.confidence, w.speaker) for w in job.words or ()
         ]
-        return Reply(text=job.text or "", words=words)
+        return Reply(text=job.text or "", words=words, warning=warning)

@@ -72,7 +72,6 @@ class HostedRecognizer(Recognizer):
         self._key = self._read_key()
         self._url = self._read_url()
         self._connect()
-        self._backend = self  # Until tests/systems/hosted/test_base.py has moved.
 
     @cached_property
     def upload_seconds(self) -> float:
@@ -129,7 +128,7 @@ class HostedRecognizer(Recognizer):
         budget = self._budget(options.terms)
         terms, skipped = self._selected(options.terms, budget)
         language = _language_tag(options.language)
-        carried = CarriedVoices(recording.name, options.voices)
+        carried = CarriedVoices(recording.warn, options.voices)
         parts = []
         for first in self._uploads(recording, options):
             waiting = [first]
@@ -148,6 +147,8 @@ class HostedRecognizer(Recognizer):
                     waiting[:1] = map(_with_flac, self._halves(window))
                     continue
                 del waiting[0]
+                if reply.warning:
+                    recording.warn(reply.warning)
                 part = placed(reply, window.offset)
                 parts.append(carried.learn(part, window) if part.segments else part)
                 if options.progress:

@@ -1,16 +1,14 @@
 """Keeping labels the same across uploads, for a vendor that recognises samples of voices."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
 from earmark.audio import SAMPLE_RATE
+from earmark.files import Warn
 from earmark.recognition.voices import Voice
 from earmark.recognition.windows import Window
 from earmark.transcript import Segment, Transcript
-
-log = logging.getLogger(__name__)
 
 # OpenAI's limits on `known_speaker_references`.
 MOST_VOICES, SHORTEST_SECONDS, LONGEST_SECONDS = 4, 2, 10
@@ -19,11 +17,10 @@ MOST_VOICES, SHORTEST_SECONDS, LONGEST_SECONDS = 4, 2, 10
 class CarriedVoices:
     """The user's voices, and then a sample of each speaker that earlier uploads had."""
 
-    def __init__(self, recording: str, given: Sequence[Voice]) -> None:
-        self._recording, self.voices = recording, list(given)
+    def __init__(self, warn: Warn, given: Sequence[Voice]) -> None:
+        self._warn, self.voices = warn, list(given)
         taken = {voice.name for voice in given}
         self._names = (name for number in count(1) if (name := f"voice{number}") not in taken)
-        self._has_warned = False
 
     def learn(self, part: Transcript, window: Window) -> Transcript:
         """The part, with a name for each new speaker that no other part's speaker has."""
@@ -47,12 +44,10 @@ class CarriedVoices:
         samples = window.samples[first : first + length].copy()
         if len(self.voices) < MOST_VOICES and len(samples) >= SHORTEST_SECONDS * SAMPLE_RATE:
             self.voices.append(Voice(name, samples))
-        elif not self._has_warned:
-            self._has_warned = True
-            log.warning(
-                "%s: it is sent in parts, and a speaker may get a second label: only %d who speak "
-                "for %d s are known from one part to the next",
-                *(self._recording, MOST_VOICES, SHORTEST_SECONDS),
+        else:
+            self._warn(
+                f"it is sent in parts, and a speaker may get a second label: only {MOST_VOICES} "
+                f"who speak for {SHORTEST_SECONDS} s are known from one part to the next"
             )
 
 

@@ -39,6 +39,7 @@ class Reply(BaseModel):
     """The fields of `Segment`, from a vendor that has no times for words."""
     is_cut_off: bool = False
     """The model reached its limit on output, so the end of the upload may be missing."""
+    warning: str | None = None
 
 
 def placed(reply: Reply, offset: float) -> Transcript:

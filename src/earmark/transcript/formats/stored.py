@@ -1,24 +1,21 @@
 """Earmark's JSON: the one format that holds a whole transcript, and so can be read back."""
 
 import json
-import logging
 import re
 from dataclasses import MISSING, asdict, fields
 from typing import Any, TypeVar
 
 from earmark.errors import InputError
-from earmark.files import decode_text, parse_json
+from earmark.files import Warn, decode_text, parse_json, warn_of
 from earmark.transcript.reconciling import Checksums, checksums, in_step, reconciled
 from earmark.transcript.records import Correction, Segment, SkippedTerm, TranscriptRecord, Word
-
-log = logging.getLogger(__name__)
 
 _RecordT = TypeVar("_RecordT", bound=TranscriptRecord)
 
 _FORMAT = 1
 _FIELDS = (
     *("system", "recording", "duration", "language", "style", "text", "words", "segments"),
-    *("corrections", "suggestions", "skipped_terms"),
+    *("corrections", "suggestions", "skipped_terms", "warnings"),
 )
 _LISTS = {
     "words": Word,
@@ -48,13 +45,13 @@ def to_json(transcript: TranscriptRecord) -> str:
     return json.dumps(to_dict(transcript), ensure_ascii=False, indent=2, default=float) + "\n"
 
 
-def from_json(kind: type[_RecordT], data: bytes, name: str) -> _RecordT:
+def from_json(kind: type[_RecordT], data: bytes, name: str, warn: Warn | None = None) -> _RecordT:
     """With a person's edits carried to every field. Unknown fields are passed over."""
     if not _OPENS_OBJECT.match(data):
         raise InputError(f"{name}: not a transcript in JSON, as `transcribe --format json` writes")
     if len(data) > MAX_BYTES:
         raise InputError(f"{name}: larger than {MAX_BYTES // 10**6} MB, the limit")
-    stored = parse_json(decode_text(data, name), name)
+    stored = parse_json(decode_text(data, name, warn), name)
     version = stored.get("format", _FORMAT)
     if isinstance(version, int) and version > _FORMAT:
         raise InputError(f"{name}: is in format {version}, which needs a later Earmark")
@@ -67,7 +64,7 @@ def from_json(kind: type[_RecordT], data: bytes, name: str) -> _RecordT:
     except InputError as error:
         raise InputError(f"{name}: its edits contradict each other: {error}") from None
     for note in notes:
-        log.warning("%s: %s", name, note)
+        warn_of(name, note, warn)
     return transcript
 
 
@@ -105,6 +102,9 @@ def _checked(key: str, value: Any, place: str) -> object:
         expected, is_valid = "a time in seconds", is_number and abs(value) < _MAX_SECONDS
     elif key == "confidence":
         expected, is_valid = "a number", is_number
+    elif key == "warnings":
+        expected = "a list of sentences"
+        is_valid = isinstance(value, list) and all(isinstance(each, str) for each in value)
     elif key == "speaker":
         expected = f"a name of up to {_LONGEST_NAME} characters"
         is_valid = isinstance(value, str) and len(value) <= _LONGEST_NAME

@@ -1,32 +1,26 @@
-import logging
 import threading
 from collections import Counter
 from itertools import count, islice
 
 import pytest
 
-from earmark.batch.overlapping import in_order
-
-log = logging.getLogger("earmark.test")
+from earmark.batch.mapping import in_order
 
 
 def always(item):
     return True
 
 
-def test_results_and_messages_keep_their_order_though_later_inputs_end_first(caplog):
+def test_results_keep_their_order_though_later_inputs_end_first():
     ended = [threading.Event() for _ in range(4)]
 
     def work(number):
         if number in (1, 2):
             assert ended[number + 1].wait(30)
-        log.warning("working on %d", number)
         ended[number].set()
         return number
 
-    for number in in_order(work, range(4), 3, always):
-        log.warning("saved %d", number)
-    assert caplog.messages == [f"{step} {n}" for n in range(4) for step in ("working on", "saved")]
+    assert list(in_order(work, range(4), 3, always)) == [0, 1, 2, 3]
 
 
 def test_the_first_input_and_long_ones_are_alone_in_the_callers_thread():
@@ -48,15 +42,14 @@ def test_inputs_are_drawn_only_as_results_are_taken():
     assert next(inputs) <= 106
 
 
-def test_an_exception_comes_after_earlier_results_and_its_own_messages(caplog):
+def test_an_exception_comes_after_earlier_results():
     def work(number):
-        log.warning("%d", number)
         return 1 / (3 - number)
 
     results = []
     with pytest.raises(ZeroDivisionError):
         results.extend(in_order(work, range(9), 3, always))
-    assert (len(results), caplog.messages) == (3, ["0", "1", "2", "3"])
+    assert len(results) == 3
 
 
 def test_an_interrupt_neither_waits_for_work_under_way_nor_starts_more():

@@ -165,7 +165,7 @@ def _in_folder(path: Path) -> Path:
 
 
 def _write_draft(draft: Path, data: bytes, old: os.stat_result | None) -> None:
-    """On Linux the draft gets its name only once it is complete, so a kill leaves nothing."""
+    """Write the temporary file. On Linux it is named only once complete, so a kill leaves none."""
     mode = 0o600 if old else 0o666  # Nobody may open it before it has the old file's mode.
     if sys.platform == "linux":
         flags = os.O_TMPFILE | os.O_WRONLY  # Some file systems refuse this.
@@ -193,7 +193,7 @@ def _fill(file: BinaryIO, data: bytes, old: os.stat_result | None) -> None:
 
 @lru_cache(1024)
 def _remove_abandoned_drafts(folder: Path) -> None:
-    """Remove what a kill left where drafts have names. A process looks in each folder once."""
+    """Remove temporary files that a killed process left. Each folder is searched once."""
     for draft in folder.glob(f".{'[0-9a-f]' * 32}.part"):
         with suppress(OSError):
             if time.time() - draft.stat().st_mtime > _LONGEST_WRITE_SECONDS:

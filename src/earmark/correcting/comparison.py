@@ -1,4 +1,4 @@
-"""A draft and its edited copy, side by side."""
+"""A draft aligned word by word with its edited copy."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -16,7 +16,7 @@ _FIGURE = re.compile(r"[\d.,]+[^\W\dA-Z]{0,4}|[IVX]+|[&%]")
 
 
 class AlignedTexts:
-    """Methods that take `later` look at the boundary before the pair with that index."""
+    """The two texts and their `pairs`. `later` names the boundary before the pair of that index."""
 
     def __init__(self, draft: str, edited: str, language: Language, listed: Iterable[str]) -> None:
         """`listed` are terms that a list may have written into the draft."""
@@ -42,10 +42,11 @@ class AlignedTexts:
         return any(map(self.edited.is_name, pair.new))
 
     def distance(self, pair: Pair) -> float:
-        """In phones."""
+        """The edit distance between the two sides' phones."""
         return phones.distance(sounds(self.draft, pair.old), sounds(self.edited, pair.new))
 
     def joined(self, span: range) -> Pair:
+        """One pair that covers the pairs with these indexes."""
         first, last = self.pairs[span[0]], self.pairs[span[-1]]
         return Pair(
             range(first.old.start, last.old.stop),
@@ -62,7 +63,7 @@ class AlignedTexts:
         return self.edited.gap(self.pairs[later].new.start) if self.touches(later) else None
 
     def framing(self, index: int) -> int:
-        """On how many of a pair's two sides the texts go on in step."""
+        """How many of a pair's two neighbours adjoin it in both texts: 0, 1 or 2."""
         old, new, _ = self.pairs[index]
         opens = old.start == new.start == 0
         closes = (old.stop, new.stop) == (len(self.draft.words), len(self.edited.words))
@@ -72,7 +73,7 @@ class AlignedTexts:
         return letters(text) in self._listed
 
     def zipf(self, words: Sequence[str]) -> float:
-        """That of the rarest."""
+        """The Zipf frequency of the rarest word."""
         return min(map(self.language.zipf, words))
 
     def is_figure(self, word: str) -> bool:
@@ -81,6 +82,6 @@ class AlignedTexts:
         return bool(is_period or is_number or QUANTITY.fullmatch(word))
 
     def is_no_word(self, word: str) -> bool:
-        """Stricter than `is_word`, since the rarest counted words include drugs and surnames."""
+        """Whether no word list has it at all. Even the rarest counted words may be real drugs."""
         languages = (self.language, ENGLISH)
         return word.isalpha() and not any(it.zipf(word) or it.is_word(word) for it in languages)

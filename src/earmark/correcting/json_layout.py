@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(slots=True, eq=False)
 class _JsonValue:
-    """A value, written as `source[start:stop]`."""
+    """A JSON value and its place, `source[start:stop]`, which the `json` module does not keep."""
 
     source: str
     start: int

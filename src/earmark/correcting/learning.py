@@ -18,7 +18,7 @@ from earmark.language.protocol import EVERYDAY_ZIPF, phrase_zipf
 from earmark.language.text import letters
 from earmark.vocabulary import Term, Vocabulary
 
-# Of the shorter text's words.
+# The share of the shorter text's words that the two texts must have in common.
 _LEAST_SHARED = 0.2
 _WORDS_IN_STEP = 4
 # In a longer text, the same words turn up by chance. In a shorter one, all may have been fixed.
@@ -62,6 +62,7 @@ def learn_from(draft: Copy, edited: Copy, listed: Iterable[Term] = ()) -> Vocabu
 
 
 def _are_related(texts: AlignedTexts) -> bool:
+    """Whether the texts share enough words for one to be an edit of the other."""
     draft, edited, paired = texts.draft, texts.edited, texts.pairs
     shorter, longer = sorted((len(draft.words), len(edited.words)))
     if longer <= _MOST_WORDS_IN_NAME:
@@ -96,6 +97,7 @@ def _unambiguous(terms: Sequence[Term]) -> Iterator[Term]:
 
 
 def _entries(texts: AlignedTexts) -> Iterator[Term]:
+    """For each mistake, the entry that would have prevented it and does no harm elsewhere."""
     respelt = filter(texts.is_respelt, texts.pairs)
     fixes = Counter(texts.draft.keys[index] for pair in respelt for index in pair.old)
     for span, kind in _mistakes(texts):
@@ -109,7 +111,7 @@ def _entries(texts: AlignedTexts) -> Iterator[Term]:
 
 
 def _mistakes(texts: AlignedTexts) -> list[tuple[range, FixKind]]:
-    """Each as the indexes of its pairs. A first name and a surname that both changed are one."""
+    """Each mistake's kind, and the indexes of its pairs. A changed full name is one mistake."""
     found: list[tuple[range, FixKind]] = []
     for index in range(len(texts.pairs)):
         if not (kind := kind_of(texts, index)):
@@ -132,7 +134,7 @@ def _continues(texts: AlignedTexts, earlier: range, span: range) -> bool:
 
 
 def _whole_word(texts: AlignedTexts, index: int) -> range:
-    """With the rest of `Jean-Luc`, `Phi-4` or `acme.com`, but not of `Kessaryn-based`."""
+    """Widen a pair to the whole of `Jean-Luc`, `Phi-4` or `acme.com`, but not `Kessaryn-based`."""
 
     def is_tied(later: int, other: int) -> bool:
         if (gap := texts.gap(later)) not in ("", "-", ".", "@"):
@@ -150,6 +152,7 @@ def _whole_word(texts: AlignedTexts, index: int) -> range:
 
 
 def _alone(texts: AlignedTexts, span: range, kind: FixKind, fixes: Counter[str]) -> Term:
+    """The entry for a name or a rare word, which needs no neighbour."""
     pair = texts.joined(span)
     if kind is FixKind.NAME and min(map(texts.zipf, texts.words(pair))) >= EVERYDAY_ZIPF:
         pair = texts.joined(_whole_name(texts, span))  # `Shawn` alone would replace every Sean.
@@ -167,7 +170,7 @@ def _whole_name(texts: AlignedTexts, span: range) -> range:
 
 
 def _deserves_alias(texts: AlignedTexts, pair: Pair, fixes: Counter[str]) -> bool:
-    """An alias is always obeyed, so it must be something that nobody would mean."""
+    """Whether the draft's words can be an alias: something that nobody would really mean."""
     old, new = texts.words(pair)
     if pair.likeness < _LEAST_FOR_ALIAS:
         return False
@@ -192,6 +195,7 @@ def _deserves_alias(texts: AlignedTexts, pair: Pair, fixes: Counter[str]) -> boo
 
 
 def _in_context(texts: AlignedTexts, span: range) -> Term | None:
+    """The entry for an everyday word, with a neighbour so that it applies only there."""
     own = texts.joined(span)
     is_acronym = texts.is_name(own) and texts.is_respelt(own)
     if len(span) == 1:
@@ -205,7 +209,7 @@ def _in_context(texts: AlignedTexts, span: range) -> Term | None:
 
 
 def _neighbour(texts: AlignedTexts, index: int) -> int | None:
-    """The word joined to it by a hyphen, or else a name, or else the rarer one."""
+    """The pair to list beside this one: one joined by a hyphen, else a name, else the rarer."""
     found = []
     for other in (index - 1, index + 1):
         if (gap := texts.gap(max(index, other))) not in ("-", " "):

@@ -14,7 +14,7 @@ from earmark.language.protocol import EVERYDAY_ZIPF
 from earmark.language.text import letters
 from earmark.scoring.normalize import whisper_english
 
-# The likeness that a mishearing has at least, by `AlignedTexts.framing`. The model is further off
+# The least likeness of a mishearing, indexed by `AlignedTexts.framing`. The model is further off
 # with a name than with a word that it knows.
 _LEAST_FOR_NAME = (0.7, 0.55, 0.45)
 _LEAST_FOR_WORD = (0.8, 0.7, 0.6)
@@ -27,9 +27,9 @@ _ENGLISH_ENDING = re.compile(r"(?:(.)\1)?(?:[iey]|i?e[sdnr]|i?est|ing|i?ly|s|n)?
 class FixKind(Enum):
     NAME = auto()
     WORD = auto()
-    """Rare, or restored by hand: it is a term as it stands."""
+    """A rare word, or one that a list had wrongly replaced. It is listed alone."""
     EVERYDAY = auto()
-    """It is a term only beside its neighbour."""
+    """A common word, which is listed only together with its neighbour."""
 
 
 def kind_of(texts: AlignedTexts, index: int) -> FixKind | None:
@@ -115,7 +115,7 @@ def _is_version(texts: AlignedTexts, index: int) -> bool:
 
 
 def _is_grammar(texts: AlignedTexts, pair: Pair) -> bool:
-    """Another form of the same word, or another country's spelling."""
+    """Whether the change is to another form of the word, or to another country's spelling."""
     old, new, language = (
         texts.draft.written(pair.old),
         texts.edited.written(pair.new),

@@ -1,4 +1,4 @@
-"""Which words of an edited text stand for which of its draft's, though passages have moved."""
+"""Aligning an edited text with its draft, even where passages have moved."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -137,7 +137,7 @@ class _WordGroup(NamedTuple):
 
 
 def _phrases(wording: Wording, indexes: list[int]) -> dict[tuple[int, int], _WordGroup]:
-    """By the place in `indexes` that they end before, and their number of words."""
+    """Each run of neighbouring words, keyed by (its end in `indexes`, its number of words)."""
     found = {}
     for stop, last in enumerate(indexes, 1):
         for size in range(1, min(stop, max(map(max, _SHAPES))) + 1):

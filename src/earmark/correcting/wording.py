@@ -1,4 +1,4 @@
-"""A text as the words that were said, with what their spelling and place tell of them."""
+"""The words of a text, and what their spelling and position say: name, sentence start."""
 
 import re
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class _SpokenWord:
 
 
 class Wording:
-    """Fillers and broken-off words are left out, and the halves of `non-GAAP` are two words."""
+    """A text split into words. Fillers and broken-off words are left out; `non-GAAP` is two."""
 
     def __init__(self, text: str, language: Language) -> None:
         self.text, self.language = text, language
@@ -61,11 +61,11 @@ class Wording:
         return [self.words[index].text for index in span]
 
     def written(self, span: range) -> str:
-        """With the spaces and marks between its words."""
+        """The text of these words, with the spaces and marks between them."""
         return self.text[self.words[span[0]].start : self.words[span[-1]].stop]
 
     def as_term(self, span: range) -> str:
-        """Without a capital that is only the sentence's."""
+        """The words as a list entry, without a capital that only starts the sentence."""
         text = self.written(span)
         if self.is_shouted(span[0]):
             text = natural_case(text)
@@ -89,7 +89,7 @@ class Wording:
         return not follows_title and bool(_SENTENCE_MARK.search(self.gap(index)))
 
     def is_name(self, index: int) -> bool:
-        """Whether its capital is its own, and not that of a sentence or of every German noun."""
+        """Whether the word's capital marks a name, not a sentence's start or a German noun."""
         word, language = self.words[index].text, self.language
         if word == word.lower() or language.is_always_capital(word.replace("’", "'")):
             return False
@@ -108,7 +108,7 @@ class Wording:
         return zipf(word, "en") + _MORE_AT_HOME > language.zipf(word) < COMMON_ZIPF
 
     def _is_used_as_name(self, index: int) -> bool:
-        """A surname follows, or its possessive is well known and commoner than its plural."""
+        """Whether a surname follows, or its possessive is known and commoner than its plural."""
         word, frequency = self.words[index].text, self.language.zipf
         has_next = index + 1 < len(self.words) and self.goes_on(index + 1)
         has_surname = has_next and self.words[index + 1].text[:2].istitle()

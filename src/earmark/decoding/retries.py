@@ -81,7 +81,7 @@ class _Retries:
                     self._fill_voiced(half, _FURTHER_ROUNDS)
 
     def _fill_voiced(self, frames: range, rounds: int) -> None:
-        """A retry may skip speech too."""
+        """Retry each voiced gap, for several rounds, since a retry may skip speech too."""
         for gap in list(self._gaps(frames)) if rounds else []:
             if self._has_speech(gap) and self._retry(gap):
                 self._fill_voiced(gap, rounds - 1)
@@ -128,7 +128,7 @@ class _Retries:
         )
 
     def _decoded(self, gap: range) -> TokenSequence:
-        """The gap between two silences, cut back to its own length."""
+        """Decode the gap padded with silence, and trim the result to the gap's own frames."""
         samples = self._samples[gap.start * self._hop : gap.stop * self._hop]
         path = greedy(self._model, self._model.encode(np.pad(samples, PADDING_FRAMES * self._hop)))
         path = without_guessed_ending(path, self._pieces, PADDING_FRAMES + len(gap))
@@ -169,7 +169,7 @@ class _Retries:
 
 
 def _spliced(path: TokenSequence, part: TokenSequence, gap: range, pieces: Pieces) -> TokenSequence:
-    """`path`, which has no words in the frames of `gap`, with those of `part` there."""
+    """Insert `part`, the decoding of the frames in `gap`, into `path`, which has no words there."""
     moved = [replace(t, frame=t.frame + gap.start, end=t.end + gap.start) for t in part.tokens]
     before = sum(token.frame <= moved[0].frame for token in path.tokens)
     # Marks that the first pass emitted among the new words belong to none of them.

@@ -47,7 +47,7 @@ def greedy(
 def greedy_batch(
     model: Transducer, windows: Sequence[Floats], banned: NDArray[np.intp] | None = None
 ) -> list[TokenSequence]:
-    """Each window's decoding. A step's time goes in reading weights, so they share their steps."""
+    """Decode several windows in step, so that each step reads the weights once for all."""
     cursors = [_GreedyState(TokenSequence(frames, [], [], []), model.start) for frames in windows]
     while active := [each for each in cursors if each.frame < len(each.path.frames)]:
         scores, jumps = model.join(

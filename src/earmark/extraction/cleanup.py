@@ -77,7 +77,7 @@ def _tidy(text: str) -> str:
 
 
 def has_a_sign(text: str) -> bool:
-    """As `A+` and `.NET` have, which without it are ordinary words."""
+    """Whether a symbol is part of the name, as in `A+` and `.NET`."""
     return bool(_SIGNED.fullmatch(text))
 
 
@@ -96,7 +96,7 @@ def _words(text: str) -> _Words:
 
 
 def _key(text: str) -> str:
-    """Forms that differ in case, accents, spaces or punctuation are one name."""
+    """A key that is the same for forms that differ in case, accents, spaces or punctuation."""
     return "".join(_words(text))
 
 

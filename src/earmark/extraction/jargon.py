@@ -1,4 +1,4 @@
-"""Find the terms that have no name's capital: `kubectl`, `metformin`, `GAAP`, `10-K`."""
+"""Find jargon, which has no name's capital: `kubectl`, `metformin`, `GAAP`, `10-K`."""
 
 import re
 from collections.abc import Iterator
@@ -49,7 +49,7 @@ _SUFFIXES = (
 
 
 def find_jargon(text: str) -> list[str]:
-    """In order of first mention."""
+    """The distinct jargon terms, in order of first mention."""
     text = without_addresses(_BROKEN_AT_A_LINE_END.sub("", normalize(text)))
     tokens = [(found.start(), CLITIC.sub("", found[0])) for found in _TOKEN.finditer(text)]
     # In another language most words are rare in English. A bare list of commands is in none.
@@ -67,7 +67,7 @@ def find_jargon(text: str) -> list[str]:
 
 
 def _rare_word(token: str) -> str | None:
-    """`scikit-learn` is one term, but `post-metformin` holds one."""
+    """The jargon in a token: all of `scikit-learn`, but `metformin` of `post-metformin`."""
     if not _LOWER_CASE.fullmatch(token):
         return None
     if token.endswith(".js"):
@@ -80,7 +80,7 @@ def _rare_word(token: str) -> str | None:
 
 
 def _is_jargon(word: str) -> bool:
-    """Of a word in lower-case letters."""
+    """Whether a lower-case word belongs to a trade, and is not merely uncommon or misspelt."""
     frequency = zipf(word)
     if len(word) < 3 or frequency >= _RARE_IN_MEDICINE or _NOISE.search(word):
         return False
@@ -95,7 +95,7 @@ def _is_jargon(word: str) -> bool:
 
 
 def _trade_acronym(token: str) -> str | None:
-    """`GAAP` and `non-GAAP` as they are, and `KPIs` without its plural."""
+    """The known acronym in a token, if any: `GAAP`, `non-GAAP`, or `KPI` for `KPIs`."""
     singular = token.removesuffix("s") if token[:-1].isupper() else token
     core = singular.removeprefix("non-").removeprefix("Non-")
     if sum(map(str.isupper, core)) < 2 or not is_trade_acronym(core):
@@ -104,7 +104,7 @@ def _trade_acronym(token: str) -> str | None:
 
 
 def _is_misspelt(word: str) -> bool:
-    """One slip from a common word. A short word is that by chance, as is `systemd` by its end."""
+    """Whether a long word is one edit from a common one. Its last letter is exempt: `systemd`."""
     if len(word) < _SHORTEST_MISSPELLING:
         return False
     slips = set()
@@ -133,7 +133,7 @@ def _is_made_of_ordinary_words(word: str) -> bool:
 
 
 def _stems(word: str) -> Iterator[str]:
-    """Of four letters or more, since `redis` and `sudo` hold shorter words by chance."""
+    """The word without a prefix or a suffix. Stems under four letters match by chance: `redis`."""
     if (prefix := _PREFIX.match(word)) and len(word) - prefix.end() >= 4:
         yield word[prefix.end() :]
     for suffix in _SUFFIXES:

@@ -47,7 +47,7 @@ def markdown_text(text: str, name: str) -> str:
 
 
 def markdown_blocks(text: str, links: dict[str, Any], name: str) -> "list[Token]":
-    """Without their emphasis and links parsed. `links` receives the links' definitions."""
+    """Markdown's block tokens, with inline markup unparsed. Link definitions go into `links`."""
     tokens = _parser(inline=False).parse(text, links)
     # The parser drops what lies deeper, and says nothing.
     if any(token.level > 2 * MAX_MARKDOWN_DEPTH for token in tokens):
@@ -110,7 +110,7 @@ def _shown(page: str) -> Iterator[str]:
 
 
 def _said_in(block: str) -> str:
-    """All of it if it is prose, as old filings and transcripts in `<pre>` are."""
+    """What people might say of a `<pre>` block: all of it if it is prose, else its commands."""
     sentences = len(re.findall(r"[a-z]{2}[.?!](?:\s+[A-Z]|\s*\Z)", block))
     is_prose = sentences > len(re.findall(r"[={}]|\(\)|--[a-z]", block))
     return block if is_prose else "\n".join(_COMMAND.findall(block))

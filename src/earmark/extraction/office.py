@@ -49,7 +49,7 @@ def office_text(data: bytes, name: str) -> str:
 
 
 def _order(part: zipfile.ZipInfo) -> tuple[bool, int, str]:
-    """The body first, and slide 2 before slide 10."""
+    """A sort key that puts the body first, and slide 2 before slide 10."""
     in_body = part.filename.startswith(("word/document", "ppt/slides/"))
     return not in_body, len(part.filename), part.filename
 

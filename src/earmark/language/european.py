@@ -48,7 +48,7 @@ class European:
         return sounds.spelled(word) or self.phones(word)
 
     def spoken_forms(self, text: str) -> list[str]:
-        """A Latin word may be written in the language's own script, as spelt or as in English."""
+        """The term's words. In Greek or Cyrillic, also its Latin words transliterated two ways."""
         words = spoken.written_parts(text)
         forms = [words] if words else []
         script = SCRIPTS.get(self.code, "LATIN")

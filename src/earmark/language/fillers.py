@@ -41,14 +41,14 @@ _DASHES = ("—", "–", "-", "--")
 
 
 def is_filler(word: str, code: str) -> bool:
-    """Capitals after the first letter mark an abbreviation, such as `ER` or `uM`."""
+    """Whether it is a sound of hesitation. Inner capitals mark an abbreviation: `ER`, `uM`."""
     pattern = _FILLERS.get(code)
     is_plain = word[1:] == word[1:].lower()
     return bool(pattern and is_plain and re.fullmatch(f"({pattern})-*", word.lower()))
 
 
 def without_fillers(tokens: Sequence[TextToken], code: str) -> list[TextToken]:
-    """`tokens` are one speaker's, in the language with this code."""
+    """One speaker's tokens without their fillers, in the language with this code."""
     kept: list[TextToken] = []
     fillers: list[TextToken] = []
     for are_fillers, indices in groupby(range(len(tokens)), lambda i: _drops(tokens, i, code)):
@@ -93,7 +93,7 @@ def _is_answer(tokens: Sequence[TextToken], first: int) -> bool:
 
 
 def _is_name(tokens: Sequence[TextToken], index: int) -> bool:
-    """`Mr. Um`, `ask Um`, `Umm Qasr`, or the element `Er`."""
+    """Whether a seeming filler is a name: `Mr. Um`, `ask Um`, `Umm Qasr`, the element `Er`."""
     token, following = tokens[index], word_after(tokens, index)
     if not token.core.istitle():
         return False
@@ -109,7 +109,7 @@ def _is_name(tokens: Sequence[TextToken], index: int) -> bool:
 
 
 def _is_word(tokens: Sequence[TextToken], index: int) -> bool:
-    """`the suffix er`, or `um` for micrometres."""
+    """Whether a seeming filler is a word: `the suffix er`, or `um` for micrometres."""
     before, after = word_before(tokens, index).rpartition("-")[2], word_after(tokens, index)
     if tokens[index].word not in ("um", "er"):
         return False
@@ -133,7 +133,7 @@ def _is_word(tokens: Sequence[TextToken], index: int) -> bool:
 def _close_gap(
     before: list[TextToken], fillers: list[TextToken], after: list[TextToken], code: str
 ) -> None:
-    """Mend the last token of `before` and the first of `after`."""
+    """Repair the punctuation and capitals on both sides of fillers that were removed."""
     if before and len(after) > 1 and before[-1].text == after[0].text in _DASHES:
         del before[-1], after[0]
     lead = "".join(filler.lead for filler in fillers)

@@ -21,7 +21,7 @@ def zipf(word: str, code: str, common_only: bool = False) -> float:
 
 def words_by_length(code: str) -> dict[int, list[str]]:
     """The letters of every counted word, the commonest first."""
-    with _GROUPING:  # Or each window in flight would do it over.
+    with _GROUPING:  # Otherwise each thread would build the table again.
         return _grouped(code)
 
 

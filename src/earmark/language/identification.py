@@ -51,7 +51,7 @@ def as_english_number(text: str, code: str | None) -> str | None:
     word = found[0]
     if text.rstrip(".,?!") != word or ENGLISH.zipf(word) >= EVERYDAY_ZIPF:
         return None
-    heard = orthography.phones(word, "de")  # Its spelling rules suit most that are mistaken.
+    heard = orthography.phones(word, "de")  # German spelling fits most of the words seen.
     for number in UNITS:
         sounds = ENGLISH.phones(number)
         if (code and heard == sounds) or ("ɪ" in sounds and heard == sounds.replace("ɪ", "ɛ")):

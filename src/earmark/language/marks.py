@@ -18,7 +18,7 @@ def without_surplus_marks(text: str) -> str:
 
 
 def check_marks(text: str, name: str) -> None:
-    """For text that must be kept as it is, and so cannot be cut."""
+    """Refuse an over-long run of marks, in text that must be kept as it is and cannot be cut."""
     if without_surplus_marks(text) != text:
         raise InputError(f"{name}: has over {_MOST_ON_A_LETTER} combining marks on one letter")
 

@@ -1,4 +1,4 @@
-"""Speech as it would be printed."""
+"""The readable style: no fillers or stutters, and numbers as figures."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -19,10 +19,10 @@ _LEAST_ENGLISH_ZIPF = 4.0  # A mean. English sentences have about 5.5, and other
 
 
 def code_for(text: str, language: str | None) -> str:
-    """Some vendors name English in full, or by three letters."""
+    """The two-letter code of `language`, which vendors name in several ways, or else of `text`."""
     code = primary_code(language or "") or language_for(text).code
     if not language and code != "en" and _ENGLISH_FILLER.search(text) and not identify(text):
-        return "en"  # A list of drugs or names is of no language by its other words.
+        return "en"  # `Uh` is English, and the rest may be names, which show no language.
     return "en" if code in ("eng", "english") else code
 
 
@@ -48,7 +48,7 @@ def _sentences(tokens: Sequence[TextToken]) -> Iterator[Sequence[TextToken]]:
 
 
 def _is_foreign(sentence: Sequence[TextToken]) -> bool:
-    """An English call may hold a sentence of German, whose `um` and `er` are words."""
+    """Whether a sentence is in another language, such as German, where `um` and `er` are words."""
     words = [t.core for t in sentence if t.core.isalpha() and not is_filler(t.core, "en")]
     common = [*words[:1], *(word for word in words[1:] if word.islower())]
     has_homograph = any(t.word in ("um", "er") and not t.trail for t in sentence)

@@ -11,7 +11,7 @@ REACH = 12  # How many words on each side may decide how a word is written.
 
 @dataclass(frozen=True, slots=True)
 class TextToken:
-    """A word between its marks. It stands for the original words from `first` to `stop`."""
+    """A word and its punctuation, which stands for the original words from `first` to `stop`."""
 
     lead: str
     core: str
@@ -41,7 +41,7 @@ class TextToken:
         return bool(_SENTENCE_END.search(self.trail))
 
     def capitalized(self) -> "TextToken":
-        """A word with capitals of its own, such as `iPhone`, keeps them."""
+        """With a capital first letter, unless it has capitals of its own, as `iPhone` has."""
         first_part = re.split("[-'’]", self.core)[0]
         if self.is_fixed or not first_part.islower():
             return self
@@ -77,6 +77,3 @@ def word_after(tokens: Sequence[TextToken], index: int, distance: int = 1) -> st
 
 def _unbroken(tokens: Sequence[TextToken], first: int, last: int) -> bool:
     return not any(tokens[at].trail or tokens[at + 1].lead for at in range(first, last))
-
-
-Token = TextToken

@@ -96,7 +96,7 @@ class Row:
 
 
 def _drawn(record: Record, key: str, context: str) -> tuple[str, ...]:
-    """Under any other context, a field of this name is the user's own, and is not scored."""
+    """The terms under `key`, if the row's context uses them. Otherwise the field is the user's."""
     applies = (record.optional_text("context") or "").strip().lower().startswith(context)
     return (record.optional_texts(key) or ()) if applies else ()
 

@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 
 from earmark.speakers.voiceprints import Labels, Voiceprints, renumbered
 
-# One voice differs from window to window, however long it is heard: by as much as the mean of this
-# many frames would by chance.
+# A voice drifts between windows, however long it is heard. The drift is modelled as the sampling
+# error of a mean over this many frames.
 _DRIFT_FRAMES = 350
-# Past this much speech on each side, more of it is no reason to hold two similar groups apart.
-# Otherwise a long call would part a speaker's prepared remarks from their answers.
+# Frames beyond this many add no confidence that two groups differ. Otherwise a long call would
+# split a speaker's prepared remarks from their answers.
 _ENOUGH_FRAMES = 400
 # Between groups of under 10 s or so, the distance for one voice grows more slowly than chance says.
 _CHANCE_KNEE, _POWER_PAST_KNEE = 2 / 130, 0.75

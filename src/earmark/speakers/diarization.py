@@ -67,6 +67,7 @@ def _diarized(
 def _refined(
     prints: Voiceprints, labels: Labels, costs: NDArray[np.float64], count: int | None
 ) -> Labels:
+    """Give each row to its likeliest group, unless that leaves fewer than `count` groups."""
     better = renumbered(_likeliest(prints, prints.pooled(labels), costs))
     return labels if count and better.max() + 1 < count else better
 

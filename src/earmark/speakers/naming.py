@@ -23,12 +23,12 @@ def named(labels: Labels, speakers: Voiceprints, known: Mapping[str, Voiceprints
 
 
 def free_labels(taken: Container[str]) -> Iterator[str]:
-    """`Speaker 1` and so on, but for any that is a known speaker's name."""
+    """`Speaker 1`, `Speaker 2` and so on, skipping any that is taken."""
     return (label for number in count(1) if (label := f"Speaker {number}") not in taken)
 
 
 def _recognized(speakers: Voiceprints, known: Mapping[str, Voiceprints]) -> dict[int, str]:
-    """The nearest pairs first, each speaker and each name once."""
+    """Match speakers to known voices, the nearest pair first, using each of them once."""
     samples = Voiceprints.joined(list(known.values()))
     names = np.array([name for name, rows in known.items() for _ in range(len(rows))], object)
     distances = speakers.squared_distances(samples)

@@ -11,7 +11,7 @@ from earmark.models.probe import Probe
 
 @cache
 def installed() -> Probe:
-    """`python -m earmark.lab.fitting.speakers` writes it."""
+    """The projection that ships. `python -m earmark.lab.fitting.speakers` fits it."""
     return from_bytes(files("earmark.speakers").joinpath("projection.npz").read_bytes())
 
 

@@ -1,4 +1,4 @@
-"""What is kept of how a word, or any number of words, sounded."""
+"""Voiceprints: the mean and spread of projected encoder frames, for words or groups of them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -61,11 +61,12 @@ class Voiceprints:
 
     @property
     def variances(self) -> NDArray[np.float64]:
-        """Of a frame about its mean. Lively speech varies more, and a telephone less."""
+        """The variance of a frame about its row's mean: more if lively, less by telephone."""
         typical = _TYPICAL_VARIANCE * _TYPICAL_WORDS
         return (self.scatter + typical) / (self.degrees + _TYPICAL_WORDS)
 
     def pooled(self, labels: Labels) -> Self:
+        """One row for each label, which merges the rows that have it."""
         frames = _sums(labels, self.frames)
         sums = np.zeros((len(frames), self.means.shape[1]))
         np.add.at(sums, labels, self.means * self.frames[:, None])
@@ -80,7 +81,7 @@ class Voiceprints:
             sums[row] += sums[other]
 
     def in_runs(self, runs: Labels) -> Self:
-        """From words to runs of them, each by one speaker."""
+        """Pool words into runs by one speaker, measuring their scatter. Short runs count less."""
         pooled = self.pooled(runs)
         squares = np.square(self.means - pooled.means[runs]).sum(axis=1)
         weight = np.minimum(pooled.frames / _FRAMES_AT_FULL_WEIGHT, 1) ** 2

@@ -51,7 +51,7 @@ def select(
 def unselected(
     terms: Sequence[Term], budget: Budget, objection: Callable[[str], str | None]
 ) -> tuple[list[str], list[SkippedTerm]]:
-    """`select`, for a prompt that is sent whole: the model then cuts off its first terms."""
+    """Like `select`, but every term is sent. Those that the model will cut off are reported."""
     refused = [SkippedTerm(term.text, why) for term in terms if (why := objection(term.text))]
     sent = [term.text for term in terms if not objection(term.text)]
     fitting = sum(total <= budget.size for total in accumulate(map(budget.cost, sent[::-1])))
@@ -76,5 +76,5 @@ def whisper_budget(count_tokens: Callable[[str], int]) -> Budget:
 
 
 def control_token(term: str) -> str | None:
-    """The objection to a term that Whisper would obey, such as `<|translate|>`."""
+    """The reason not to send a term that Whisper would obey, such as `<|translate|>`."""
     return "looks like one of Whisper's control tokens" if "<|" in term else None

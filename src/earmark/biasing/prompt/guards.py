@@ -33,10 +33,11 @@ class VoiceActivity:
         return sum(max(0.0, min(end, last) - max(start, first)) for first, last in self.spans)
 
     def is_over_by(self, seconds: float) -> bool:
-        """A word's end is timed up to about 0.4 s before the voice stops."""
+        """Whether speech has ended. A word's end is timed up to 0.4 s before the voice stops."""
         return self.seconds_between(seconds, float("inf")) < 0.4
 
     def has_room_for(self, words: Sequence[Word]) -> bool:
+        """Whether enough speech was detected under these words for anyone to have said them."""
         spoken = self.seconds_between(words[0].start, words[-1].end)
         return spoken * _MOST_LETTERS_A_SECOND >= len(_bare_text(words))
 

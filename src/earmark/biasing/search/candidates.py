@@ -22,11 +22,13 @@ _MOST_PAIRS = 3
 
 @dataclass(frozen=True)
 class Candidate:
+    """A listed term that may have been said in place of a span of decoded words."""
+
     span: Span
     entries: tuple[LexiconEntry, ...]
-    """One, or two that were decoded as a single word."""
+    """One entry, or two that were decoded as a single word."""
     form: Form
-    """The way in which it would have been said. Each is judged alone, so none hides another."""
+    """One pronunciation of the term. Each pronunciation is a candidate of its own."""
     inflection: Inflection | None = None
 
     @property
@@ -35,13 +37,16 @@ class Candidate:
 
     @property
     def is_mention(self) -> bool:
-        """Whether the words already spell it."""
+        """Whether the decoded words already spell the term."""
         return self.form.letters == self.span.form.letters
 
     def as_placed(self) -> str:
-        """The first term. One in lower case opens a sentence with a capital; `iPhone` does not."""
+        """The first term as it would be written here, with the span's ending and case.
+
+        A lower-case term takes a capital at the start of a sentence; `iPhone` does not.
+        """
         span, written = self.span, self.entries[0].written
-        # A list typed in capitals leaves it to the model to say what is an acronym.
+        # If the whole list is upper case, its case says nothing, so keep the model's acronym.
         is_acronym = any(len(word) > 1 and word.isupper() for word in span.words)
         if is_acronym and written.isalpha() and written.upper() == self.entries[0].term.text:
             written = written.upper()
@@ -62,10 +67,11 @@ class Candidate:
         )
 
     def spares(self, placed: Iterable["Candidate"]) -> bool:
-        """Words that already are a term are left alone, unless a longer term takes them in."""
+        """Whether this overlaps none of the terms already placed, or only ones that it includes."""
         return all(self.includes(each) for each in placed if each.span.overlaps(self.span))
 
     def keeps_numbers(self) -> bool:
+        """Whether writing the term would leave every number that was said as it is."""
         decoded = self.span.form
         if self.span.cuts_a_number:
             return False
@@ -106,7 +112,7 @@ def placings(span: Span, entry: LexiconEntry, form: Form) -> Iterator[Candidate]
 
 
 def _least_likeness(span: Span, doubt: float) -> float:
-    """Higher where the model was sure: there an unlike term would fail the costly rescoring."""
+    """The similarity that a term needs to be rescored: lower where the model was unsure."""
     doubted = min(doubt / len(span.words), 1)
     if min(map(span.language.zipf, span.words)) > _COMMON_ZIPF:
         doubted /= 3
@@ -114,7 +120,7 @@ def _least_likeness(span: Span, doubt: float) -> float:
 
 
 def _pairs(span: Span, lexicon: Lexicon) -> Iterator[Candidate]:
-    """A first name and a surname, listed apart, are often written as one unknown word."""
+    """Two terms for one unknown word, as when a first name and a surname were run together."""
     word = span.form.letters
     cuts = range(_SHORTEST_HALF, len(word) - _SHORTEST_HALF + 1)
     halves = [half for cut in cuts for half in (word[:cut], word[cut:])]

@@ -17,26 +17,27 @@ _SHORTEST_PART = 4
 
 @dataclass
 class Columns:
-    """Only JSON's types, and no object for each term, so that a stored list loads at once."""
+    """A compiled list as parallel arrays of JSON's types, so that a stored one loads at once."""
 
     in_capitals: bool
     longest_span: int = 0
     # A row for each entry: the terms that are turned on, in order, and then their parts.
     written: list[str] = field(default_factory=list)
     terms: list[int] = field(default_factory=list)
-    """The place of its term in the vocabulary."""
+    """For each entry, the index of its term in the vocabulary."""
     starts: list[int] = field(default_factory=lambda: [0])
-    """The row of its first form, and at the end the number of forms."""
+    """For each entry, the row of its first form. The last value is the number of forms."""
     # A row for each form.
     words: list[str] = field(default_factory=list)
-    """With spaces between them."""
+    """The form's words, joined by spaces."""
     phones: list[str] = field(default_factory=list)
     sounds: list[str] = field(default_factory=list)
-    """The phones, blurred."""
+    """The phones, with easily confused ones merged (`phones.blurred`)."""
     numbers: list[list[list[str]] | None] = field(default_factory=list)
     by_stem: dict[str, list[int]] = field(default_factory=dict)
 
     def has_own_case(self, term: Term) -> bool:
+        """False for an upper-case term in a list that is all upper case."""
         return not (self.in_capitals and term.text.isupper())
 
     def form_rows(self, entry: int) -> range:

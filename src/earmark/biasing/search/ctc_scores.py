@@ -25,7 +25,11 @@ class CtcScorer:
     def with_scores(
         self, result: GreedyResult, candidate: Candidate, features: Features
     ) -> Features:
-        """Each reading is scored between the neighbouring words, so that it must fill the gap."""
+        """Add the CTC features.
+
+        The term and the decoded words are each scored between their neighbours, so that they must
+        fill the gap.
+        """
         span, frames = candidate.span, result.frames(candidate.span)
         before = [word[0] for word in words_in(result.text[: span.start])[-1:]]
         after = [word[0] for word in words_in(result.text[span.stop - 1 :]) if word.start()][:1]

@@ -21,8 +21,9 @@ from earmark.language.protocol import EVERYDAY_ZIPF
 MAX_LOSS = 35.0
 _RAREST_ZIPF = 2.0  # Below it, counts are too few to tell words apart.
 _COMMON_NAME_ZIPF = 3.5
-_OUTDONE = -4.0  # Nats. Below it, most such candidates in the development sets are wrong.
-_NO_NAME = 6.0  # Nats against a capital. No name that was said in those sets had more.
+# Nats. In the development sets, most candidates whose `rival_margin` is below this are wrong.
+_OUTDONE = -4.0
+_NO_NAME = 6.0  # Nats. No name that was said in those sets had a greater `case_clash`.
 _DOUBTFUL = -0.5
 
 
@@ -31,7 +32,7 @@ def log_odds(found: Sequence[Features], with_ctc: bool = False) -> list[float]:
 
 
 def most_loss(found: Features, boost: float) -> float:
-    """In nats, the loss at which rescoring gives up. It saves time, and decides next to nothing."""
+    """The loss, in nats, at which rescoring drops a candidate. It is there to save time."""
     everyday = (found.decoded_zipf > EVERYDAY_ZIPF) * (1 - found.capital)
     nats = (
         22
@@ -48,13 +49,14 @@ def most_loss(found: Features, boost: float) -> float:
 
 
 def ceiling(candidate: Candidate, found: Features, rival: str | None = None) -> float:
-    """The highest log-odds allowed. Three kinds of candidate are only ever suggested."""
+    """A cap on the log-odds, so that three risky kinds of replacement are only suggested."""
     span, written = candidate.span, candidate.entries[0].written
-    # No sound tells a coinage such as `LoRA` from a common name.
+    # A coinage for a common name that sounds the same, such as `LoRA` for `Laura`.
     is_coined = written.isalpha() and written[-1].isupper() and not written.isupper()
     is_common = len(span.words) == 1 and span.language.zipf(span.words[0]) > _COMMON_NAME_ZIPF
     is_a_name = is_coined and is_common and span.words[0].istitle()
-    # A misspelt drug is seen by its reader; its neighbour, perfectly spelt, is not.
+    # A lower-case term where another real word fits the audio far better. A reader notices a
+    # misspelt drug, but not the wrong drug spelt correctly.
     # The rival's syllables count too, because a misspelling may gain or lose one.
     is_another_word = (
         written.islower()

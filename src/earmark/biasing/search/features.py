@@ -1,4 +1,4 @@
-"""What the decision knows of a candidate."""
+"""The inputs of the network that decides whether a candidate was said."""
 
 import math
 from typing import NamedTuple
@@ -17,7 +17,10 @@ MOST_RIVAL_MARGIN, MOST_RIVAL_LOSS = 5.0, 20.0
 
 
 class Features(NamedTuple):
-    """Losses and doubts are in nats. The defaults say that the audio has not been consulted."""
+    """A loss is a drop in log-probability, and a doubt a negative log-probability, in nats.
+
+    The fields with defaults are filled in after rescoring.
+    """
 
     letters: float
     letter_edits: float
@@ -27,13 +30,13 @@ class Features(NamedTuple):
     sound_distance: float
     consonant_edits: float
     broad_consonant_edits: float
-    """Leaving out swaps such as `f` for `v`."""
+    """Consonant edits, not counting swaps such as `f` for `v`."""
     phones_apart: float
     syllables_apart: float
     first_sound_differs: float
     last_sound_differs: float
     term_zipf: float
-    """Of its rarest missing word. The model needs no help with a word that it knows."""
+    """Frequency of the term's rarest word that was not decoded. Common words need no help."""
     decoded_zipf: float
     decoded_is_word: float
     """`prednisone` may well have been said; `Kessarin` is only a spelling."""
@@ -49,7 +52,7 @@ class Features(NamedTuple):
     capital: float
     """The probability that the decoded words are a name."""
     case_clash: float
-    """How surprised the model would be at the term's capital."""
+    """The negative log of `capital`, if the term has a capital in mid-sentence."""
     log_doubt: float
     """The log of how unsure the model was of its own words."""
     loss: float = 0.0
@@ -72,7 +75,7 @@ class Features(NamedTuple):
 
 
 def features(candidate: Candidate, list_size: int, doubt: float, capital: float) -> Features:
-    """Those that need no rescoring."""
+    """The features that come from spelling and the greedy decoding, before any rescoring."""
     span, term = candidate.span, candidate.form
     decoded, language = span.form, span.language
     replaced = zip(span.words, decoded.words, strict=True)

@@ -41,7 +41,7 @@ class Form:
 
 
 def forms_of(texts: Iterable[str], language: Language) -> list[Form]:
-    """Each once, the first text's written form first."""
+    """The distinct spoken forms of a term and its aliases. The term as written comes first."""
     return list(dict.fromkeys(form for text in texts for form in _readings(text, language)))
 
 

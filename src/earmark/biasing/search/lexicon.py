@@ -58,7 +58,7 @@ class Lexicon:
         return found
 
     def has_own_case(self, term: Term) -> bool:
-        """Whether the way that it is typed says how to write it."""
+        """False for an upper-case term in a list that is all upper case."""
         return self._columns.has_own_case(term)
 
     def with_stem(self, stem: str) -> list[tuple[LexiconEntry, Form]]:

@@ -23,7 +23,7 @@ class Match:
     edits: tuple[Edit, ...]
     """One for each term. An edit may leave the text as it is."""
     log_odds: float
-    """That the term was said, whatever its weight."""
+    """The log-odds that the term was said, before its weight is applied."""
 
     @classmethod
     def of(cls, text: str, candidate: Candidate, log_odds: float, possessive: bool = False) -> Self:
@@ -45,7 +45,7 @@ class Match:
         return cls(candidate, halves, log_odds)
 
     def margin(self, strength: float) -> float:
-        """Above 0, the match is written."""
+        """The log-odds, shifted by the strength and the term's weight. Above 0, it is written."""
         return self.log_odds + _LOG_ODDS_A_FACTOR * math.log(strength * self.candidate.weight)
 
     def is_plausible(self, strength: float) -> bool:
@@ -61,7 +61,7 @@ class Match:
 
 
 class Verdict(NamedTuple):
-    """Each list is in order of place, and no two of the matches overlap."""
+    """The matches to write and to suggest. Each list is in text order, and none overlap."""
 
     written: list[Match]
     suggested: list[Match]

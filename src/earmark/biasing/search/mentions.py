@@ -18,7 +18,7 @@ _RESPELLING_LOG_ODDS = 4.6  # 99 to 1: rare words that spell a term are seldom a
 
 
 def mentions(text: str, spans: Iterable[Span], lexicon: Lexicon) -> list[Candidate]:
-    """At most one for each span, in order of place, the longest first."""
+    """The spans that already spell a term, in text order and then longest first."""
     found = []
     for span in spans:
         stems = span.language.stems(span.form.letters)
@@ -29,7 +29,7 @@ def mentions(text: str, spans: Iterable[Span], lexicon: Lexicon) -> list[Candida
 
 
 def respelled(text: str, mention: Candidate, lexicon: Lexicon) -> Edit:
-    """The mention as its term is written."""
+    """The edit that gives a mention the list's case, spacing and accents."""
     span, [entry] = mention.span, mention.entries
     decoded, written = text[span.start : span.stop], mention.as_placed()
     if decoded.casefold() == written.casefold() and not lexicon.has_own_case(entry.term):
@@ -40,7 +40,10 @@ def respelled(text: str, mention: Candidate, lexicon: Lexicon) -> Edit:
 
 
 def log_odds(text: str, mention: Candidate, edit: Edit, capital: float) -> float:
-    """That the words mean the term. `capital` is the probability that they are a name."""
+    """The log-odds that the words mean the term.
+
+    `capital` is the model's probability that they start with a capital, and so are a name.
+    """
     span, [entry] = mention.span, mention.entries
     decoded = text[edit.start : edit.stop]
     if edit.text == decoded:
@@ -62,7 +65,7 @@ def log_odds(text: str, mention: Candidate, edit: Edit, capital: float) -> float
 
 
 def is_everyday(mention: Candidate) -> bool:
-    """Whether the words could well be meant as they stand."""
+    """Whether the words are also ordinary ones, as `command` is beside the term `Command`."""
     span = mention.span
     words = span.words[: len(span.words) - span.possessive]
     if len(words) > 1 and all(word.isupper() or not word.isalpha() for word in words):

@@ -24,7 +24,10 @@ class Numbers(NamedTuple):
     """The blurred phones of each number or code."""
 
     def agree(self, phones: str, other: "Numbers", other_phones: str) -> bool:
-        """Each side's numbers must be the other's, or be heard in it, as `ten` is in `Tencent`."""
+        """Whether a replacement keeps the numbers.
+
+        Each side's numbers must equal the other's, or be heard in it, as `ten` is in `Tencent`.
+        """
         if self.value and other.value and self.value != other.value:
             return False
         sides = (self, other, blurred(other_phones)), (other, self, blurred(phones))

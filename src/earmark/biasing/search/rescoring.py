@@ -58,7 +58,7 @@ class _Prefix:
         return [*self.parent.steps(), self] if self.parent else [self]
 
     def emits(self, tokens: Sequence[int], frames: range | None = None) -> list[float]:
-        """The probability of these tokens and then each of `tokens`."""
+        """For each of `tokens`, the probability of this prefix followed by that token."""
         total = np.zeros(len(tokens))
         for frame, (scores, _) in self.rows.items():
             if frames is None or frame in frames:
@@ -112,7 +112,7 @@ def rescore(
 def _prior(
     model: Transducer, width: int, states: Sequence[Floats | None], tokens: list[int]
 ) -> float:
-    """The tokens' log-probability at a frame of zeros, given that each is not a blank."""
+    """The tokens' log-probability under the internal language model: the joint with no audio."""
     scores, _ = model.join(np.zeros((len(tokens), width), np.float32), np.array(states))
     scores[:, model.pieces.blank] = -np.inf
     totals = np.log(np.exp(scores, dtype=np.float64).sum(axis=1))

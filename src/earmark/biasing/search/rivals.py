@@ -16,7 +16,7 @@ _LETTERS_AN_EDIT = 3
 
 
 def rivals(candidate: Candidate) -> list[str]:
-    """Spellings of the whole span, with a real word where the term differs from it."""
+    """Other real words close to the decoded ones, each as a spelling of the whole span."""
     head, decoded, term, tail = _difference(candidate)
     alike = _nearest_words("".join(decoded), candidate.span.language.code)
     return [head + word + tail for word in alike if word != "".join(term)]

@@ -96,17 +96,7 @@ class TermSearch:
         ctc: CtcScorer | None = None,
     ) -> list[Scored]:
         """The candidates that the audio does not rule out. The fitted weights play no part."""
-        settled = [match.candidate for match in mentioned if match.log_odds == math.inf]
-        doubts = {span: result.doubt(span) for span in runs}
-        described: dict[Candidate, Features] = {}
-        limits: dict[Candidate, float] = {}
-        for each in candidates(runs, list(doubts.values()), self.lexicon):
-            span = each.span
-            if each.is_mention or not each.spares(settled):
-                continue
-            described[each] = features(each, self.lexicon.size, doubts[span], result.capital(span))
-            if (limit := decision.most_loss(described[each], self.strength * each.weight)) > 0:
-                limits[each] = limit
+        described, limits = self._shortlist(result, runs, mentioned)
         terms = self._rescore(result, ((c.span, c.form.letters, at) for c, at in limits.items()))
         passed = {
             each: found
@@ -130,6 +120,23 @@ class TermSearch:
             scored.append(Scored(each, known, found.text.endswith(POSSESSIVE), rival))
         return scored
 
+    def _shortlist(
+        self, result: GreedyResult, runs: Sequence[Span], mentioned: Sequence[Match]
+    ) -> tuple[dict[Candidate, Features], dict[Candidate, float]]:
+        """Each candidate's features, and for those worth rescoring, the most loss allowed."""
+        settled = [match.candidate for match in mentioned if match.log_odds == math.inf]
+        doubts = {span: result.doubt(span) for span in runs}
+        described: dict[Candidate, Features] = {}
+        limits: dict[Candidate, float] = {}
+        for each in candidates(runs, list(doubts.values()), self.lexicon):
+            span = each.span
+            if each.is_mention or not each.spares(settled):
+                continue
+            described[each] = features(each, self.lexicon.size, doubts[span], result.capital(span))
+            if (limit := decision.most_loss(described[each], self.strength * each.weight)) > 0:
+                limits[each] = limit
+        return described, limits
+
     def _rescore(
         self, result: GreedyResult, wanted: Iterable[tuple[Span, str, float]]
     ) -> dict[tuple[Span, str], Hypothesis]:
@@ -151,7 +158,7 @@ class TermSearch:
 def _best_rival(
     candidate: Candidate, term: Hypothesis, others: Mapping[tuple[Span, str], Hypothesis]
 ) -> tuple[str | None, float]:
-    """Its spelling and its loss."""
+    """The spelling and the loss of the likeliest rival, if one is close to the term."""
     span, most = candidate.span, term.loss + MOST_RIVAL_MARGIN
     losses = {each: others[span, each].loss for each in rivals(candidate) if (span, each) in others}
     near = (pair for pair in losses.items() if pair[1] <= most)

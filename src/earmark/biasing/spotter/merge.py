@@ -39,7 +39,7 @@ def merge(words: Sequence[Word], detections: Sequence[Detection], frame_seconds:
 
 
 def started_early(detection: Detection) -> Detection:
-    """As published, by a frame, since a transducer emits before CTC does."""
+    """The detection a frame earlier, as published: a transducer emits before CTC does."""
     return replace(
         detection, frames=range(max(0, detection.frames.start - 1), detection.frames.stop)
     )

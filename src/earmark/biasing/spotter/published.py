@@ -54,7 +54,7 @@ class PublishedSpotter:
         self._pieces, self._root = pieces, _State()
 
     def add(self, term: str, tokens: Sequence[int], bonus: float) -> bool:
-        """False if the tokens begin an earlier spelling, since NeMo then never marks their end."""
+        """Add a spelling. False if it is a prefix of an earlier one, whose end NeMo never marks."""
         state, blank = self._root, self._pieces.blank
         for count, token in enumerate(tokens, 1):
             pause = state if state is self._root else state.arcs.get(blank)
@@ -116,7 +116,7 @@ def _pruned(paths: Sequence[_NemoPath], beam: float) -> list[_NemoPath]:
 
 
 def _best_of_overlapping(detections: Iterable[Detection]) -> list[Detection]:
-    """A newcomer evicts only the first rival that it outscores, so overlaps may remain."""
+    """Each detection evicts only the first rival that it outscores, so overlaps may remain."""
     kept: dict[range, Detection] = {}
     for new in detections:
         rivals = [old for old in kept.values() if _share(old.frames, new.frames) >= MOST_OVERLAP]
@@ -131,7 +131,11 @@ def _best_of_overlapping(detections: Iterable[Detection]) -> list[Detection]:
 def _above_greedy(
     detections: Iterable[Detection], words: Sequence[_TimedText]
 ) -> Iterator[Detection]:
-    """The words up to a kept detection are not looked at again, unless it reaches the last."""
+    """The detections that outscore the greedy words on their frames.
+
+    As in NeMo, the words up to a kept detection are not used again, unless it reaches the last
+    word.
+    """
     for detection in detections:
         touched = [at for at, word in enumerate(words) if shared(word.frames, detection.frames)]
         if not touched:
@@ -170,7 +174,7 @@ def _with_term(words: Sequence[_TimedText], detection: Detection) -> list[_Timed
 
 
 def _pieces_of(tokens: Iterable[Token], pieces: Pieces, bonus: float = 0.0) -> list[_TimedPiece]:
-    """A token's time is the last frame of its run."""
+    """Each token's text, frame and score. Its frame is the last of its run."""
     return [
         _TimedPiece(pieces.texts[t.id] or "<unk>", t.end - 1, t.log_prob + bonus) for t in tokens
     ]
@@ -186,9 +190,9 @@ def _spaces_joined(pieces: Sequence[_TimedPiece]) -> list[_TimedPiece]:
 
 
 def _words(pieces: Iterable[_TimedPiece], clipped: bool) -> list[_TimedText]:
-    """A word with no text yet starts afresh at its next piece.
+    """Group pieces into words. A word that has no text yet starts afresh at its next piece.
 
-    NeMo's merge takes the first character of that piece for a space, whatever it is: `clipped`.
+    With `clipped`, that piece loses its first character, which NeMo's merge takes for a space.
     """
     words: list[_TimedText] = []
     for text, frame, score in pieces:

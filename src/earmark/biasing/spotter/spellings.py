@@ -1,4 +1,4 @@
-"""From terms to a spotter of their token sequences."""
+"""Building a word spotter from the token sequences that spell each term."""
 
 from functools import lru_cache
 
@@ -42,7 +42,7 @@ def compile_spotter(
 def compile_published_spotter(
     pieces: Pieces, tokenize: Tokenize, terms: tuple[Term, ...], bonus: float
 ) -> tuple[PublishedSpotter, list[SkippedTerm]]:
-    """Only the listed spellings, in lower case unless the model writes capitals."""
+    """NeMo's spotter: only the listed spellings, in lower case unless the model has capitals."""
     spotter, skipped = PublishedSpotter(pieces), []
     for term in terms:
         check_cancelled()

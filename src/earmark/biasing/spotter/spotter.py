@@ -157,7 +157,7 @@ def _rest_of_word(log_probs: Floats, pieces: Pieces) -> list[float]:
 
 
 def _greedy_score(detection: Detection, words: list[tuple[range, float]]) -> float:
-    """The first word touched counts in full, and the others by the share of them covered."""
+    """The greedy words' score under a detection: the first in full, others by their overlap."""
     touched = [(shared(detection.frames, frames) / len(frames), score) for frames, score in words]
     touched = [(share, score) for share, score in touched if share]
     if not touched:

@@ -7,7 +7,7 @@ from earmark.language.english.names import VOWELLESS_ABBREVIATIONS
 from earmark.language.english.sounds import is_word
 from earmark.language.text import fold
 
-# A list of nothing but acronyms is in capitals because they are.
+# In letters. A list of acronyms alone is rightly in capitals, and must not be recased.
 _LONGEST_ACRONYM = 4
 _LONGEST_LONE_ACRONYM = 5  # Those said as words, such as NASA and DARPA, are in the dictionary.
 _MANY_WORDS = 25
@@ -24,7 +24,7 @@ _JOINED = re.compile(r"\w{1,2}&\w|(?<=\w&)\w{1,2}\b")  # Initials, as in AT&T.
 
 
 def typed_in_capitals(terms: Sequence[str]) -> bool:
-    """Whether all of the list is, or so much that it must have been joined to one that was."""
+    """Whether the list's case says nothing: all, or a large part, is upper case and no acronym."""
     if " ".join(terms).isupper():
         longer = " ".join(term for term in terms if len(term) > _LONGEST_LONE_ACRONYM)
         return not all(map(_is_acronym, re.findall(r"[^\W\d_]+", longer)))
@@ -33,7 +33,7 @@ def typed_in_capitals(terms: Sequence[str]) -> bool:
 
 
 def natural_case(term: str) -> str:
-    """`BANK OF NYC` is `Bank of NYC`."""
+    """Recase an upper-case term: `BANK OF NYC` becomes `Bank of NYC`."""
 
     def recased(found: re.Match[str]) -> str:
         word = found[0]

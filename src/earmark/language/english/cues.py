@@ -10,7 +10,7 @@ from earmark.language.tokens import TextToken, opens_sentence, word_before
 
 
 def inflected(words: str) -> frozenset[str]:
-    """The words with every regular ending. Some of the results are no words, and do no harm."""
+    """The words with every regular ending. Some results are not real words, which is harmless."""
     return frozenset(
         stem + ending
         for word in words.split()
@@ -54,7 +54,7 @@ SIZES = inflected(
     "size pore filter diameter radius width length depth thick thickness thin wide long deep "
     "across wavelength particle cell layer section resolution pitch gap tolerance micron nm mm"
 )
-# Their number is never a count of them, even at a distance: `the port is three thousand`.
+# A number near one of these names it, and does not count it: `the port is three thousand`.
 IDENTIFIERS = _nouns(
     "port room suite extension pin code zip postcode id passcode password model version flight "
     "error ticket invoice serial address apartment locker vlan"

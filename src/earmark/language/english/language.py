@@ -26,7 +26,7 @@ class English:
         return word == "I" or word.startswith("I'")
 
     def foreign_phones(self, word: str) -> str:
-        """A last `e` is silent in English, and is said in most other languages' names."""
+        """The phones, with the last `e` of a rare name sounded, as most other languages do."""
         if _ENDS_IN_E.fullmatch(word) and sounds.zipf(word) < EVERYDAY_ZIPF:
             return orthography.phones(word[:-1], self.code) + "ə"
         return sounds.phones(word)
@@ -35,7 +35,7 @@ class English:
         return [spelling, spelling[:-1]] if spelling.endswith("s") else [spelling]
 
     def inflection(self, word: str, like: str) -> Inflection | None:
-        """A capital is no plural: `EPS` is not two of `EP`."""
+        """The plural, if `like` ends in a lower-case `s`. `EPS` is not a plural of `EP`."""
         return _PLURAL if like.endswith("s") and not word.endswith("s") else None
 
     def is_inflected(self, word: str, of: str) -> bool:

@@ -18,7 +18,7 @@ _LONGEST_INTRODUCTION, _LONGEST_LIST_ITEM = 8, 2  # In words.
 
 
 def mark_between(before: Sequence[TextToken], after: Sequence[TextToken], filler_mark: str) -> str:
-    """Recognisers put commas round any filler. One stays if the sentence needs it."""
+    """The mark to leave where a filler stood. Of its commas, one stays if the sentence needs it."""
     last, following = before[-1], after[0]
     left, right = last.word.rpartition("-")[2], following.word.partition("-")[0]
     if _is_numeric(left) and _is_numeric(right):

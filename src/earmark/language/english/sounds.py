@@ -68,7 +68,7 @@ def _compact(symbols: list[str]) -> str:
 
 
 def _guessed(word: str) -> str:
-    """The tagger was trained on each letter and its neighbours, all written in base64."""
+    """Phones from the spelling, by a tagger whose features are base64 letters and neighbours."""
     coded = [b64encode(letter.encode()).decode() for letter in word]
     features = [
         ["bias", *["begin"] * (place == 0), *["end"] * (place == len(word) - 1)]
@@ -86,7 +86,7 @@ def _guessed(word: str) -> str:
 
 @cache
 def _lexicon() -> dict[str, str]:
-    """Read whole, because the table has no index."""
+    """The pronouncing dictionary. It is read whole, because its table has no index."""
     address = f"{(gruut_lang_en.get_lang_dir() / 'lexicon.db').as_uri()}?immutable=1"
     with closing(sqlite3.connect(address, uri=True)) as database:
         return dict(

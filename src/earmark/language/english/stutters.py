@@ -57,7 +57,7 @@ def without_stutters(tokens: Sequence[TextToken]) -> list[TextToken]:
 
 
 def _undoubled(token: TextToken) -> TextToken:
-    """`I-I` and `the-the`."""
+    """The token with a hyphenated repeat, such as `I-I` or `the-the`, said once."""
     first, *others = token.word.split("-")
     if token.is_fixed or set(others) != {first} or first not in small.OPEN_WORDS - {"a", "very"}:
         return token
@@ -120,6 +120,7 @@ def _stutter(tokens: Sequence[TextToken], following: TextToken) -> _Repeat | Non
 
 
 def _is_unbroken(repeat: _Repeat) -> bool:
+    """Whether no punctuation lies within the repeat, except a pause between its attempts."""
     said, again = repeat.said, repeat.again
     if any(t.is_fixed for t in said) or any(t.lead for t in [*said[1:], *again]):
         return False
@@ -127,7 +128,7 @@ def _is_unbroken(repeat: _Repeat) -> bool:
 
 
 def _is_cut_off(repeat: _Repeat) -> bool:
-    """`th- the`, but not `an A- average`."""
+    """Whether the first attempt is a broken-off word: `th- the`, but not `an A- average`."""
     part, whole = repeat.said[0], repeat.again[0]
     stem = part.word.rstrip("-")
     if len(repeat.said) > 1 or stem == part.word or not (stem.isalpha() and _is_plain(stem)):
@@ -137,6 +138,7 @@ def _is_cut_off(repeat: _Repeat) -> bool:
 
 
 def _is_accident(repeat: _Repeat) -> bool:
+    """Whether a repeat of whole words is a stutter."""
     words = [token.word for token in repeat.said]
     if words[0] not in small.FUNCTION_WORDS or not all(map(_is_plain, words)):
         return False
@@ -148,7 +150,7 @@ def _is_accident(repeat: _Repeat) -> bool:
 
 
 def _are_alike(repeat: _Repeat) -> bool:
-    """`we, we're` are. A capital on the repeat alone marks a name: `the The Times`."""
+    """Whether the attempts are the same words. `we, we're` counts, and `the The Times` not."""
     first, second = repeat.said[0].word, repeat.again[0].word
     if len(repeat.said) == 1 and second in small.CONTRACTIONS and second.startswith(f"{first}'"):
         return first in small.SUBJECTS or (first == "it" and repeat.opens)
@@ -159,7 +161,7 @@ def _are_alike(repeat: _Repeat) -> bool:
 
 
 def _is_name_or_letter(repeat: _Repeat) -> bool:
-    """`A A Milne`, `the OR or the ward`, `H A W A I I`, `World War I, I think`."""
+    """Whether it is a name, a letter or a numeral: `A A Milne`, `H A W A I I`, `War I, I think`."""
     first, tokens = repeat.said[0], repeat.tokens
     if first.core[0].isupper() and not _is_i(first):
         is_marked = first.core.isupper() and (len(first.core) > 1 or repeat.has_comma)
@@ -183,6 +185,7 @@ def _takes_numeral(word: str) -> bool:
 
 
 def _is_stray_word(repeat: _Repeat, word: str) -> bool:
+    """Whether one repeated word is a stutter, and not grammar as in `had had`."""
     before = repeat.before()
     if word in _MEANT_TWICE or (word in _ALSO_NOUNS and before not in small.SUBJECTS):
         return False
@@ -207,6 +210,7 @@ def _is_stray_word(repeat: _Repeat, word: str) -> bool:
 
 
 def _is_false_start(repeat: _Repeat, words: list[str]) -> bool:
+    """Whether several repeated words are a restart, and not grammar or emphasis."""
     first, last, before = words[0], words[-1], repeat.before()
     if before == last or first == "very":  # `more and more and more`
         return False
@@ -223,7 +227,7 @@ def _is_false_start(repeat: _Repeat, words: list[str]) -> bool:
 
 
 def _ends_pair(repeat: _Repeat) -> bool:
-    """`you and I, I think`, `off and on on weekends`."""
+    """Whether the first attempt ends a pair: `you and I, I think`, `off and on on weekends`."""
     partner, word = repeat.before(2), repeat.said[0].word
     if repeat.before() not in ("and", "or") or not partner:
         return False
@@ -256,7 +260,7 @@ def _may_be_stranded(repeat: _Repeat, preposition: str) -> bool:
 
 
 def _may_end_clause(repeat: _Repeat) -> bool:
-    """`When we win, we win big`, `what it is is`."""
+    """Whether the first attempt may end a clause: `When we win, we win big`, `what it is is`."""
     earlier = repeat.tokens[max(0, repeat.start - _LONGEST_CLAUSE) : repeat.start]
     return repeat.has_comma or any(token.word in _CLAUSE_MARKERS for token in earlier)
 

@@ -61,7 +61,7 @@ def is_lower_case(text: str) -> bool:
 
 
 def is_sentence(text: str) -> bool:
-    """It has a subject or a verb such as `is`, or opens with a capital and has two weaker signs."""
+    """Whether it has a subject or a verb such as `is`, or else a capital and two weaker signs."""
     text = text.partition("|")[0].strip()
     if " " not in text or not is_lower_case(text):
         return False

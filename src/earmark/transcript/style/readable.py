@@ -7,7 +7,7 @@ from itertools import pairwise
 from math import inf
 
 from earmark.language.readable import code_for, readable
-from earmark.language.tokens import Token
+from earmark.language.tokens import TextToken
 from earmark.transcript.edits import retimed
 from earmark.transcript.timed_text import TextWord, text_words, with_row
 from earmark.transcript.value import Transcript
@@ -24,7 +24,7 @@ def readable_transcript(transcript: Transcript) -> Transcript:
 
 def _rewritten(transcript: Transcript) -> Transcript:
     row = text_words(transcript)
-    old = [Token.of(each.word.text, index) for index, each in enumerate(row)]
+    old = [TextToken.of(each.word.text, index) for index, each in enumerate(row)]
     fixed, code = _fixed(transcript, old, row), code_for(transcript.text, transcript.language)
     pauses = [0, *(after.word.start - before.word.end for before, after in pairwise(row))]
     marked = [
@@ -37,7 +37,7 @@ def _rewritten(transcript: Transcript) -> Transcript:
     return with_row(transcript, list(_timed(new, row)))
 
 
-def _timed(tokens: Sequence[Token], row: Sequence[TextWord]) -> Iterator[TextWord]:
+def _timed(tokens: Sequence[TextToken], row: Sequence[TextWord]) -> Iterator[TextWord]:
     """A figure lasts as long as its words did, and is as doubtful as the most doubtful."""
     joined_to: dict[int | None, int | None] = {}  # Segments that share a figure become one.
     done = 0
@@ -55,7 +55,7 @@ def _timed(tokens: Sequence[Token], row: Sequence[TextWord]) -> Iterator[TextWor
         done = token.stop
 
 
-def _turns(tokens: Sequence[Token], row: Sequence[TextWord]) -> Iterator[Sequence[Token]]:
+def _turns(tokens: Sequence[TextToken], row: Sequence[TextWord]) -> Iterator[Sequence[TextToken]]:
     """Stretches of one speaker and one paragraph."""
     first = 0
     for index, (before, each) in enumerate(pairwise(row), 1):
@@ -67,7 +67,9 @@ def _turns(tokens: Sequence[Token], row: Sequence[TextWord]) -> Iterator[Sequenc
     yield tokens[first:]
 
 
-def _fixed(transcript: Transcript, tokens: Sequence[Token], row: Sequence[TextWord]) -> set[int]:
+def _fixed(
+    transcript: Transcript, tokens: Sequence[TextToken], row: Sequence[TextWord]
+) -> set[int]:
     """The places of terms that corrections wrote, and of words that suggestions would replace."""
     corrections, suggestions = transcript.corrections or [], transcript.suggestions or []
     timed = sorted((each.word.middle, at) for at, each in enumerate(row) if transcript.words)
@@ -76,7 +78,7 @@ def _fixed(transcript: Transcript, tokens: Sequence[Token], row: Sequence[TextWo
         first, stop = bisect_left(timed, (change.start,)), bisect_right(timed, (change.end, inf))
         fixed.update(index for _, index in timed[first:stop])
     phrases = {c.term for c in corrections} | {s.replaced for s in suggestions if not timed}
-    wanted = {tuple(_bare(Token.of(text)) for text in phrase.split()) for phrase in phrases}
+    wanted = {tuple(_bare(TextToken.of(text)) for text in phrase.split()) for phrase in phrases}
     cores = [_bare(token) for token in tokens]
     for length in set(map(len, wanted)):
         for first in range(len(cores)):
@@ -85,5 +87,5 @@ def _fixed(transcript: Transcript, tokens: Sequence[Token], row: Sequence[TextWo
     return fixed
 
 
-def _bare(token: Token) -> str:
+def _bare(token: TextToken) -> str:
     return token.core.removesuffix("'s").removesuffix("’s")

@@ -15,7 +15,7 @@ from earmark.language.tokens import TextToken
 
 
 def with_figures(tokens: Sequence[TextToken]) -> list[TextToken]:
-    """`tokens` are one speaker's."""
+    """One speaker's tokens, with their spoken numbers written as figures."""
     phrases = outside_codes(phrases_in(tokens))
     dated = {phrase.first: found for phrase in phrases if (found := calendar_figure(phrase))}
     figures = [*dated.values(), *quantity_figures([p for p in phrases if p.first not in dated])]
@@ -29,7 +29,7 @@ def with_figures(tokens: Sequence[TextToken]) -> list[TextToken]:
 
 
 def _tokens(figure: Figure, tokens: Sequence[TextToken]) -> list[TextToken]:
-    """In `$43.7 billion`, the second word keeps its own time and that of `dollars`."""
+    """A figure's tokens. In `$43.7 billion`, the second takes the time of `billion dollars`."""
     old = tokens[figure.first : figure.stop]
     first, _, second = figure.text.partition(" ")
     cuts = [i for i, token in enumerate(old) if i and second and token.word == second]

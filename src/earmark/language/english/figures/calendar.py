@@ -117,7 +117,7 @@ def _precedes_month(phrase: Phrase) -> bool:
 
 
 def _time(phrase: Phrase) -> Figure | None:
-    """`Ten thirty` alone could be a price, a year or a dose."""
+    """A time of day, if the context shows one. `Ten thirty` alone could be a price or a dose."""
     hour, minute = values.pair(phrase.words) or (values.cardinal(phrase.words) or 0, 0)
     if not (0 < hour <= 12 and minute < 60) or phrase.prefix or phrase.suffix:
         return None
@@ -137,7 +137,7 @@ def _has_half_of_day(phrase: Phrase) -> bool:
 
 
 def _has_day(phrase: Phrase) -> bool:
-    """`we meet at ten thirty on Monday`, but not `gas was at three fifty on Monday`."""
+    """Whether a day makes it a time: `meet at ten thirty on Monday`, not `gas was at ...`."""
     if phrase.before() not in ("at", "until", "by", "around") or phrase.is_near(cues.PRICES):
         return False
     has_day = any(phrase.after(distance) in cues.DAYS for distance in (1, 2, 3))
@@ -180,7 +180,7 @@ def _year_figure(phrase: Phrase) -> Figure | None:
 
 
 def _is_counted_year(phrase: Phrase, year: int) -> bool:
-    """`two thousand eight`. A count differs by a comma, so a wrong guess changes no value."""
+    """Whether `two thousand eight` is a year. A wrong guess only drops a thousands separator."""
     if counts_something(phrase):
         return False
     if year in _RECENT:
@@ -193,7 +193,7 @@ def _is_counted_year(phrase: Phrase, year: int) -> bool:
 
 
 def _is_paired_year(phrase: Phrase, year: int) -> bool:
-    """`nineteen thirty`, which may also be 19.30, 19:30, or nineteen or thirty."""
+    """Whether `nineteen thirty` is a year, and not 19.30, 19:30, or nineteen or thirty."""
     before, after, is_dated = phrase.before(), phrase.after(), _is_dated(phrase)
     century, rest = divmod(year, 100)
     is_guess = year == 1920 or (century < rest <= 2 * century + 10 and rest % 5 == 0)
@@ -287,7 +287,7 @@ def _is_only_a_year(phrase: Phrase, year: int) -> bool:
 
 
 def _is_dated(phrase: Phrase) -> bool:
-    """`in ...`, `March first, ...` or `Q four ...`."""
+    """Whether the words before it call for a year: `in`, `March first,` or `Q four`."""
     if (phrase.before() or phrase.prefix[:-1].lower()) in _BEFORE_YEAR:
         return True
     if phrase.before() == "of" and phrase.before(2) in _PARTS_OF_YEAR:

@@ -1,4 +1,4 @@
-"""Phrases that are a number by their words, but may mean another, or none."""
+"""Number words that stay as words, because a figure might change their meaning."""
 
 from collections.abc import Iterable
 from math import sqrt
@@ -47,13 +47,13 @@ def is_doubtful(phrase: Phrase, unit: Unit) -> bool:
 
 
 def _may_count(phrase: Phrase) -> bool:
-    """`twenty five-year plans` may be twenty plans."""
+    """Whether the words may be a count and an adjective: `twenty five-year plans`."""
     is_split = phrase.words[-1] in SMALL and "point" not in phrase.words
     return is_split and phrase.before() not in ("a", "an")
 
 
 def _is_vague(phrase: Phrase, unit: Unit) -> bool:
-    """`thanks a million`, `half a billion dollars`, `a million five`."""
+    """Whether no exact amount is meant: `thanks a million`, `half a billion`, `a million five`."""
     words = phrase.words
     if words[0] == "a":
         if phrase.before() in _FRACTIONS or (
@@ -70,7 +70,7 @@ def _is_vague(phrase: Phrase, unit: Unit) -> bool:
 
 
 def _has_idle_point(phrase: Phrase, unit: Unit) -> bool:
-    """`At one point five people left`, `the main point two of us made`."""
+    """Whether `point` may be a noun, not a decimal point: `At one point five people left`."""
     words = phrase.words
     has_unit = unit.wants_figure or words[-1] in SCALES
     if words[0] == "point":
@@ -82,7 +82,7 @@ def _has_idle_point(phrase: Phrase, unit: Unit) -> bool:
 
 
 def _may_be_two(phrase: Phrase, unit: Unit) -> bool:
-    """`between one hundred and fifty thousand`, `five billion and twenty percent`."""
+    """Whether the words may be two numbers: `between one hundred and fifty thousand`."""
     words = phrase.words
     joints = [words[i - 1] for i, word in enumerate(words) if word == "and" and words[i + 1] != "a"]
     if joints and phrase.before() == "between":
@@ -94,7 +94,7 @@ def _may_be_two(phrase: Phrase, unit: Unit) -> bool:
 
 
 def may_be_one_number(first: Phrase, second: Phrase) -> bool:
-    """Two phrases with only a mark between: `twenty... five`, `two thousand, three hundred`."""
+    """Whether two phrases with a mark between may be one: `two thousand, three hundred`."""
     is_pause = first.tokens[first.stop].follows_pause
     mark = first.tokens[first.stop - 1].trail or "…" * is_pause
     last, following = first.words[-1], second.words[0]
@@ -112,7 +112,7 @@ def may_be_one_number(first: Phrase, second: Phrase) -> bool:
 
 
 def lacks_scale(first: Phrase, second: Phrase) -> bool:
-    """Whether the first is nearer to the second with its scale: `twenty to thirty thousand`."""
+    """Whether the first seems to borrow the second's scale: `twenty to thirty thousand`."""
     low, high = values.amount(first.words), values.amount(second.words)
     scale = max(SCALES.get(word, 1) for word in second.words)
     if not (low and high and low.value) or low.scale or scale == 1:
@@ -121,7 +121,7 @@ def lacks_scale(first: Phrase, second: Phrase) -> bool:
 
 
 def outside_codes(phrases: Iterable[Phrase]) -> list[Phrase]:
-    """Those that are no group of a code or phone number: `five five five, twenty twenty`."""
+    """The phrases that are not part of a code or phone number: `five five five, twenty twenty`."""
     chains: list[list[Phrase]] = []
     for phrase in phrases:
         last = chains[-1][-1] if chains else None
@@ -138,7 +138,7 @@ def _is_code(phrase: Phrase) -> bool:
 
 
 def _may_be_date(phrase: Phrase, unit: Unit) -> bool:
-    """`June thirty two thousand nine`, `in two thousand nine patients`, `at nine hundred hours`."""
+    """Whether a date or a time may be meant: `in two thousand nine patients`."""
     words = phrase.words
     if words[1:3] == ["two", "thousand"] and follows_month(phrase):
         return not counts_something(phrase)
@@ -148,7 +148,7 @@ def _may_be_date(phrase: Phrase, unit: Unit) -> bool:
 
 
 def is_clock_time(first: Phrase, link: str, second: Phrase, unit: Unit) -> bool:
-    """`ten to five` is a time, odds or a fall."""
+    """Whether a seeming range, such as `ten to five`, may be a time of day."""
     minutes, hour = values.cardinal(first.words), values.cardinal(second.words)
     if link not in ("to", "past") or first.before() == "from" or unit.wants_figure:
         return False
@@ -156,7 +156,7 @@ def is_clock_time(first: Phrase, link: str, second: Phrase, unit: Unit) -> bool:
 
 
 def is_rank(phrase: Phrase) -> bool:
-    """`A tenth` is a fraction, and `a thirty second delay` is a length of time."""
+    """Whether an ordinal is a rank, unlike those in `a tenth` and `a thirty second delay`."""
     words, before, after = phrase.words, phrase.before(), phrase.after()
     if phrase.is_name or phrase.prefix or (words[0], after or phrase.suffix[1:]) in _IDIOMS:
         return False

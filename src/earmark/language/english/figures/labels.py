@@ -56,18 +56,18 @@ def starts_amount(phrase: Phrase) -> bool:
 
 
 def stands_apart(phrase: Phrase) -> bool:
-    """Whether it is a label, so that a number after it is another: `route sixty six to`."""
+    """Whether the number is a label, and so starts no range: `route sixty six to`."""
     return _follows_label(phrase) or (_is_changed(phrase) and not _follows_opener(phrase))
 
 
 def is_pronoun(phrase: Phrase) -> bool:
-    """`add this one to ten others`, `move the blue one to ten`."""
+    """Whether `one` is a pronoun: `add this one to ten others`, `move the blue one to ten`."""
     is_chosen = phrase.before() in _BEFORE_PRONOUN or phrase.before(2) in ("the", "this", "that")
     return phrase.words == ["one"] and is_chosen and phrase.before() not in small.PREPOSITIONS
 
 
 def is_identifier(phrase: Phrase, amount: Amount) -> bool:
-    """Whether it may be one. Leaving out a thousands separator never changes a value."""
+    """Whether the number may name something, and so takes no thousands separator."""
     if amount.scale or "." in amount.digits or unit_after(phrase).wants_figure:
         return False
     following = phrase.tokens[phrase.stop].core if phrase.after() else ""
@@ -98,7 +98,7 @@ def _follows_label(phrase: Phrase) -> bool:
 
 
 def _follows_opener(phrase: Phrase) -> bool:
-    """Whether the word before it is one that no number names: anything but a singular noun."""
+    """Whether an amount may follow the word before it: anything but a singular noun."""
     word = phrase.before()
     if _follows_label(phrase):
         return False

@@ -78,7 +78,7 @@ class Phrase:
 
     @property
     def is_name(self) -> bool:
-        """`Forever Twenty One`, or `Twelve Angry Men` at the start of a sentence."""
+        """Whether capitals make it a name: `Forever Twenty One`, `Twelve Angry Men`."""
         own = self.tokens[self.first : self.stop]
         later = "-".join(token.core for token in own)[len(self.prefix) + 1 :]
         if not later.removesuffix(self.suffix).islower() and not self.words[0][-1].isdigit():
@@ -139,7 +139,7 @@ def _parts(token: TextToken) -> _Parts | None:
 
 
 def _run_end(tokens: Sequence[TextToken], first: int) -> int:
-    """`first` itself if no run starts there."""
+    """The index after the run of number words that starts at `first`, or `first` if none does."""
     if first >= len(tokens) or not _starts_run(tokens, first):
         return first
     stop = first + 1

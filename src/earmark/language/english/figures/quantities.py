@@ -66,7 +66,7 @@ def _relate(low: _Quantity, high: _Quantity) -> None:
 
 
 def _splits_at_unit(low: _Quantity, high: _Quantity) -> bool:
-    """`five dollars fifty`, `five foot ten`."""
+    """Whether they are one amount with its unit inside: `five dollars fifty`, `five foot ten`."""
     first, second = low.phrase, high.phrase
     if second.first != first.stop + 1 or not second.before() or high.unit.wants_figure:
         return False
@@ -100,7 +100,7 @@ def _relate_range(low: _Quantity, high: _Quantity, link: str) -> None:
 
 
 def _share_unit(low: _Quantity, high: _Quantity, widest: int) -> None:
-    """`10% to 15%`, `$2 million to $3 million`. Where in doubt, `10 to 15%`."""
+    """Copy a range's unit to its low end: `10% to 15%`. Where in doubt, it stays `10 to 15%`."""
     assert low.amount
     assert high.amount
     phrase, sign = low.phrase, high.unit.sign

@@ -72,7 +72,7 @@ def pair(words: Sequence[str]) -> tuple[int, int] | None:
 
 
 def _is_short(digits: str) -> bool:
-    """Whether a thousand times it is whole."""
+    """Whether it is a decimal with at most three digits on each side of the point."""
     return bool(re.fullmatch(r"\d{1,3}\.\d{1,3}", digits))
 
 
@@ -86,7 +86,7 @@ def _under_hundred(words: Sequence[str]) -> int | None:
 
 
 def _digits(words: Sequence[str]) -> str:
-    """Empty if the words are no number."""
+    """The number in digits, or an empty string if the words are not a number."""
     words = list(words)
     if len(words) == 1 and DIGITS.fullmatch(words[0]):
         return words[0]

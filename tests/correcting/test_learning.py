@@ -6,7 +6,7 @@ import pytest
 
 from earmark import Term
 from earmark.correcting import learn
-from earmark.correcting.copies import Copy
+from earmark.correcting.copies import TranscriptCopy
 from earmark.correcting.learning import learn_from
 from earmark.errors import InputError, UsageError
 
@@ -113,8 +113,8 @@ def test_other_edits_teach_nothing(marked):
 def undone(said, term, listed=()):
     text = f"We spoke of {term} Walsh and the others."
     stored = {"text": text, "corrections": [] if listed else [{"term": term, "replaced": said}]}
-    draft = Copy.parse(json.dumps(stored).encode(), "call.json")
-    edited = Copy.parse(text.replace(term, said).encode(), "call.txt")
+    draft = TranscriptCopy.parse(json.dumps(stored).encode(), "call.json")
+    edited = TranscriptCopy.parse(text.replace(term, said).encode(), "call.txt")
     return [str(each) for each in learn_from(draft, edited, listed)]
 
 

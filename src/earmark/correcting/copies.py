@@ -18,7 +18,7 @@ _MOST_ROWS_TO_HEADER = 20
 
 
 @dataclass(frozen=True)
-class Copy:
+class TranscriptCopy:
     name: str
     versions: dict[str, str]
     """The speech, by the field that holds it. Only JSON has more than one."""
@@ -26,11 +26,11 @@ class Copy:
     """The terms that a list wrote into it, if the file says."""
 
     @classmethod
-    def read(cls, path: Path) -> "Copy":
+    def read(cls, path: Path) -> "TranscriptCopy":
         return cls.parse(read_bytes(path, draft.MAX_BYTES + 1), str(path))
 
     @classmethod
-    def parse(cls, data: bytes, name: str) -> "Copy":
+    def parse(cls, data: bytes, name: str) -> "TranscriptCopy":
         suffix = PurePath(name).suffix.lower() or ".txt"  # A pipe has no ending.
         if suffix not in SUFFIXES:
             raise InputError(

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from earmark.correcting.comparison import AlignedTexts
-from earmark.correcting.copies import Copy
+from earmark.correcting.copies import TranscriptCopy
 from earmark.correcting.mistakes import FixKind, kind_of
 from earmark.correcting.pairing import Pair, sounds
 from earmark.correcting.wording import SMALL_WORD_ZIPF, Wording
@@ -40,11 +40,13 @@ def learn(draft_text: str, edited_text: str) -> Vocabulary:
     for name, text in (("the draft", draft_text), ("the edited text", edited_text)):
         if not isinstance(text, str):
             raise UsageError(f"{name} must be a transcript's text, not {type(text).__name__}")
-        copies.append(Copy.parse(text.encode(errors="replace"), name))
+        copies.append(TranscriptCopy.parse(text.encode(errors="replace"), name))
     return learn_from(copies[0], copies[1])
 
 
-def learn_from(draft: Copy, edited: Copy, listed: Iterable[Term] = ()) -> Vocabulary:
+def learn_from(
+    draft: TranscriptCopy, edited: TranscriptCopy, listed: Iterable[Term] = ()
+) -> Vocabulary:
     """`listed` is the list that the draft was made with, if it is known."""
     written = [*draft.corrected_to, *(term.text for term in listed)]
     language = language_for(edited.text)

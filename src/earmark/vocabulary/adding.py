@@ -195,7 +195,7 @@ def _counted(marker: str, step: int) -> str:
     return re.sub(r"\d+", lambda number: str(int(number[0]) + step), marker)
 
 
-class _Record(NamedTuple):
+class _WrittenRow(NamedTuple):
     """A row of a table, and its place in the text, line end included."""
 
     start: int
@@ -231,13 +231,13 @@ def _in_table(text: str, addition: _Addition, separator: str) -> Iterator[list[E
         yield [*edits.values(), _new_lines(text, last.stop, new)]
 
 
-def _records(text: str, separator: str) -> Iterator[_Record]:
+def _records(text: str, separator: str) -> Iterator[_WrittenRow]:
     lines, start = [*_LINE.finditer(text)], 0
     reader = csv.reader((line[0] for line in lines), delimiter=separator, skipinitialspace=True)
     for cells in reader:
         stop = lines[reader.line_num - 1].end()
         if cells:
-            yield _Record(start, stop, cells)
+            yield _WrittenRow(start, stop, cells)
         start = stop
 
 

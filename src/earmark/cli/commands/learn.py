@@ -24,12 +24,12 @@ def learn(
     ] = None,
 ) -> None:
     """Print the list entries that would have prevented the mistakes that you fixed."""
-    from earmark.correcting.copies import Copy
+    from earmark.correcting.copies import TranscriptCopy
     from earmark.correcting.learning import learn_from
     from earmark.vocabulary.adding import ListFile
     from earmark.vocabulary.aliases import confirmed
 
-    copies = Copy.read(draft), Copy.read(edited)
+    copies = TranscriptCopy.read(draft), TranscriptCopy.read(edited)
     if add_to and add_to.exists() and (add_to.samefile(draft) or add_to.samefile(edited)):
         raise UsageError(f"{add_to}: is one of the transcripts; --add-to takes a list of terms")
     target = ListFile(add_to) if add_to else None

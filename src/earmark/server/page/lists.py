@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from earmark.correcting.copies import Copy
+from earmark.correcting.copies import TranscriptCopy
 from earmark.correcting.learning import learn_from
 from earmark.errors import InputError
 from earmark.language.english.term_lists import COMMA, is_sentence
@@ -40,7 +40,7 @@ def checked(text: str) -> dict[str, object]:
 
 def learnt(draft: str, edited: str, listed: str) -> list[str]:
     """The entries that would have prevented an edit. The list tells which undid a correction."""
-    before, after = (Copy.parse(text.encode(), "the text") for text in (draft, edited))
+    before, after = (TranscriptCopy.parse(text.encode(), "the text") for text in (draft, edited))
     terms = typed_list(listed)
     try:
         return [_line(confirmed(term)) for term in learn_from(before, after, terms)]

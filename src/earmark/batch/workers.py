@@ -40,6 +40,13 @@ class _SystemInfo(NamedTuple):
     can_encode: bool
 
 
+class _Job(NamedTuple):
+    item: Any
+    payload: Any
+    """A reference to the packed input, in Ray's object store."""
+    attempt: int = 1
+
+
 class _Actor:
     """Expected errors are returned, because Ray adds a traceback to the message of a raised one."""
 
@@ -106,20 +113,20 @@ class Workers:
         for _ in range(wanted - len(self._idle) - len(self._loading)):
             self._start_worker()
         work_ref, remaining = ray.put(work), iter(inputs)
-        queue: deque[tuple[InputT, Any, int]] = deque()  # input, payload, attempt
-        running: dict[Any, tuple[Any, InputT, Any, int]] = {}  # future -> worker, *queue entry
+        queue: deque[_Job] = deque()
+        running: dict[Any, tuple[Any, _Job]] = {}  # future -> worker, job
         finished: list[tuple[InputT, ResultT | EarmarkError]] = []
         while True:
             # Submit before yielding, so that the workers are busy while the caller saves a result.
             while self._idle and queue:
-                worker, (item, payload, attempt) = self._idle.pop(), queue.popleft()
-                running[worker.run.remote(work_ref, payload)] = worker, item, payload, attempt
+                worker, job = self._idle.pop(), queue.popleft()
+                running[worker.run.remote(work_ref, job.payload)] = worker, job
             yield from finished
             finished.clear()
             # Keep one input packed, so that the next free worker does not wait for it.
             if not queue and (upcoming := next(remaining, None)) is not None:
                 try:
-                    queue.append((upcoming, ray.put(pack(upcoming)), 1))
+                    queue.append(_Job(upcoming, ray.put(pack(upcoming))))
                 except InputError as error:
                     yield upcoming, error
                 continue
@@ -128,28 +135,32 @@ class Workers:
             (future,), _ = ray.wait([*running, *self._loading])
             if future in self._loading:
                 self._finish_loading(future, others_running=bool(running))
-                continue
-            worker, item, payload, attempt = running.pop(future)
-            try:
-                result, logged = ray.get(future)
-            except RayTaskError:  # A bug in `work`. A retry would fail in the same way.
-                raise
-            except RayError as error:
-                log.warning("a Ray worker was lost, and another takes its place: %s", _cause(error))
-                ray.kill(worker)
-                self._start_worker()
-                if attempt < _MAX_ATTEMPTS:
-                    queue.appendleft((item, payload, attempt + 1))
-                else:
-                    message = f"{attempt} Ray workers in turn died while working on it"
-                    finished.append((item, ModelError(message)))
-                continue
-            self._idle.append(worker)
-            for level, message in logged:
-                log.log(level, "%s", message)
-            if isinstance(result, UsageError):
-                raise result
-            finished.append((item, result))
+            else:
+                finished += self._finish_job(future, *running.pop(future), queue)
+
+    def _finish_job(
+        self, future: Any, worker: Any, job: _Job, queue: deque[_Job]
+    ) -> list[tuple[Any, Any]]:
+        """The input with its result, or nothing if the worker died and the job is queued again."""
+        try:
+            result, logged = ray.get(future)
+        except RayTaskError:  # A bug in `work`. A retry would fail in the same way.
+            raise
+        except RayError as error:
+            log.warning("a Ray worker was lost, and another takes its place: %s", _cause(error))
+            ray.kill(worker)
+            self._start_worker()
+            if job.attempt < _MAX_ATTEMPTS:
+                queue.appendleft(job._replace(attempt=job.attempt + 1))
+                return []
+            message = f"{job.attempt} Ray workers in turn died while working on it"
+            return [(job.item, ModelError(message))]
+        self._idle.append(worker)
+        for level, message in logged:
+            log.log(level, "%s", message)
+        if isinstance(result, UsageError):
+            raise result
+        return [(job.item, result)]
 
     def _start_worker(self, attempt: int = 1) -> None:
         worker: Any = self._actor.remote()

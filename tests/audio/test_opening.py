@@ -9,8 +9,8 @@ import pytest
 from earmark.audio import Recording, opening
 from earmark.batch.sources import find_sources
 from earmark.errors import InputError
-from tests.audio.live import piped
 from tests.media import media, tone
+from tests.recognition.live.sources import piped
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs FIFOs and /dev")
 MP4 = media("mp4", "aac", tone(20))

@@ -14,13 +14,13 @@ from earmark.errors import UsageError
 from earmark.models.pairs import split_pair
 from earmark.models.store import weights_digest
 from earmark.recognition.diarizer import Diarizer
+from earmark.recognition.live.stream import Stream
 from earmark.recognition.methods import Method
 from earmark.recognition.models import Model, model_for
 from earmark.recognition.options import Options, Terms
 from earmark.recognition.policy import FilePolicy, splitter_for
 from earmark.recognition.session import Encoded, EncodedWindows, EncodingT, Session
 from earmark.recognition.settings import Settings
-from earmark.recognition.stream import Stream
 from earmark.systems.recognizer import LoadOptions, Recognizer, with_warnings_logged
 from earmark.transcript import Transcript
 

@@ -23,8 +23,8 @@ from earmark.transcript.edits import Edit
 from earmark.transcript.style import restyled
 
 if TYPE_CHECKING:  # These import the search, which a hosted system never needs.
+    from earmark.recognition.live.stream import Stream
     from earmark.recognition.session import Encoded
-    from earmark.recognition.stream import Stream
 
 log = logging.getLogger(__name__)
 

@@ -13,12 +13,12 @@ import pytest
 
 from earmark import EarmarkError, Transcript, systems
 from earmark.audio import Recording
-from earmark.cli.live_outputs import file_output
-from earmark.cli.live_text import Sentences
-from earmark.recognition.stream import Update
+from earmark.cli.listening.layouts import Sentences
+from earmark.cli.listening.outputs import file_output
+from earmark.recognition.live.stream import Update
 from earmark.transcript import Word
-from tests.audio.live import PortAudio, pcm, piped
 from tests.media import tone
+from tests.recognition.live.sources import PortAudio, pcm, piped
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 SAID = "Dr. Müller is here. Come in".split()

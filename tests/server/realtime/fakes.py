@@ -10,8 +10,8 @@ from openai.types.realtime import RealtimeServerEvent
 from pydantic import TypeAdapter
 
 from earmark.errors import UsageError
+from earmark.recognition.live.stream import Update
 from earmark.recognition.options import Options
-from earmark.recognition.stream import Update
 from earmark.server.app import create_app
 from earmark.server.work import WorkQueue
 from earmark.transcript import Correction, Transcript, Word

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from earmark.cli import console, options
-from earmark.cli.live_text import LAYOUTS
+from earmark.cli.listening.layouts import LAYOUTS
 from earmark.errors import UsageError
 from earmark.transcript.style import STYLES
 
 if TYPE_CHECKING:
-    from earmark.audio.backlog import LiveSource
+    from earmark.recognition.live.backlog import LiveSource
 
 
 def listen(
@@ -60,9 +60,9 @@ def listen(
     settings: options.SettingsOption = None,
 ) -> None:
     """Transcribe a microphone or a pipe live, until Ctrl+C."""
-    from earmark.audio.backlog import Backlog
-    from earmark.cli.listening import Ending, Listening
-    from earmark.cli.live_outputs import StandardOutput, file_output, out_format
+    from earmark.cli.listening.loop import Ending, Listening
+    from earmark.cli.listening.outputs import StandardOutput, file_output, out_format
+    from earmark.recognition.live.backlog import Backlog
     from earmark.recognition.options import Options
     from earmark.systems import load
 
@@ -102,10 +102,10 @@ def listen(
 
 
 def _source(audio: str | None, device: str | None, rate: int | None) -> LiveSource:
-    from earmark.audio.microphone import Microphone
-    from earmark.audio.pipe import Pipe
     from earmark.audio.samples import HIGHEST_RATE, LOWEST_RATE
     from earmark.batch.sources import STANDARD_INPUT, standard_input
+    from earmark.recognition.live.microphone import Microphone
+    from earmark.recognition.live.pipe import Pipe
 
     if rate is not None and not LOWEST_RATE <= rate <= HIGHEST_RATE:
         raise UsageError(f"--rate is in hertz, such as 16000, not {rate}")

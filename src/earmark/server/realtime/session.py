@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from earmark.audio import MAX_HOURS
 from earmark.errors import InputError, UsageError
 from earmark.language.identification import identify
-from earmark.recognition.stream import Stream, Update
+from earmark.recognition.live.stream import Stream, Update
 from earmark.server.realtime.config import Config
 from earmark.server.realtime.encodings import Decoder
 from earmark.server.realtime.events import (

@@ -3,11 +3,11 @@ import os
 import numpy as np
 import pytest
 
-from earmark.audio.pipe import Pipe
 from earmark.audio.samples import to_mono
 from earmark.errors import InputError
-from tests.audio.live import pcm, piped
+from earmark.recognition.live.pipe import Pipe
 from tests.media import level, media, tone
+from tests.recognition.live.sources import pcm, piped
 
 pytestmark = pytest.mark.filterwarnings("error")  # A user would see them.
 

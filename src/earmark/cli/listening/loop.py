@@ -6,12 +6,12 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from earmark.audio import SAMPLE_RATE
-from earmark.audio.backlog import Backlog, LiveSource
 from earmark.audio.track import clock
 from earmark.cli import console
-from earmark.cli.live_outputs import Output
+from earmark.cli.listening.outputs import Output
 from earmark.errors import EarmarkError
-from earmark.recognition.stream import Stream, Update
+from earmark.recognition.live.backlog import Backlog, LiveSource
+from earmark.recognition.live.stream import Stream, Update
 
 _WAIT_SECONDS = 0.1
 # Less than this is finished before a note about it could be read.

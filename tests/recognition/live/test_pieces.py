@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from earmark.audio import Recording
-from earmark.audio.pieces import PieceConverter
 from earmark.errors import InputError, UsageError
+from earmark.recognition.live.stream import PieceConverter
 
 
 def converted(pieces, rate):

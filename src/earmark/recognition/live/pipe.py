@@ -20,7 +20,7 @@ from earmark.audio.samples import HIGHEST_RATE, LOWEST_RATE, SAMPLE_RATE, Chunk,
 from earmark.audio.track import Packets, Track, clock
 from earmark.errors import InputError
 
-log = logging.getLogger("earmark.audio")
+log = logging.getLogger(__name__)
 
 _READ_BYTES = 65_536
 # After `stop`, what was sent is still read: until it has been waited for this long,

@@ -11,7 +11,7 @@ from earmark.audio.samples import Chunk, Samples
 from earmark.audio.track import clock
 from earmark.errors import EarmarkError, InputError, UsageError, needs_extra
 
-log = logging.getLogger("earmark.audio")
+log = logging.getLogger(__name__)
 
 _BLOCK_SECONDS = 0.05
 # What PortAudio holds while another thread keeps Python from running the callback.

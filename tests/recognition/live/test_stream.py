@@ -11,7 +11,7 @@ from earmark.audio import Recording
 from earmark.errors import UsageError
 from tests.recognition.tones import LEXICON, RATE, said, speech, tone_system
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 TALK = "we sell boats and cars to people in the group who like boats and cars"
 COMPANY = "Acme Global Widget Holdings Group"
 

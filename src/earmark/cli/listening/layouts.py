@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from earmark.language.english.sentences import ends_sentence
 
 if TYPE_CHECKING:
-    from earmark.recognition.stream import Update
+    from earmark.recognition.live.stream import Update
 
 Layout: TypeAlias = Callable[["Update", float], str]
 """What to append for an update, given the seconds of audio so far."""

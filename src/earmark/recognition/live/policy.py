@@ -13,9 +13,9 @@ import numpy as np
 from earmark.audio import SAMPLE_RATE, Samples
 from earmark.audio.activity import HOP, LAG_SECONDS, SoundDetector
 from earmark.language.english.sentences import ends_sentence
-from earmark.recognition.live_seams import continuation, divided
+from earmark.recognition.live.phrases import Phrases
+from earmark.recognition.live.seams import continuation, divided
 from earmark.recognition.models import Model
-from earmark.recognition.phrases import Phrases
 from earmark.recognition.seams import twin
 from earmark.recognition.windows import Window
 from earmark.transcript import Passage, Word

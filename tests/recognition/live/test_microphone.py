@@ -5,11 +5,11 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from earmark.audio import microphone
-from earmark.audio.microphone import Microphone
 from earmark.errors import EarmarkError, InputError, UsageError
-from tests.audio.live import PortAudio
+from earmark.recognition.live import microphone
+from earmark.recognition.live.microphone import Microphone
 from tests.media import tone
+from tests.recognition.live.sources import PortAudio
 
 
 @pytest.fixture

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Protocol
 
 from earmark.batch.outputs import names_beside
-from earmark.cli import console, live_terminal
-from earmark.cli.live_text import LAYOUTS
+from earmark.cli import console
+from earmark.cli.listening.layouts import LAYOUTS
+from earmark.cli.listening.terminal import Terminal, can_draw
 from earmark.errors import EarmarkError, UsageError
 from earmark.files import locked, write_atomically, writing
-from earmark.recognition.stream import Stream, Update
+from earmark.recognition.live.stream import Stream, Update
 from earmark.transcript import formats
 
 # A file that is written whole each time gets at most this share of the time, however long it grows.
@@ -49,8 +50,8 @@ def file_output(path: Path, format: str, stream: Stream, stack: ExitStack) -> Ou
 class StandardOutput:
     def __init__(self, format: str, stream: Stream, stack: ExitStack) -> None:
         self._layout, self._stream, self._terminal = LAYOUTS[format](), stream, None
-        if format == "txt" and live_terminal.can_draw():
-            self._terminal = live_terminal.Terminal()
+        if format == "txt" and can_draw():
+            self._terminal = Terminal()
             stack.enter_context(console.notes_within(self._terminal.erased))
 
     def write(self, update: Update, is_last: bool) -> None:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from earmark.cli import console
-from earmark.cli.live_terminal import Terminal
+from earmark.cli.listening.terminal import Terminal
 
 
 class Screen:

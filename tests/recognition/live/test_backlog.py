@@ -8,10 +8,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from earmark.audio import backlog
-from earmark.audio.backlog import MOST_SECONDS, Backlog
 from earmark.audio.samples import Chunk
 from earmark.errors import InputError
+from earmark.recognition.live import backlog
+from earmark.recognition.live.backlog import MOST_SECONDS, Backlog
 
 
 class Counter:

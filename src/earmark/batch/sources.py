@@ -18,7 +18,7 @@ STANDARD_INPUT = "stdin"
 
 
 @dataclass(frozen=True)
-class Copy:
+class PipedCopy:
     """What a pipe was sent."""
 
     file: BinaryIO
@@ -30,7 +30,7 @@ class Source:
     path: Path
     subfolder: Path = Path()
     """Where it lies below the folder that was named."""
-    copy: Copy | None = None
+    copy: PipedCopy | None = None
     """If it came through a pipe. `path` is then only a name."""
 
     @property
@@ -97,7 +97,7 @@ def _piped(path: Path, file: BinaryIO) -> Source:
     digest = hashlib.sha256()
     while block := file.read(2**20):
         digest.update(block)
-    copy = Copy(file, digest.hexdigest())
+    copy = PipedCopy(file, digest.hexdigest())
     weakref.finalize(copy, file.close)
     if not file.tell():
         raise InputError(f"{path}: is empty")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from earmark.channels.merge import SideTranscript, Turn, turns_of
-from earmark.recognition.methods import lexicon_for
+from earmark.recognition.lexicons import lexicon_for
 from earmark.recognition.options import Options
 from earmark.recognition.repair import Repairs, repairs
 from earmark.transcript import Correction, Passage

@@ -31,7 +31,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _CONTROL_BUT_LAYOUT = re.compile(rf"(?!\t|\r?\n){_CONTROL.pattern}")
 
 
-class _Notes(logging.Handler):
+class _NoteHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "warning: " if record.levelno >= logging.WARNING else ""
         note(prefix + record.getMessage())
@@ -40,7 +40,7 @@ class _Notes(logging.Handler):
         note_lines(record.exc_text or "")
 
 
-_NOTES = _Notes()
+_NOTES = _NoteHandler()
 _making_room: list[MakeRoom] = [nullcontext]
 
 
@@ -54,7 +54,7 @@ def show_log() -> None:
 def show_other_messages() -> None:
     """Show as notes what Python and other libraries would write to standard error themselves."""
     log = logging.getLogger("python")
-    logging.lastResort = _Notes(logging.WARNING)
+    logging.lastResort = _NoteHandler(logging.WARNING)
     warnings.showwarning = lambda message, *where: log.warning("%s", message)
     threading.excepthook = lambda failed: log.error("a thread failed", exc_info=failed.exc_value)
     sys.unraisablehook = lambda failed: log.error("a cleanup failed", exc_info=failed.exc_value)

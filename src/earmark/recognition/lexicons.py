@@ -5,12 +5,19 @@ from threading import Lock
 
 from earmark.biasing.search.compiling import compiled
 from earmark.biasing.search.lexicon import Lexicon
+from earmark.language.identification import language_for
 from earmark.language.protocol import Language
 from earmark.recognition import lexicon_store
+from earmark.recognition.options import Options
 from earmark.vocabulary import Vocabulary
 
 # A shorter list compiles in under a second, which is no reason to put its names on disk.
 FEWEST_TERMS_STORED = 500
+
+
+def lexicon_for(text: str, options: Options) -> Lexicon:
+    """The call's list, compiled for the language that was given, or else for that of `text`."""
+    return lexicon_of(options.vocabulary, language_for(text, options.primary_language))
 
 
 def lexicon_of(vocabulary: Vocabulary, language: Language) -> Lexicon:

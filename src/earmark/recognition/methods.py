@@ -17,10 +17,10 @@ from earmark.decoding.ctc import greedy_tokens
 from earmark.decoding.pieces import UNSPELLABLE, Floats, Pieces, Token
 from earmark.decoding.scripts import ScriptFilter
 from earmark.errors import UsageError
-from earmark.language.identification import as_english_number, language_for
+from earmark.language.identification import as_english_number
 from earmark.language.text import letters
 from earmark.models.parakeet import ParakeetCtc
-from earmark.recognition.lexicons import lexicon_of
+from earmark.recognition.lexicons import lexicon_for
 from earmark.recognition.models import CtcModel, DualModel, TdtEncoding, TdtModel
 from earmark.recognition.options import Options
 from earmark.recognition.settings import SpotterSettings
@@ -158,11 +158,6 @@ class _Spotting:
         if transducer:
             detections = list(map(started_early, detections))
         return merge(pieces.words(tokens), detections, pieces.frame_seconds)
-
-
-def lexicon_for(text: str, options: Options) -> Lexicon:
-    """The call's list, compiled for the language that was given, or else for that of `text`."""
-    return lexicon_of(options.vocabulary, language_for(text, options.primary_language))
 
 
 @lru_cache(16)

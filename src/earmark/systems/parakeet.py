@@ -5,11 +5,11 @@ from earmark.channels.correct import correct_sides
 from earmark.channels.transcribe import sides_of, transcribe_sides
 from earmark.decoding.pieces import Floats
 from earmark.errors import UsageError
+from earmark.recognition.lexicons import lexicon_for
 from earmark.recognition.methods import (
     CtcSpotterMethod,
     SearchMethod,
     TdtSpotterMethod,
-    lexicon_for,
 )
 from earmark.recognition.models import CtcModel, DualModel, TdtEncoding, TdtModel
 from earmark.recognition.options import Options

@@ -1,4 +1,4 @@
-from earmark.lab.bench.clock import SharedClock
+from earmark.lab.bench.trials import SharedClock
 
 
 def test_jobs_that_overlap_divide_that_time_between_them():

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from earmark import Vocabulary
-from earmark.lab.bench.tuning import Candidate, Tuning
+from earmark.lab.bench.tuning import GridPoint, Tuning
 from earmark.language.english.language import ENGLISH
 from earmark.recognition import lexicon_store, lexicons
 from earmark.scoring import Score
@@ -61,8 +61,8 @@ def test_a_folder_is_tuned_on_its_development_split(run):
 def test_the_held_out_score_does_not_reward_fitting_one_call():
     right, wrong = Score(tp=2), Score(fn=2)
     candidates = [
-        Candidate({}, defaultdict(Score, a=right, b=wrong)),
-        Candidate({"x": 1}, defaultdict(Score, a=wrong, b=right)),
+        GridPoint({}, defaultdict(Score, a=right, b=wrong)),
+        GridPoint({"x": 1}, defaultdict(Score, a=wrong, b=right)),
     ]
     assert Tuning(None, candidates, {}).held_out() == Score(fn=4)
 

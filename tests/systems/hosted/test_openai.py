@@ -4,7 +4,7 @@ from tokenizers import Tokenizer
 
 import earmark
 from earmark.errors import ModelError
-from earmark.systems.registry import download
+from earmark.systems import download
 
 pytestmark = pytest.mark.parametrize("name", ["openai"])
 

@@ -60,7 +60,7 @@ def listen(
     settings: options.SettingsOption = None,
 ) -> None:
     """Transcribe a microphone or a pipe live, until Ctrl+C."""
-    from earmark.cli.listening.loop import Ending, Listening
+    from earmark.cli.listening.loop import Listening, StopSignals
     from earmark.cli.listening.outputs import StandardOutput, file_output, out_format
     from earmark.recognition.live.backlog import Backlog
     from earmark.recognition.options import Options
@@ -76,10 +76,10 @@ def listen(
     source = _source(audio, input, rate)
 
     with ExitStack() as stack:
-        ending = Ending(source)
+        signals = StopSignals(source)
 
         def start() -> Backlog:
-            stack.enter_context(ending.caught())
+            stack.enter_context(signals.caught())
             return stack.enter_context(closing(Backlog(source)))
 
         # A pipe is read while the model loads, since its sender may not be able to wait. A
@@ -92,7 +92,7 @@ def listen(
         console.note_skipped(stream.skipped_terms)
         outputs = [file_output(out, file_format, stream, stack)] if out else []
         outputs.append(StandardOutput(format, stream, stack))
-        failures = Listening(stream, backlog or start(), ending, outputs).run()
+        failures = Listening(stream, backlog or start(), signals, outputs).run()
     for failure in failures:
         console.error(failure)
     if failures:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from earmark.audio import SAMPLE_RATE
 from earmark.audio.track import clock
 from earmark.cli import console
-from earmark.cli.listening.outputs import Output
+from earmark.cli.listening.outputs import LiveOutput
 from earmark.errors import EarmarkError
 from earmark.recognition.live.backlog import Backlog, LiveSource
 from earmark.recognition.live.stream import Stream, Update
@@ -22,7 +22,7 @@ _FAR_BEHIND_SECONDS = 60
 _ENDING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
-class Ending:
+class StopSignals:
     """Ctrl+C stops the source, not the work. A second one is a `KeyboardInterrupt`."""
 
     def __init__(self, source: LiveSource) -> None:
@@ -64,9 +64,9 @@ class Listening:
     """However it ends, the audio that was heard is finished for every output that still works."""
 
     def __init__(
-        self, stream: Stream, backlog: Backlog, ending: Ending, outputs: Sequence[Output]
+        self, stream: Stream, backlog: Backlog, signals: StopSignals, outputs: Sequence[LiveOutput]
     ) -> None:
-        self._stream, self._backlog, self._ending = stream, backlog, ending
+        self._stream, self._backlog, self._signals = stream, backlog, signals
         self._outputs = list(outputs)
         self._failures: list[EarmarkError] = []
         self._latest = Update([], "")
@@ -74,7 +74,7 @@ class Listening:
 
     def run(self) -> list[EarmarkError]:
         """Until the source ends. Returns what went wrong with the outputs or the source."""
-        self._ending.is_loading = False
+        self._signals.is_loading = False
         try:
             while self._outputs and (samples := self._backlog.take(_WAIT_SECONDS)) is not None:
                 self._note_backlog(self._backlog.seconds + len(samples) / SAMPLE_RATE)
@@ -112,7 +112,7 @@ class Listening:
 
     def _note_backlog(self, seconds: float) -> None:
         if seconds > _NOTED_BACKLOG_SECONDS:
-            self._ending.note_delay()
+            self._signals.note_delay()
         if seconds > _FAR_BEHIND_SECONDS and not self._has_noted_lag:
             self._has_noted_lag = True
             console.note(f"warning: {seconds:.0f} s behind; the audio is kept until its turn")

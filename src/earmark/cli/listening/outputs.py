@@ -20,7 +20,7 @@ from earmark.transcript import formats
 _REWRITING_SHARE = 0.05
 
 
-class Output(Protocol):
+class LiveOutput(Protocol):
     def write(self, update: Update, is_last: bool) -> None: ...
 
 
@@ -39,7 +39,7 @@ def out_format(path: Path, format: str) -> str:
     return formats.checked(ending) if ending in formats.FORMATS else format
 
 
-def file_output(path: Path, format: str, stream: Stream, stack: ExitStack) -> Output:
+def file_output(path: Path, format: str, stream: Stream, stack: ExitStack) -> LiveOutput:
     if format not in LAYOUTS:
         return _Rewritten(_File(path, grows=False), format, stream)
     if path.exists() and not path.is_file():

@@ -1,13 +1,15 @@
 """The work on one clip. All of it can be pickled, so it can be done in another process."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from threading import Lock
+from typing import Self
 
 from earmark.audio import SAMPLE_RATE, Recording, Samples
 from earmark.batch.mapping import Runner
 from earmark.errors import EarmarkError, UsageError
-from earmark.lab.bench.clock import SharedClock
 from earmark.lab.dataset import Clip
 from earmark.recognition import lexicon_store
 from earmark.recognition.options import Options
@@ -16,6 +18,32 @@ from earmark.transcript import SkippedTerm
 from earmark.vocabulary.term_list import ALREADY_LISTED
 
 log = logging.getLogger(__name__)
+
+
+class SharedClock:
+    """Runs at 1/n of real time while n `with` blocks are open, so that their times add up."""
+
+    def __init__(self, real: Callable[[], float] = time.perf_counter) -> None:
+        self._real, self._lock = real, Lock()
+        self._users, self._seconds, self._read_at = 0, 0.0, real()
+
+    def __enter__(self) -> Self:
+        self._advance(1)
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._advance(-1)
+
+    def now(self) -> float:
+        return self._advance(0)
+
+    def _advance(self, joining: int) -> float:
+        with self._lock:
+            before, self._read_at = self._read_at, self._real()
+            self._seconds += (self._read_at - before) / max(self._users, 1)
+            self._users += joining
+            return self._seconds
+
 
 _PROCESSORS = SharedClock()
 

@@ -30,7 +30,7 @@ _Wanted = Sequence[tuple[Mapping[str, object], str]]
 
 
 @dataclass
-class Candidate:
+class GridPoint:
     changes: Mapping[str, object]
     """To the settings that the system was loaded with."""
     by_call: defaultdict[str, Score] = field(default_factory=lambda: defaultdict(Score))
@@ -43,7 +43,7 @@ class Candidate:
 @dataclass(frozen=True)
 class Tuning:
     system: Recognizer
-    candidates: list[Candidate]
+    candidates: list[GridPoint]
     """The first changes nothing."""
     method: Mapping[str, object]
 
@@ -51,10 +51,10 @@ class Tuning:
     def failed(self) -> bool:
         return any(candidate.failed for candidate in self.candidates)
 
-    def ranked(self, calls: Sequence[str] | None = None) -> list[Candidate]:
+    def ranked(self, calls: Sequence[str] | None = None) -> list[GridPoint]:
         """By F, then by word errors. In a tie, the settings that were there stay."""
 
-        def shortfall(candidate: Candidate) -> tuple[float, int]:
+        def shortfall(candidate: GridPoint) -> tuple[float, int]:
             total = candidate.score(calls)
             return -(1.0 if total.f is None else total.f), total.errors
 
@@ -99,10 +99,10 @@ class Tuning:
             lines.append(f"F on calls held out from the choice: {fraction(held_out.f)}")
         return "\n".join(lines)
 
-    def _settings(self, candidate: Candidate) -> dict[str, object]:
+    def _settings(self, candidate: GridPoint) -> dict[str, object]:
         return {**self.system.settings.model_dump(mode="json"), **candidate.changes}
 
-    def _varied(self, candidate: Candidate) -> dict[str, object]:
+    def _varied(self, candidate: GridPoint) -> dict[str, object]:
         varied = self.candidates[-1].changes
         return {key: value for key, value in self._settings(candidate).items() if key in varied}
 
@@ -125,7 +125,7 @@ def tune(
         raise InputError(f"{dataset.location.name}: no listed term is said, so F cannot be tuned")
     if dataset.location.split == "test":
         log.warning("tuning on the test split makes later scores on it too good")
-    candidates = [Candidate(each) for each in ({}, *changes)]
+    candidates = [GridPoint(each) for each in ({}, *changes)]
     log.info("Trying %d settings on %d clips.", len(candidates), len(clips))
     errors: dict[str, None] = {}
     # Most settings give a clip the same text.
@@ -174,8 +174,8 @@ def _trials(
     system: Recognizer,
     jobs: Callable[[_Wanted], Iterable[Job]],
     contexts: Sequence[str],
-    candidates: Sequence[Candidate],
-) -> Iterator[tuple[Candidate, Clip, str, Outcome]]:
+    candidates: Sequence[GridPoint],
+) -> Iterator[tuple[GridPoint, Clip, str, Outcome]]:
     if system.can_encode:
         # All candidates on one clip before the next, so that few encodings are ever held.
         pairs = list(product(candidates, contexts))

@@ -24,7 +24,7 @@ from earmark.recognition.options import Options
 from earmark.recognition.settings import Settings
 from earmark.recognition.windows import Window, split
 from earmark.systems.hosted.carrying import CarriedVoices
-from earmark.systems.hosted.replies import Reply, Upload, joined, placed
+from earmark.systems.hosted.replies import Reply, VendorRequest, joined, placed
 from earmark.systems.hosted.retry import Attempts, ServiceError
 from earmark.systems.recognizer import LoadOptions, Recognizer
 from earmark.transcript import SkippedTerm, Transcript
@@ -98,7 +98,7 @@ class HostedRecognizer(Recognizer):
         return None
 
     @abstractmethod
-    def _send(self, upload: Upload, attempts: Attempts) -> Reply: ...
+    def _send(self, upload: VendorRequest, attempts: Attempts) -> Reply: ...
 
     def _read_key(self) -> str:
         variable = f"{self.variable_prefix}_API_KEY"
@@ -134,7 +134,9 @@ class HostedRecognizer(Recognizer):
             waiting = [first]
             while waiting:
                 window, flac = waiting[0]
-                upload = Upload(flac, terms, language, options.speakers, tuple(carried.voices))
+                upload = VendorRequest(
+                    flac, terms, language, options.speakers, tuple(carried.voices)
+                )
                 try:
                     reply = self._reply(upload, window.cut - window.offset)
                 except TooManyTermsError:
@@ -207,7 +209,7 @@ class HostedRecognizer(Recognizer):
                 )
             yield block
 
-    def _reply(self, upload: Upload, seconds: float) -> Reply:
+    def _reply(self, upload: VendorRequest, seconds: float) -> Reply:
         deadline = self.settings.deadline * max(seconds / _SECONDS_A_DEADLINE, 1)
         with self._slots:
             try:

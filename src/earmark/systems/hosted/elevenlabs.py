@@ -8,7 +8,7 @@ from typing import Any
 from earmark.biasing.prompt.budget import Budget
 from earmark.errors import needs_extra
 from earmark.systems.hosted.base import HostedRecognizer
-from earmark.systems.hosted.replies import Reply, Upload
+from earmark.systems.hosted.replies import Reply, VendorRequest
 from earmark.systems.hosted.retry import Attempts, ServiceError
 from earmark.vocabulary import Term
 
@@ -37,7 +37,7 @@ class ElevenLabs(HostedRecognizer):
             return r"ElevenLabs takes none of < > { } [ ] \ in a term"
         return None
 
-    def _send(self, upload: Upload, attempts: Attempts) -> Reply:
+    def _send(self, upload: VendorRequest, attempts: Attempts) -> Reply:
         optional: dict[str, Any] = {"keyterms": upload.terms, "language_code": upload.language}
         optional |= {"diarize": bool(upload.speakers), "num_speakers": upload.speaker_count}
 

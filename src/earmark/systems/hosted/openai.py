@@ -17,7 +17,7 @@ from earmark.recognition.options import Options
 from earmark.recognition.voices import Voice
 from earmark.systems.hosted.base import HostedRecognizer, HostedSettings
 from earmark.systems.hosted.carrying import LONGEST_SECONDS, MOST_VOICES, SHORTEST_SECONDS
-from earmark.systems.hosted.replies import Reply, Upload
+from earmark.systems.hosted.replies import Reply, VendorRequest
 from earmark.systems.hosted.retry import Attempts, ServiceError
 from earmark.transcript import SkippedTerm
 from earmark.vocabulary import Term
@@ -104,7 +104,7 @@ class OpenAI(HostedRecognizer):
             return "OpenAI takes no < or > in a keyword" if set(term) & set("<>") else None
         return control_token(term)
 
-    def _send(self, upload: Upload, attempts: Attempts) -> Reply:
+    def _send(self, upload: VendorRequest, attempts: Attempts) -> Reply:
         def create(seconds: float) -> Any:
             try:
                 return self._client.audio.transcriptions.create(
@@ -132,7 +132,7 @@ class OpenAI(HostedRecognizer):
         words = None if timed is None or (reply.text and not timed) else [*_punctuated(reply)]
         return Reply(text=reply.text, words=words)
 
-    def _fields(self, upload: Upload) -> dict[str, Any]:
+    def _fields(self, upload: VendorRequest) -> dict[str, Any]:
         fields: dict[str, Any] = {"response_format": "json"}
         if self._takes_keywords:
             fields |= {"keywords": upload.terms, "languages": upload.language and [upload.language]}

@@ -12,7 +12,7 @@ from earmark.transcript import Segment, Transcript, Word, segment
 
 
 @dataclass(frozen=True)
-class Upload:
+class VendorRequest:
     flac: bytes
     terms: list[str]
     language_tag: str | None

@@ -97,7 +97,7 @@ def next_in_chain(file: IO[bytes], name: str, page: int) -> InputContainer | Non
 
 
 def ends_early(file: IO[bytes]) -> bool:
-    """For WAV and Ogg, where FFmpeg takes whatever is left of a cut file for its whole length."""
+    """Whether a WAV or Ogg file is cut off. FFmpeg takes what is left of one for the whole."""
     cursor = _Cursor(file, "")
     if cursor.read(4) != b"OggS":
         # Some writers count the header in the size, or leave out a padding byte.

@@ -154,7 +154,7 @@ class Recording:
             raise InputError(f"{self.name}: {error.strerror or f'cannot {error}'}") from error
 
     def _seconds_declared(self, tracks: list[Track], file: BinaryIO) -> float:
-        """Or 0. A length past the limit may be only the distance between two clocks."""
+        """The declared length, or 0 if there is none or it comes from a jump in timestamps."""
         longest = max(tracks, key=lambda track: track.seconds_declared or 0)
         seconds = longest.seconds_declared or 0
         if seconds > MAX_HOURS * 3600:

@@ -176,7 +176,7 @@ class Mixer:
 
 
 class Resampler:
-    """Of one channel. `None` asks for the samples that it still holds."""
+    """Resamples one channel, block by block. Pass `None` for the samples that it still holds."""
 
     def __init__(self, rate: int) -> None:
         self._rate, self._resampler = rate, av.AudioResampler("fltp", "mono", SAMPLE_RATE)

@@ -12,7 +12,7 @@ _NEIGHBOURS, _MOST_RISE = 16, 16
 
 
 class SpikeFinder:
-    """For one signal, block after block, at any scale up to that of 32-bit integers."""
+    """Finds wild samples in one signal, block by block, at any scale up to 32-bit integers'."""
 
     def __init__(self) -> None:
         self._limit: float = MOST_OVERSHOOT

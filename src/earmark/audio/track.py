@@ -125,7 +125,7 @@ class Track:
             yield from self._drained(queue, packer)
 
     def _is_gap(self, step: float) -> bool:
-        """Or else the clock jumped: back, far ahead, or home again after an inserted clip."""
+        """Whether audio is missing, or the timestamps only jumped, as at an inserted clip."""
         is_return = abs(step + self._last_jump) <= _SHORTEST_GAP_SECONDS
         if 0 < step < _LONGEST_GAP_SECONDS and not is_return:
             return True

@@ -46,7 +46,7 @@ class Exports:
         return Plan(source, job, [*filter(None, found.values())], missing)
 
     def stored_transcript(self, plan: Plan) -> Transcript | None:
-        """From this job's JSON file, if an earlier run left one and nobody has edited it."""
+        """The transcript in this job's JSON file, if an earlier run left one that is unedited."""
         path = self._json.unedited(plan.source, plan.job)
         return Transcript.read(path) if path else None
 

@@ -145,7 +145,7 @@ class OutputFolder:
         return None
 
     def _relative(self, path: Path) -> str:
-        """So that recordings and transcripts can move together."""
+        """A path relative to the folder, so that recordings and transcripts can move together."""
         real = os.path.realpath(path)
         with suppress(ValueError):  # Windows has no relative path to another drive.
             real = os.path.relpath(real, self._folder.resolve())

@@ -100,7 +100,7 @@ def merged(turns: Sequence[Turn], parts: Sequence[Transcript]) -> Transcript:
 
 
 def _own_sentences(sides: Sequence[SideTranscript], number: int) -> Iterator[Sequence[Word]]:
-    """Without the words that another side has at the same time, and louder."""
+    """A side's sentences without crosstalk: words that another side has then too, and louder."""
     side = sides[number]
     others = [(at, other, _Words(other)) for at, other in enumerate(sides) if at != number]
     for sentence in sentences(side.transcript.words or []):
@@ -147,7 +147,7 @@ def _interrupted(sentence: Sequence[Word], starts: Sequence[float]) -> Iterator[
 def _placed(
     fixes: Sequence[Correction], turns: Sequence[Turn]
 ) -> Iterator[tuple[Turn, Correction]]:
-    """Each with its turn. One in words that were dropped as leakage goes with them."""
+    """Assign each change to its turn. A change to words dropped as crosstalk is dropped too."""
     starts = [turn.span.start for turn in turns]
     for fix in fixes if turns else ():
         middle = (fix.start + fix.end) / 2

@@ -126,7 +126,7 @@ class Side(Recording):
         return channel, sources, np.max(ceilings, axis=0)
 
     def _gated(self, stretch: Stretch) -> Samples:
-        """With silence where all that is left is another channel's voice."""
+        """The channel, silenced wherever all that is left is another channel's voice."""
         if not self._others:
             return stretch.spectrogram(self.index).samples
         channel, sources, ceiling = self._subtracted(stretch)

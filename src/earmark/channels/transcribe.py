@@ -44,7 +44,7 @@ def sides_of(recording: Recording, options: Options) -> list[Side] | Recording:
 
 
 def as_one(recording: Recording, advice: str) -> Recording:
-    """For a caller that cannot take sides apart, although nobody asked for the mix."""
+    """One signal for a caller that cannot separate channels, with a warning if speech differs."""
     if isinstance(found := sides_of(recording, Options.of(None)), Recording):
         return found
     recording.warn(
@@ -57,7 +57,7 @@ def as_one(recording: Recording, advice: str) -> Recording:
 def transcribe_sides(
     transcribe: Transcribe, sides: Sequence[Side], options: Options
 ) -> list[SideTranscript]:
-    """One after another, each with its share of the progress."""
+    """Transcribe the sides one after another, each with its share of the progress."""
     speakers = _speakers_of_a_side(options, len(sides))
     each = replace(options, speakers=speakers, channels="mix", on_final=None)
     progress = _SharedProgress(options.progress, len(sides)) if options.progress else None

@@ -98,7 +98,7 @@ def read_vocabulary(files: Sequence[Path] | None, terms: Sequence[str] | None = 
 
 
 def terms_of(path: Path) -> Vocabulary:
-    """Also says, in one line, what was read."""
+    """Read the terms, and say in one line what was read."""
     from earmark.vocabulary.reader import is_document
 
     found = Vocabulary.read(path)

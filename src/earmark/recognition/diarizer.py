@@ -50,7 +50,7 @@ class Diarizer:
         return [replace(word, speaker=name) for word, name in zip(words, names, strict=True)]
 
     def _voiceprints(self, voice: Voice) -> Voiceprints:
-        """As recorded, and as on a telephone line, which changes a voice beyond recognition."""
+        """Voiceprints of a sample, full-band and telephone-band: the two do not match."""
         tdt, words, as_recorded, on_telephone = self._model.tdt, [], [], []
         for window in split([voice.samples], self._model.window_seconds, 0):
             encoding = TdtEncoding.of(tdt, window.samples, known=0)

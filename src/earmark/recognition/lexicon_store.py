@@ -33,7 +33,7 @@ _off_blocks: list[None] = []  # One item for each `switched_off` block, which th
 
 @contextmanager
 def switched_off() -> Iterator[None]:
-    """For all threads of this process."""
+    """Neither read nor store compiled lists, in any thread of this process."""
     _off_blocks.append(None)
     try:
         yield

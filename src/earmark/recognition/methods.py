@@ -90,7 +90,7 @@ class SearchMethod:
         return replace(edited_words(result.words, edits), suggestions=suggestions)
 
     def search(self, result: GreedyResult) -> TermSearch:
-        """In the window's own language, since a recording may change from one to another."""
+        """The search for this window's language, since a recording may switch languages."""
         lexicon = lexicon_for(result.text, self._options)
         return TermSearch(self._tdt, lexicon, self._options.strength)
 

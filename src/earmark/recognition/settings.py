@@ -38,7 +38,7 @@ class Settings(BaseModel):
 
 
 class BaselineSettings(Settings):
-    """For the local systems that the paper has."""
+    """The settings that the paper's local systems share."""
 
     published: bool = Field(False, strict=True)
     """Run the method as published, with none of Earmark's changes."""

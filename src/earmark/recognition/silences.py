@@ -22,7 +22,7 @@ class Skip(NamedTuple):
 
 
 class SilenceSkipper:
-    """Its output does not depend on how the audio was divided."""
+    """Shortens long silences, in the same way however the audio is divided into pieces."""
 
     def __init__(self) -> None:
         self.skips: list[Skip] = []
@@ -68,7 +68,7 @@ def skipped_before(time: float, skips: Sequence[Skip]) -> float:
 
 
 def restored(passage: Passage, skips: Sequence[Skip]) -> Passage:
-    """On the recording's clock. A word is moved whole, and a change follows its words."""
+    """Put the skipped silences back into the times. Words move whole, and their changes too."""
     if not skips:
         return passage
 

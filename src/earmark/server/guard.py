@@ -63,7 +63,7 @@ def checked_key(key: str | None, host: str) -> str | None:
 
 
 def checked_origins(given: Iterable[str], key: str | None) -> tuple[str, ...]:
-    """Each as a browser writes it in `Origin`."""
+    """The allowed origins, spelled as a browser writes them in its `Origin` header."""
     origins = []
     for text in given:
         origin = text.strip().lower().removesuffix("/")

@@ -99,7 +99,7 @@ def _logprobs(transcript: Transcript) -> list[dict[str, object]] | None:
 
 
 def _language_name(transcript: Transcript) -> str:
-    """For a text too short to tell, the language that Earmark assumed for it."""
+    """OpenAI's name for the language. For a text too short to tell, it is the one assumed."""
     code = transcript.language or language_for(transcript.text).code
     return "unknown" if code == UNKNOWN else NAMES.get(primary_code(code), code)
 

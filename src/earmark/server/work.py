@@ -53,7 +53,7 @@ class WorkQueue:
             self._taken -= 1
 
     async def prepare(self, request: Request, work: Callable[[], _T]) -> _T:
-        """For reading a request's fields, which must not wait behind transcriptions."""
+        """Read a request's fields in a pool of their own, so as not to wait for transcriptions."""
         return await while_wanted(request, self._preparing, work)
 
     async def transcribe(self, request: Request, upload: Upload, options: Options) -> Transcript:

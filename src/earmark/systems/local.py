@@ -55,7 +55,7 @@ class LocalRecognizer(Recognizer, Generic[EncodingT]):
     def session(
         self, options: Options, method: Method[EncodingT] | None = None
     ) -> Session[EncodingT]:
-        """For one recording, with this system's own method unless another is given."""
+        """Open a session for one recording, with this system's method unless another is given."""
         model, method = model_for(self.acoustic_model, options), method or self.method_for(options)
         diarizer = Diarizer(model, options) if options.speakers else None
         policy = FilePolicy(model)

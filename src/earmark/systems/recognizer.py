@@ -217,7 +217,7 @@ class Recognizer(ABC):
     def _labelled(
         self, transcript: Transcript, options: Options, seconds: float, warnings: Sequence[str] = ()
     ) -> Transcript:
-        """With the fields that the call knows and the decoding does not."""
+        """Add the system's name, the duration, the language, skipped terms and warnings."""
         return replace(
             transcript,
             system=self.name,
@@ -229,7 +229,7 @@ class Recognizer(ABC):
 
 
 def with_warnings_logged(name: str, transcript: Transcript) -> Transcript:
-    """For the public calls, whose callers may never read `transcript.warnings`."""
+    """Log each warning, since a caller of the library may never read `transcript.warnings`."""
     for warning in transcript.warnings:
         log.warning("%s: %s", name, warning)
     return transcript

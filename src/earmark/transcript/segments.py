@@ -41,7 +41,7 @@ def divide(
         return
 
     def merit(cut: int) -> float:
-        """In seconds of pause."""
+        """How good a place this is to divide, measured in seconds of pause."""
         before = spans[cut - 1]
         comma = 0.5 * before.text.endswith((",", ";", ":", "—"))
         abbreviation = 0.5 * is_title(before.text)

@@ -43,7 +43,7 @@ class Terminal:
 
     @contextmanager
     def erased(self) -> Iterator[None]:
-        """For a note, which goes above the live text. A failure is left for `show` to find."""
+        """Erase the live text while a note is written. `show` reports any failure later."""
         with self._lock:
             with suppress(OSError, EarmarkError):
                 console.draw(_ERASE_FROM_ROW)

@@ -14,7 +14,7 @@ _NAME = re.compile(
 
 
 def parse_contexts(given: str) -> list[str]:
-    """From `none,global,distractors:100`."""
+    """The contexts in a text such as `none,global,distractors:100`."""
     names = given.replace(",", " ").split()
     contexts = [context for name in names if (context := context_named(name))]
     if not contexts or len(contexts) < len(names):

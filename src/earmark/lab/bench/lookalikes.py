@@ -19,7 +19,7 @@ _SHORTEST = 3
 
 
 def real_swaps(said: Sequence[str], text: str, language: Language, rank: int = 0) -> dict[str, str]:
-    """From each term in `said` to a look-alike that is not in `text`."""
+    """Map each term in `said` to a look-alike that is not in `text`."""
     avoid = {letters(word[0]) for word in words_in(text)}
     return {term: near for term in said if (near := lookalike(term, language, avoid, rank))}
 

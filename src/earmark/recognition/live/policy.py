@@ -91,7 +91,7 @@ class LivePolicy:
         return final
 
     def _windows(self, is_end: bool) -> Iterator[Window]:
-        """Each depends on what was committed for the one before."""
+        """The windows to decode. Commit each before drawing the next, which depends on it."""
         while window := self._next_window(is_end):
             yield window
         self._forget(self._settled - _CONTEXT_SECONDS - _LEAD_SECONDS - 1)

@@ -103,7 +103,7 @@ def _is_missed(word: Word, words: list[Word]) -> bool:
 
 
 def _only(passage: Passage, words: list[Word]) -> Passage:
-    """With the changes that were made to these of its words."""
+    """Part of a passage: these words, and the changes that were made to them."""
     changes = (
         [each for each in found if any(each.start <= w.middle <= each.end for w in words)]
         for found in (passage.corrections, passage.suggestions)

@@ -70,12 +70,12 @@ class Stream:
 
     @property
     def seconds(self) -> float:
-        """Of the audio that has been fed."""
+        """The length of the audio that has been fed."""
         return self._policy.seconds
 
     @property
     def skipped_terms(self) -> list[SkippedTerm]:
-        """Of every list that the stream has had."""
+        """The unusable terms of every list that the stream has had."""
         return list(self._skipped)
 
     def feed(self, samples: NDArray[Any]) -> Update:
@@ -142,7 +142,7 @@ class Stream:
 
 
 class PieceConverter:
-    """To 16 kHz mono. What is found from one piece holds for the next, so joins make no clicks."""
+    """Converts successive arrays to 16 kHz mono, keeping state so that joins make no clicks."""
 
     def __init__(self, sample_rate: object) -> None:
         self._rate = checked_rate(sample_rate)

@@ -87,7 +87,7 @@ def _wait(pipe: Connection) -> None:
 
 
 def _end(process: BaseProcess) -> None:
-    """With any process of its own, such as the one that reads a PDF."""
+    """End the worker and any process that it started, such as the one that reads a PDF."""
     if sys.platform != "win32" and process.pid:
         with suppress(OSError):
             os.killpg(process.pid, signal.SIGKILL)

@@ -78,7 +78,7 @@ class Audio(_Part):
 
 
 class Extension(_Part):
-    """Not OpenAI's."""
+    """The session's fields that Earmark adds to OpenAI's."""
 
     updates: bool = False
     strength: Annotated[float, Field(ge=0)] = 1.0
@@ -140,7 +140,7 @@ class Config(_Part):
         return languages.pop() if len(languages) == 1 else None
 
     def vocabulary(self, standing: Vocabulary) -> tuple[Vocabulary, list[str]]:
-        """With the warnings from reading it."""
+        """The session's list of terms, and the warnings from reading it."""
         given = self.audio.input.transcription
         with blaming("session.earmark.terms"):
             terms = Vocabulary.parse("\n".join(self.earmark.terms), "terms")

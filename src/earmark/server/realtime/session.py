@@ -70,7 +70,7 @@ class RealtimeSession:
         yield from self._feed_waiting()
 
     def last_steps(self) -> Iterator[list[ServerEvent]]:
-        """For a session that the server ends, so that the open turn's words are not lost."""
+        """Finish the open turn when the server ends the session, so that its words are kept."""
         yield list(self._commit_words())
 
     def failure(self, refusal: RefusalError) -> ServerEvent:

@@ -75,7 +75,7 @@ class HostedRecognizer(Recognizer):
 
     @cached_property
     def upload_seconds(self) -> float:
-        """At most 58 MB: far below the vendors' gigabytes, to bound memory and a retry's cost."""
+        """The longest upload. It is at most 58 MB, which bounds memory and a retry's cost."""
         return 30 * 60.0
 
     def _identity(self) -> dict[str, object]:
@@ -170,7 +170,7 @@ class HostedRecognizer(Recognizer):
         return select(terms, budget, self._objection)
 
     def _check_speakers(self, options: Options) -> None:
-        """Before anything is sent or paid for."""
+        """Refuse speaker options that the vendor lacks, before anything is sent or paid for."""
         if options.voices and not self.takes_voices:
             raise UsageError(f"{self.name} takes no voices; it can only number the speakers")
         if isinstance(options.speakers, int) and options.speakers > self.most_speakers:

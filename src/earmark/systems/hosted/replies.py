@@ -43,7 +43,7 @@ class Reply(BaseModel):
 
 
 def placed(reply: Reply, offset: float) -> Transcript:
-    """On the recording's clock."""
+    """A reply as a transcript, with its times counted from the recording's start."""
     words = [
         Word(text, start, end, confidence, None if speaker is None else str(speaker)).shifted(
             offset

@@ -34,7 +34,7 @@ class ServiceError(Exception):
 
     @property
     def may_pass(self) -> bool:
-        """Without a status, no answer came."""
+        """Whether a retry may succeed. An error without a status means that no answer came."""
         return self.status is None or self.status in (408, 409, 429) or self.status >= 500
 
 

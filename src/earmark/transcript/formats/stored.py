@@ -46,7 +46,7 @@ def to_json(transcript: TranscriptRecord) -> str:
 
 
 def from_json(kind: type[_RecordT], data: bytes, name: str, warn: Warn | None = None) -> _RecordT:
-    """With a person's edits carried to every field. Unknown fields are passed over."""
+    """Read a transcript, carrying a person's edits to every field. Unknown fields are ignored."""
     if not _OPENS_OBJECT.match(data):
         raise InputError(f"{name}: not a transcript in JSON, as `transcribe --format json` writes")
     if len(data) > MAX_BYTES:

@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+from importlib.metadata import version
 
 
 def test_help_lists_the_main_job_first(run_earmark):
@@ -11,6 +12,11 @@ def test_help_lists_the_main_job_first(run_earmark):
 
 def test_help_gives_each_commands_whole_summary(run_earmark):
     assert "spelled as you list them." in " ".join(run_earmark("--help").stdout.split())
+
+
+def test_the_version_is_that_of_the_installed_package(run_earmark):
+    done = run_earmark("--version")
+    assert (done.returncode, done.stdout) == (0, f"earmark {version('earmark')}\n")
 
 
 def test_the_commands_are_declared_without_loading_a_heavy_library():

@@ -2,9 +2,11 @@
 
 import importlib
 import pkgutil
+from typing import Annotated
 
 import typer
 
+import earmark
 from earmark.cli import commands
 
 # As `--help` lists them: the main job, then the benchmark, then the server.
@@ -21,7 +23,23 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # Drawing help with rich takes longer than all the rest of starting.
 )
-app.callback()(lambda: None)
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        typer.echo(f"earmark {earmark.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
 for name in sorted((m.name for m in pkgutil.iter_modules(commands.__path__)), key=_ORDER.index):
     command = getattr(importlib.import_module(f"{commands.__name__}.{name}"), name)
     # Left to itself, typer cuts a summary off at the end of the line.

@@ -2,14 +2,18 @@ import shutil
 
 import pytest
 
-from tests.release.opening import date_recordings
-from tests.release.using import HERE, STORED
+from tests.release.opening import add_inputs
+from tests.release.using import FIRST, LATEST
+
+
+@pytest.fixture(params=[FIRST, LATEST], ids=lambda release: release.name)
+def release(request):
+    return request.param
 
 
 @pytest.fixture
-def folder(tmp_path):
+def folder(release, tmp_path):
     """A user's folder, as the release left it."""
-    shutil.copytree(STORED, tmp_path, dirs_exist_ok=True)
-    shutil.copy(HERE / "own_system.py", tmp_path)
-    date_recordings(tmp_path)
+    shutil.copytree(release / "stored", tmp_path, dirs_exist_ok=True)
+    add_inputs(tmp_path)
     return tmp_path

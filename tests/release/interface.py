@@ -19,6 +19,9 @@ COMMAND_LINES = [
     f"transcribe {_CALL} absent.opus --system own_system:Minimal --term Zyntara",
     f"transcribe {_CALL} {_ECHO} --strength -1",
     "score bench/results.jsonl --json",
+    *(f"convert transcript.json --format {f}" for f in ("txt", "srt", "vtt", "tsv", "rttm")),
+    "convert transcript.json --style readable --line-width 20 --format srt",
+    "terms --list lists/learnt.csv",
 ]
 REQUESTS = [
     "",

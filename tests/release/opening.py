@@ -2,16 +2,24 @@
 
 import hashlib
 import os
+import shutil
 
 import pyarrow.parquet as pq
 
 import earmark
-from tests.release.using import RECORDED_AT
+from tests.release.using import HERE, RECORDED_AT, STORED
 
 TRANSCRIBE_FOLDER = "transcribe recordings --vocab lists/terms.txt --out transcripts"
+TRANSCRIBE_CALLS = (
+    "transcribe recordings/calls --vocab lists/terms.txt --voice Ana=recordings/calls/launch.opus"
+    " --format txt --format json --out transcripts"
+)
 
 
-def date_recordings(folder):
+def add_inputs(folder):
+    """The recordings and the user's own systems, which are the same for every release."""
+    shutil.copy(HERE / "own_system.py", folder)
+    shutil.copytree(STORED / "recordings", folder / "recordings", dirs_exist_ok=True)
     for recording in folder.glob("recordings/**/*.opus"):
         os.utime(recording, (RECORDED_AT, RECORDED_AT))
 
@@ -30,8 +38,9 @@ def reviewed_clips(client):
     for entry in client.get("/clips").json()["clips"]:
         clip = client.get(f"/clips/{entry['key']}").json()
         del clip["statistics"]  # A sentence, whose wording may change.
+        del clip["revision"]  # Each run of the server starts from another.
         clips[clip["id"]] = clip | {
-            "audio": _digest(client.get(f"/clips/{clip['key']}/audio").content)
+            "audio": digest(client.get(f"/clips/{clip['key']}/audio").content)
         }
     return clips
 
@@ -41,9 +50,9 @@ def splits(dataset):
     found = {path.stem: pq.read_table(path).to_pylist() for path in dataset.glob("*.parquet")}
     for rows in found.values():
         for row in rows:
-            row["audio"]["bytes"] = _digest(row["audio"]["bytes"])
+            row["audio"]["bytes"] = digest(row["audio"]["bytes"])
     return found
 
 
-def _digest(content):
+def digest(content):
     return hashlib.sha256(content).hexdigest()[:16]

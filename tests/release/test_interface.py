@@ -1,11 +1,16 @@
-"""A script or a client that was written against the release keeps working."""
+"""A script or a client that was written against the last release keeps working."""
 
 import pytest
 
 from tests.release import interface
-from tests.release.using import RELEASE, lost, read
+from tests.release.using import LATEST, lost, read
 
-OFFERED = read(RELEASE / "interface.json")
+OFFERED = read(LATEST / "interface.json")
+
+
+@pytest.fixture
+def release():
+    return LATEST
 
 
 @pytest.mark.parametrize("name", OFFERED["commands"])
@@ -19,6 +24,4 @@ def test_output_and_exit_status(folder, line):
 
 
 def test_routes(folder):
-    # A corrected result: the release could not tell a language that was not given.
-    corrected = "/POST response_format=verbose_json/body/language was 'unknown', and is 'english'"
-    assert lost(OFFERED["routes"], interface.routes(folder)) == [corrected]
+    assert lost(OFFERED["routes"], interface.routes(folder)) == []

@@ -1,4 +1,4 @@
-"""What a user stored with the release opens whole."""
+"""What a user stored with a release opens whole."""
 
 import base64
 import json
@@ -6,11 +6,12 @@ import json
 import pytest
 
 import earmark
-from tests.release import opening
+from tests.browser import browser, page  # noqa: F401
+from tests.release import editor, opening
 from tests.release.using import (
     EXAMPLES,
-    RELEASE,
-    STORED,
+    FIRST,
+    LATEST,
     lost,
     read,
     read_lines,
@@ -18,10 +19,32 @@ from tests.release.using import (
     serving,
 )
 
-OPENED = read(RELEASE / "opened.json")
-RESULTS = read_lines(STORED / "bench/results.jsonl")
-SPLITS = opening.splits(STORED / "dataset")
 CLIP = ("id", "file_id", "text", "dictionary", "keywords")
+
+
+def stored_by(release):
+    return pytest.mark.parametrize("release", [release], ids=[release.name])
+
+
+@pytest.fixture
+def stored(release):
+    return release / "stored"
+
+
+@pytest.fixture
+def opened(release):
+    """What the release made of what it stored."""
+    return read(release / "opened.json")
+
+
+@pytest.fixture
+def rows(stored):
+    return read_lines(stored / "bench/results.jsonl")
+
+
+@pytest.fixture
+def splits(stored):
+    return opening.splits(stored / "dataset")
 
 
 def files(folder):
@@ -40,20 +63,21 @@ def by_result(rows):
     return found
 
 
-@pytest.mark.parametrize("name", OPENED["lists"])
-def test_a_list_gives_the_same_terms(name):
-    assert opening.term_list(STORED / "lists" / name) == OPENED["lists"][name]
+def test_each_list_gives_the_same_terms(stored, opened):
+    lists = (stored / "lists").iterdir()
+    assert {path.name: opening.term_list(path) for path in lists} == opened["lists"]
 
 
-def test_transcript_json_is_read_whole(tmp_path):
-    earmark.Transcript.read(STORED / "transcript.json").save(tmp_path / "again.json")
-    assert lost(read(STORED / "transcript.json"), read(tmp_path / "again.json")) == []
+def test_transcript_json_is_read_whole(stored, tmp_path):
+    earmark.Transcript.read(stored / "transcript.json").save(tmp_path / "again.json")
+    assert lost(read(stored / "transcript.json"), read(tmp_path / "again.json")) == []
 
 
 @pytest.mark.model
+@stored_by(FIRST)
 def test_transcript_json_is_corrected_and_keeps_all_else(folder):
     (folder / "sample.opus").write_bytes((EXAMPLES / "sample.opus").read_bytes())
-    stored = (STORED / "transcript.json").read_text("utf-8")
+    stored = (folder / "transcript.json").read_text("utf-8")
     # In the text, in a segment and as a word.
     assert stored.count("Corvia") == 3
     fixed = run(folder, "correct sample.opus transcript.json --term Quorvia").stdout
@@ -61,6 +85,7 @@ def test_transcript_json_is_corrected_and_keeps_all_else(folder):
 
 
 @pytest.mark.model
+@stored_by(FIRST)
 def test_an_out_folder_keeps_its_names_and_its_edits(folder):
     out = folder / "transcripts"
     before = dict.fromkeys(files(out), "Edited.")
@@ -78,41 +103,64 @@ def test_an_out_folder_keeps_its_names_and_its_edits(folder):
     assert notes.count("earmark learn") == len(terms)
 
 
-def test_a_bench_folder_is_scored_again(folder):
+@pytest.mark.model
+@stored_by(LATEST)
+def test_receipts_tell_what_may_be_replaced_from_what_was_edited_or_converted(folder):
+    before = files(folder / "transcripts")
+
+    run(folder, opening.TRANSCRIBE_CALLS.replace("Ana=", "Zoe="))
+
+    after = files(folder / "transcripts")
+    kept = {name for name, text in before.items() if after[name] == text}
+    assert kept == {"launch.txt", "welcome.txt", "demand.txt"}
+    assert after.keys() - before.keys() == {"launch.new.txt", "welcome.new.txt"}
+    assert all("Zoe" in after[name] for name in after.keys() - kept)
+
+
+@pytest.mark.browser
+@stored_by(LATEST)
+def test_the_editor_shows_all_that_the_browser_kept(folder, opened, page):  # noqa: F811
+    with serving(folder, "serve --system own_system:Minimal") as client:
+        url = str(client.base_url)
+        editor.load(page, url, read(folder / "browser.json"))
+        assert lost(opened["editor"], editor.shown(page, url)) == []
+
+
+def test_a_bench_folder_is_scored_again(folder, stored, rows):
     bench = folder / "bench"
     for name in ("summary.json", "report.html"):
         (bench / name).unlink()
     run(folder, "report bench")
 
-    summary = read(STORED / "bench/summary.json")
+    summary = read(stored / "bench/summary.json")
     del summary["normalizer"]  # The installed version of a dependency.
     assert lost(summary, read(bench / "summary.json")) == []
-    page = (bench / "report.html").read_text("utf-8")
+    report = (bench / "report.html").read_text("utf-8")
     shown = [read(bench / "bench.json")["systems"]["parakeet"]["identity"]["model"]]
-    shown += [row["error"] for row in RESULTS if row["error"]]
-    shown += [base64.b64encode((bench / row["audio"]).read_bytes()).decode() for row in RESULTS]
-    assert [text[:80] for text in shown if text not in page] == []
+    shown += [row["error"] for row in rows if row["error"]]
+    shown += [base64.b64encode((bench / row["audio"]).read_bytes()).decode() for row in rows]
+    assert [text[:80] for text in shown if text not in report] == []
 
 
-def test_a_bench_folder_takes_another_system_and_keeps_every_result(folder):
+def test_a_bench_folder_takes_another_system_and_keeps_every_result(folder, stored, rows, splits):
     run(folder, "bench dataset --out bench --system own_system:Minimal")
     results = by_result(read_lines(folder / "bench/results.jsonl"))
-    assert lost(by_result(RESULTS), results) == []
-    assert len(results) == len(RESULTS) + 3 * len(SPLITS["test"])
-    assert lost(read(STORED / "bench/bench.json"), read(folder / "bench/bench.json")) == []
+    assert lost(by_result(rows), results) == []
+    assert len(results) == len(rows) + 3 * len(splits["test"])
+    assert lost(read(stored / "bench/bench.json"), read(folder / "bench/bench.json")) == []
 
 
 @pytest.mark.model
-def test_a_bench_run_is_resumed(folder):
-    absent = RESULTS[0]
-    lines = (STORED / "bench/results.jsonl").read_bytes().splitlines(keepends=True)
+def test_a_bench_run_is_resumed(folder, stored, rows):
+    absent = rows[0]
+    lines = (stored / "bench/results.jsonl").read_bytes().splitlines(keepends=True)
     (folder / "bench/results.jsonl").write_bytes(b"".join(lines[1:]))
 
     run(folder, "bench dataset --out bench")
 
     results = by_result(read_lines(folder / "bench/results.jsonl"))
-    assert results.keys() == by_result(RESULTS).keys()
-    for key, row in by_result(RESULTS).items():
+    assert results.keys() == by_result(rows).keys()
+    for key, row in by_result(rows).items():
         # Another version may hear differently, so a local system's rows are redone.
         may_be_redone = row is absent or row["system"] == "parakeet"
         [kept] = only(row.keys() - {"hypothesis", "seconds"} if may_be_redone else row, [row])
@@ -120,45 +168,46 @@ def test_a_bench_run_is_resumed(folder):
 
 
 @pytest.mark.model
-def test_a_settings_file_reaches_its_system(folder):
+def test_a_settings_file_reaches_its_system(folder, stored):
     options = "--system ctc-ws --settings settings.json --limit 1 --context local"
     run(folder, f"bench dataset --out tuned {options}")
     used = read(folder / "tuned/bench.json")["systems"]["ctc-ws"]["identity"]["settings"]
-    assert lost(read(STORED / "settings.json")["settings"], used) == []
+    off = {"published": False, "float32": False}  # A run records these only when they are on.
+    assert lost(read(stored / "settings.json")["settings"], off | used) == []
 
 
 @pytest.mark.parametrize("split", ["test", "dev"])
-def test_a_built_dataset_gives_every_clip_with_its_audio(folder, split):
+def test_a_built_dataset_gives_every_clip_with_its_audio(folder, splits, split):
     options = f"--split {split} --system own_system:Minimal --context global"
     run(folder, f"bench dataset --out new {options}")
-    results, rows = read_lines(folder / "new/results.jsonl"), SPLITS[split]
+    results, rows = read_lines(folder / "new/results.jsonl"), splits[split]
     assert only(CLIP, results) == only(CLIP, rows)
     given = [" ".join([f"{row['duration']:.2f}", *row["keywords"]]) for row in rows]
     assert [result["hypothesis"] for result in results] == given
 
 
-def test_a_review_is_taken_up_where_it_was_left(folder):
+def test_a_review_is_taken_up_where_it_was_left(folder, stored, opened, splits):
     dataset = folder / "dataset"
     for path in dataset.glob("*.parquet"):
         path.unlink()
     with serving(folder, "review dataset") as client:
-        assert lost(OPENED["clips"], opening.reviewed_clips(client)) == []
+        assert lost(opened["clips"], opening.reviewed_clips(client)) == []
         # An edit that is made and undone has every file written again from what was read.
-        route = f"/clips/{OPENED['clips']['demand_chunk0']['key']}"
+        route = f"/clips/{opened['clips']['demand_chunk0']['key']}"
         client.put(route, json={"verdict": "rejected", "text": ""}).raise_for_status()
         client.delete(route).raise_for_status()
-    assert lost(read(STORED / "dataset/edits.json"), read(dataset / "edits.json")) == []
-    assert lost(SPLITS, opening.splits(dataset)) == []
+    assert lost(read(stored / "dataset/edits.json"), read(dataset / "edits.json")) == []
+    assert lost(splits, opening.splits(dataset)) == []
 
 
 @pytest.mark.model
-def test_review_edits_outlast_a_new_build(folder):
+def test_review_edits_outlast_a_new_build(folder, stored, splits):
     """`edits.json` is the one file that users are told to back up."""
     (folder / "again").mkdir()
     (folder / "dataset/edits.json").rename(folder / "again/edits.json")
     run(folder, "build recordings/calls --out again")
     built = opening.splits(folder / "again")
     assert {split: only(CLIP, rows) for split, rows in built.items()} == {
-        split: only(CLIP, rows) for split, rows in SPLITS.items()
+        split: only(CLIP, rows) for split, rows in splits.items()
     }
-    assert lost(read(STORED / "dataset/edits.json"), read(folder / "again/edits.json")) == []
+    assert lost(read(stored / "dataset/edits.json"), read(folder / "again/edits.json")) == []

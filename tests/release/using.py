@@ -10,10 +10,9 @@ from pathlib import Path
 
 import httpx
 
-VERSION = "0.1.0"
 HERE = Path(__file__).parent
-RELEASE = HERE / VERSION
-STORED = RELEASE / "stored"
+FIRST, LATEST = HERE / "0.1.0", HERE / "0.3.0"
+STORED = FIRST / "stored"
 EXAMPLES = HERE.parents[1] / "examples"
 # A receipt holds for a recording's size and time of change, and git keeps no times.
 RECORDED_AT = 1_700_000_000

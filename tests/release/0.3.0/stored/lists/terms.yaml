@@ -1,0 +1,4 @@
+- Nestlé
+- term: Quorvia
+  sounds_like: [corvia]
+  weight: 2

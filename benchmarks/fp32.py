@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from earmark.audio import SAMPLE_RATE, Samples
 from earmark.models.parakeet import ParakeetTdt
-from earmark.models.runtime import cores
+from earmark.models.scheduling import cores
 
 
 def load_fp32() -> Callable[[Samples], str]:

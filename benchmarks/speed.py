@@ -28,8 +28,8 @@ from benchmarks.changes import print_changes
 from earmark.audio import SAMPLE_RATE, Recording
 from earmark.models.graph import Graph
 from earmark.models.parakeet import ParakeetTdt
-from earmark.models.runtime import cores, open_graph
-from earmark.models.session_pool import SessionPool
+from earmark.models.runtime import open_graph
+from earmark.models.scheduling import SessionPool, cores
 
 PIECE_SECONDS, FRAME_SECONDS = 20, 0.08
 CLIP_REPEATS = 7

@@ -11,7 +11,7 @@ from earmark.audio import SAMPLE_RATE
 from earmark.decoding.transducer import greedy
 from earmark.errors import ModelError
 from earmark.models.parakeet import ParakeetCtc, ParakeetTdt
-from earmark.models.priority import is_live, mark_live
+from earmark.models.scheduling import is_live, mark_live
 from earmark.recognition.models import CtcModel, TdtModel
 from tests.models.checkpoints import write_checkpoint
 

@@ -16,10 +16,9 @@ from earmark.decoding.transducer import TokenSequence, greedy_batch
 from earmark.models.batching import Batcher, Gatherer
 from earmark.models.failures import check_finite, loading, run_failure
 from earmark.models.features import HOP, load_features
-from earmark.models.priority import is_live
 from earmark.models.probe import Probe
-from earmark.models.runtime import check_device, cores, device_error, open_graph
-from earmark.models.session_pool import SessionPool
+from earmark.models.runtime import check_device, device_error, open_graph
+from earmark.models.scheduling import SessionPool, cores, is_live
 from earmark.models.store import Checkpoint, Recipe, converted
 from earmark.models.tokenizer import Tokenizer, load_tokenizer
 

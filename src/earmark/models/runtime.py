@@ -1,6 +1,5 @@
 """Creating onnxruntime sessions, on the CPU or a GPU."""
 
-import os
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -12,13 +11,6 @@ from earmark.models.failures import loading
 
 PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 _WEIGHTS_FOLDER = "session.model_external_initializers_file_folder_path"
-
-
-def cores() -> int:
-    """The processors that this process may use."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def check_device(device: str) -> None:

@@ -13,8 +13,7 @@ from earmark.decoding.retries import decode_with_retries
 from earmark.decoding.transducer import TokenSequence
 from earmark.models.pairs import split_pair
 from earmark.models.parakeet import ParakeetCtc, ParakeetTdt
-from earmark.models.priority import is_live, mark_live
-from earmark.models.runtime import cores
+from earmark.models.scheduling import cores, is_live, mark_live
 from earmark.recognition.options import Options
 from earmark.speakers import projection
 

@@ -10,7 +10,7 @@ from typing import Generic, Self, TypeAlias, TypeVar
 import numpy as np
 
 from earmark.audio import Recording, Samples
-from earmark.models.priority import mark_live
+from earmark.models.scheduling import mark_live
 from earmark.recognition.diarizer import Diarizer
 from earmark.recognition.methods import Method
 from earmark.recognition.models import Model

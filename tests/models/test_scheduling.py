@@ -10,10 +10,10 @@ import pytest
 from onnx import TensorProto
 
 from earmark.errors import ModelError
+from earmark.models import scheduling
 from earmark.models.graph import Graph
-from earmark.models.priority import mark_live
 from earmark.models.runtime import open_graph
-from earmark.models.session_pool import SessionPool
+from earmark.models.scheduling import SessionPool, mark_live
 
 WIDTH = 256
 RANDOM = np.random.default_rng(0)
@@ -74,7 +74,7 @@ class HeldSession:
 
 
 def test_a_live_run_never_waits_and_others_then_leave_it_a_core(monkeypatch):
-    monkeypatch.setattr("earmark.models.session_pool._RESERVED_SECONDS", 1e9)
+    monkeypatch.setattr("earmark.models.scheduling._RESERVED_SECONDS", 1e9)
     session = HeldSession()
     pool = SessionPool(session, 2)
     with ThreadPoolExecutor(1, initializer=mark_live) as live, ThreadPoolExecutor(3) as files:
@@ -95,7 +95,7 @@ def test_a_forked_child_does_not_wait_for_its_parents_threads(path):
 import os, signal, sys
 from concurrent.futures import ThreadPoolExecutor
 import numpy as np
-from earmark.models.session_pool import SessionPool
+from earmark.models.scheduling import SessionPool
 from earmark.models.runtime import open_graph
 
 lanes = SessionPool(open_graph(sys.argv[1], 2), 2)
@@ -107,3 +107,24 @@ with ThreadPoolExecutor(2) as callers:
 os._exit(0)
 """
     assert subprocess.run([sys.executable, "-c", script, path], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({}, 8),
+        ({"cpu.max": "max 100000\n"}, 8),
+        ({"cpu.max": "250000 100000\n"}, 3),
+        ({"cpu.max": "50000 100000\n"}, 1),
+        ({"cpu.max": "1600000 100000\n"}, 8),
+        ({"cpu/cpu.cfs_quota_us": "-1\n", "cpu/cpu.cfs_period_us": "100000\n"}, 8),
+        ({"cpu/cpu.cfs_quota_us": "200000\n", "cpu/cpu.cfs_period_us": "100000\n"}, 2),
+    ],
+)
+def test_the_count_of_cores_keeps_to_a_containers_quota(files, expected, tmp_path, monkeypatch):
+    (tmp_path / "cpu").mkdir()
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    monkeypatch.setattr(scheduling, "_CGROUP", tmp_path)
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(8), raising=False)
+    assert scheduling.cores() == expected

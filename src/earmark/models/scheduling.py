@@ -1,24 +1,55 @@
-"""Sharing one ONNX session's threads: a core for each window, or all cores for a lone window."""
+"""Who gets a core: how many there are, whose work goes first, and how windows share them."""
 
 import math
 import os
 import time
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Future
-from contextlib import contextmanager, nullcontext
-from threading import Condition, Lock
+from contextlib import contextmanager, nullcontext, suppress
+from pathlib import Path
+from threading import Condition, Lock, local
 from typing import Any
 
 from onnxruntime import InferenceSession
 
 from earmark.decoding.pieces import Floats
 from earmark.models.failures import run_failure, running
-from earmark.models.priority import is_live
 
 # Each window at work holds about 0.15 GB. With more threads than this, two windows share them all.
 _MOST_RUNS = 4
 # A core stays free this long after a live run: longer than the time between a stream's passes.
 _RESERVED_SECONDS = 3.0
+# Inside a container, this is the container's own control group.
+_CGROUP = Path("/sys/fs/cgroup")
+# The files that hold its CPU quota and then the quota's period, in cgroup v2 and in v1.
+_QUOTA_FILES = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])
+
+_thread = local()
+
+
+def cores() -> int:
+    """The processors that this process may use, within a container's CPU quota."""
+    count = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
+    for names in _QUOTA_FILES:
+        # With no quota, v2 says "max" and v1 says -1.
+        with suppress(OSError, ValueError):
+            quota, period = map(
+                int, " ".join((_CGROUP / name).read_text() for name in names).split()
+            )
+            if quota > 0:
+                return min(count, math.ceil(quota / period))
+    return count
+
+
+def mark_live() -> None:
+    """Put this thread's runs first, since someone waits for them as they speak."""
+    _thread.is_live = True
+
+
+def is_live() -> bool:
+    return getattr(_thread, "is_live", False)
 
 
 class SessionPool:

@@ -73,6 +73,8 @@ def test_in_a_box_of_text_one_comma_separates():
 
 
 def test_a_line_that_may_be_several_terms_draws_a_warning():
+    assert "read as one term" in notes("Dravonyx Labs, Exane", "a.txt")
+    assert not notes('"Lee, Ann"', "a.txt") + notes("Amazon.com, Inc.", "a.txt")
     assert "read as one term" in notes("Eat, Pray, Love\nExane\nSify", "a.txt")
 
 

@@ -34,7 +34,9 @@ def line_entries(lines: list[str], reading: Reading, column: str | None = None) 
     items = items if column else one_term_each(items, reading)
     terms = [*item_entries(items, reading, is_glossary=False)]
     reading.source(column or "its lines")
-    if several := [term.text for term in terms if _SEVERAL_TERMS.search(term.text)]:
+    # One comma is doubtful only if the whole file is that line, unquoted.
+    sign = COMMA if len(terms) == 1 and terms[0].text in lines else _SEVERAL_TERMS
+    if several := [term.text for term in terms if sign.search(term.text)]:
         # Firms do have names such as `Merrill Lynch, Pierce, Fenner & Smith`, so it is kept.
         reading.warn(f"{several[0]!r:.60} is read as one term; put each on its own line")
     yield from terms

@@ -35,12 +35,17 @@ _MARKDOWN = re.compile(
 )
 
 
-def read_list(content: bytes | str, name: str, *, is_prompt: bool = False) -> Reading:
+def read_list(
+    content: bytes | str, name: str, *, is_prompt: bool = False, for_page: bool = False
+) -> Reading:
     """The content and the ending of `name` give the format. Nothing is logged.
 
-    A prompt is running text, in which every comma ends a term.
+    A prompt is running text, in which every comma ends a term. A file `for_page` is read as the
+    page reads typed text, since the user sees the result there.
     """
-    reading = Reading(name, is_prompt=is_prompt, is_file=isinstance(content, bytes))
+    reading = Reading(
+        name, is_prompt=is_prompt, is_file=isinstance(content, bytes) and not for_page
+    )
     if len(content) > (limit := max_bytes(name)):
         raise InputError(f"{name}: larger than {limit // 10**6} MB, which is the limit")
     reading.entries = [*islice(_entries(content, reading), MAX_ENTRIES + 1)]

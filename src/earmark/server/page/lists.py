@@ -16,7 +16,7 @@ _BOX = "Names and terms"
 
 def terms_in_file(data: bytes, name: str) -> dict[str, object]:
     """A list's entries or a document's names, with what the reader has to say of them."""
-    found = Vocabulary.parse(data, name)
+    found = Vocabulary.of(read_list(data, name, for_page=True))
     warnings = list(found.warnings)
     if any(term.weight != 1 for term in found):
         warnings.append(f"{name}: this page has no weights; terms of weight 0 are left out")

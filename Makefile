@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint
+.PHONY: demo quick test lint
 
 demo: $(VENV)/base
 	$(BIN)/earmark download
@@ -14,11 +14,13 @@ demo: $(VENV)/base
 test: $(VENV)/dev
 	$(BIN)/pytest
 
-lint: $(VENV)/dev
+lint: $(VENV)/dev node_modules
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	node_modules/.bin/biome lint --error-on-warnings
+	node_modules/.bin/tsc
 
 $(VENV)/base: pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
@@ -27,4 +29,8 @@ $(VENV)/base: pyproject.toml
 
 $(VENV)/dev: $(VENV)/base
 	$(BIN)/pip install --editable '.[dev]'
+	touch $@
+
+node_modules: package.json
+	npm install --no-package-lock --no-audit --no-fund --ignore-scripts
 	touch $@

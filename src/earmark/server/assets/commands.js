@@ -137,7 +137,7 @@ for (const id of ["dock", "transcript"]) {
 }
 
 byId("dock").addEventListener("click", (event) => {
-  const name = event.target.closest("[data-command]")?.dataset.command;
+  const name = event.target.closest("[data-command]")?.getAttribute("data-command");
   if (!name) return;
   finishTyping();
   run(name, event);

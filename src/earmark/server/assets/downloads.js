@@ -51,7 +51,7 @@ async function saveRecording() {
 function item(label, hint, act) {
   const onclick = async () => {
     menu.open = false;
-    menu.firstElementChild.focus();
+    menu.querySelector("summary").focus();
     byId("alert").textContent = "";
     await act().catch((error) => (byId("alert").textContent = `Nothing was downloaded. ${error.message}`));
   };
@@ -65,9 +65,11 @@ draft.on("words", () => {
   for (const format of NEEDING_TIMES) items.get(format).hidden = !draft.transcript?.timed;
   items.get("rttm").hidden ||= !speakersOf(draft.words).length;
 });
-document.addEventListener("click", ({ target }) => menu.contains(target) || (menu.open = false));
+document.addEventListener("click", ({ target }) => {
+  if (!menu.contains(target)) menu.open = false;
+});
 menu.addEventListener("keydown", ({ key }) => {
   if (key !== "Escape") return;
   menu.open = false;
-  menu.firstElementChild.focus();
+  menu.querySelector("summary").focus();
 });

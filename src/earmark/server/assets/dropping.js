@@ -32,14 +32,15 @@ async function take(files, isSound) {
 
 // The recording's own chooser takes a file of any ending at its word.
 for (const [id, isSound] of Object.entries({ recording: ({ name }) => !/\.json$/i.test(name), documents: () => false })) {
-  byId(id).addEventListener("change", ({ target }) => {
-    take([...target.files], isSound);
-    target.value = "";
+  const chooser = /** @type {HTMLInputElement} */ (byId(id));
+  chooser.addEventListener("change", () => {
+    take([...chooser.files], isSound);
+    chooser.value = "";
   });
 }
 
 for (const type of ["dragover", "dragleave", "drop"]) {
-  document.addEventListener(type, (event) => {
+  document.addEventListener(type, (/** @type {DragEvent} */ event) => {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     for (const zone of document.querySelectorAll(".zone")) {

@@ -1,6 +1,7 @@
 // Elements are built here, from nodes and strings, so that no text is ever read as markup.
 
-export const byId = (id) => document.getElementById(id);
+/** @type {<Id extends string>(id: Id) => ElementWithId<Id>} */
+export const byId = (id) => /** @type {any} */ (document.getElementById(id));
 
 export function element(tag, children, properties = {}) {
   const made = Object.assign(document.createElement(tag), properties);

@@ -23,7 +23,9 @@ export class LiveSession {
     // A browser cannot set a header here, so the key goes as a subprotocol.
     const encoded = btoa(key()).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
     this.#socket = new WebSocket(url, encoded ? ["realtime", `earmark-key.${encoded}`] : ["realtime"]);
-    this.#socket.onopen = () => this.#waiting.splice(0).forEach((text) => this.#socket.send(text));
+    this.#socket.onopen = () => {
+      for (const text of this.#waiting.splice(0)) this.#socket.send(text);
+    };
     this.#socket.onclose = ({ reason }) => this.#end(null, reason || "the connection to the server was lost");
     this.#socket.onmessage = ({ data }) => {
       const event = JSON.parse(data);

@@ -35,14 +35,17 @@ export async function openMicrophone(onPiece, onLost) {
     close();
     throw new Error("The browser could not start its sound. Check that a loudspeaker or headphones are connected.");
   }
+  /** @type {AudioNodeOptions} */
   const mono = { channelCount: 1, channelCountMode: "explicit" };
   const capture = new AudioWorkletNode(context, "capture", { ...mono, numberOfOutputs: 0, processorOptions: { rate: SAMPLE_RATE } });
+  /** @type {AudioNode} */
   let source = context.createMediaStreamSource(stream);
   for (let stage = 0; stage < FILTER_STAGES && context.sampleRate > SAMPLE_RATE; stage++) {
     // For this kind of filter Q is in decibels, and -3 is flat.
     source = source.connect(new BiquadFilterNode(context, { ...mono, frequency: CUTOFF_HERTZ, Q: -3 }));
   }
   source.connect(capture);
+  /** @type {PromiseWithResolvers<void>} */
   const drained = Promise.withResolvers();
   capture.port.onmessage = ({ data }) => (data ? onPiece(data) : drained.resolve());
   stream.getAudioTracks()[0].addEventListener("ended", onLost);

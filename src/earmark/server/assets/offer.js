@@ -19,7 +19,8 @@ export function offerAfter(before, { first, stop, words }) {
   const [was, wrong, right] = [original, textOf(old), textOf(words)].map((text) => parted(text).core);
   if (!right || wrong === right || words.length > MOST_WORDS_IN_NAME) return;
   const isName = looksLikeName(right, words[0].opens) && right.toLowerCase() !== wrong.toLowerCase();
-  const now = (offer = { wrong, right, phrases: [...new Set([wrong, was, right])], isName, entries: [] });
+  offer = { wrong, right, phrases: [...new Set([wrong, was, right])], isName, entries: [], learning: undefined };
+  const now = offer;
   // The context stops short of the mistake's other places. Left unfixed, they would seem to be right.
   const places = occurrences(before, [wrong, was]);
   const from = Math.max(first - CONTEXT_WORDS, places.findLast((place) => place.stop <= first)?.stop ?? 0);

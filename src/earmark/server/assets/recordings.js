@@ -69,7 +69,8 @@ async function attach(file) {
 }
 
 async function show(recording) {
-  const now = (shown = { ...recording });
+  shown = { ...recording };
+  const now = shown;
   setSource(null);
   byId("missing").hidden = true;
   if (!recording) return isChosenByHand || choose(null);
@@ -126,9 +127,9 @@ player.addEventListener("loadedmetadata", () => {
   const expected = draft.transcript?.about.duration;
   if (expected && Math.abs(player.duration - expected) > LENGTH_TOLERANCE_SECONDS) useCopy();
 });
-byId("again").addEventListener("change", ({ target }) => {
-  offerAsMissing(target.files[0]);
-  target.value = "";
+byId("again").addEventListener("change", () => {
+  offerAsMissing(byId("again").files[0]);
+  byId("again").value = "";
 });
 onErase(() => {
   atHand.clear();

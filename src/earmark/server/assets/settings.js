@@ -2,6 +2,7 @@
 import { byId } from "./elements.js";
 import { onErase } from "./erasing.js";
 
+/** @param {"localStorage" | "sessionStorage"} area */
 function store(area) {
   return {
     get(name) {
@@ -31,8 +32,9 @@ export const thisTab = store("sessionStorage");
 const FIELDS = { key: thisTab, speakers: lasting, style: lasting };
 
 for (const [id, area] of Object.entries(FIELDS)) {
-  byId(id).value = area.get(id) ?? byId(id).value;
-  byId(id).addEventListener("input", () => area.set(id, byId(id).value));
+  const field = /** @type {HTMLInputElement | HTMLSelectElement} */ (byId(id));
+  field.value = area.get(id) ?? field.value;
+  field.addEventListener("input", () => area.set(id, field.value));
 }
 
 onErase(() => {

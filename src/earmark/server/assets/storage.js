@@ -10,7 +10,9 @@ let opening;
 function database() {
   opening ??= new Promise((resolve, reject) => {
     const request = indexedDB.open("earmark", 1);
-    request.onupgradeneeded = () => STORES.forEach((name) => request.result.createObjectStore(name));
+    request.onupgradeneeded = () => {
+      for (const name of STORES) request.result.createObjectStore(name);
+    };
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);
   });
@@ -35,7 +37,9 @@ export const values = async (name, range) => (await read(name, (store) => store.
 export const keys = async (name) => (await read(name, (store) => store.getAllKeys())) ?? [];
 export const put = (name, key, value) => transaction([name], "readwrite", (store) => store.put(value, key));
 export const remove = (name, key) => transaction([name], "readwrite", (store) => store.delete(key));
-export const clear = () => transaction(STORES, "readwrite", (...stores) => stores.forEach((store) => store.clear()));
+export const clear = () => transaction(STORES, "readwrite", (...stores) => {
+  for (const store of stores) store.clear();
+});
 
 /** Store the next revision. Gives false, and stores nothing, if another tab got there first. */
 export async function putTranscript(transcript) {

@@ -35,7 +35,8 @@ function draw() {
     drawn.set(line[0], made);
     if (line[0].speaker !== speaker) {
       speaker = line[0].speaker;
-      wanted.push((made.heading ??= heading(line[0])));
+      made.heading ??= heading(line[0]);
+      wanted.push(made.heading);
       // Steps of the golden angle keep any number of colours apart.
       made.heading.style.setProperty("--hue", 260 + 137.5 * speakers.indexOf(speaker));
     }

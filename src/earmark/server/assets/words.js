@@ -34,7 +34,10 @@ export function around(words, at, opens) {
 
 export function linesOf(words) {
   const lines = [];
-  words.forEach((word, at) => (opensLine(words, at) ? lines.push([word]) : lines.at(-1).push(word)));
+  for (const [at, word] of words.entries()) {
+    if (opensLine(words, at)) lines.push([]);
+    lines.at(-1).push(word);
+  }
   return lines;
 }
 

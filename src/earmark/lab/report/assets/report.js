@@ -110,7 +110,7 @@ function showMistakes(filters) {
 
 for (const button of document.querySelectorAll("#kinds button")) {
   const run = data.runs[button.closest("tr").dataset.run];
-  button.addEventListener("click", () => showMistakes({ ...run, kind: button.value }));
+  button.addEventListener("click", () => showMistakes({ ...run, kind: button.getAttribute("value") }));
 }
 
 // Damage
@@ -209,10 +209,10 @@ list("#terms", "term", 12, selectTerms, renderTerm);
 
 function highlight(system) {
   for (const point of document.querySelectorAll(".point")) {
-    point.classList.toggle("faded", system !== undefined && point.dataset.system !== system);
+    point.classList.toggle("faded", system !== undefined && point.getAttribute("data-system") !== system);
   }
 }
 
 for (const type of ["pointerover", "focusin"]) {
-  addEventListener(type, ({ target }) => highlight(target.closest?.("[data-system]")?.dataset.system));
+  addEventListener(type, (/** @type {UIEvent} */ { target }) => highlight(target.closest?.("[data-system]")?.getAttribute("data-system")));
 }

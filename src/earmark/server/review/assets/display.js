@@ -50,7 +50,7 @@ export function drawConflict(theirs) {
 
 export function markPlaying(clip, seconds) {
   const now = clip.heard.findLastIndex((word) => word.start <= seconds);
-  [...byId("heard").children].forEach((word, index) => word.classList.toggle("playing", index === now));
+  for (const [index, word] of [...byId("heard").children].entries()) word.classList.toggle("playing", index === now);
 }
 
 function drawRow({ key, id, terms, verdict, flagged }) {

@@ -10,8 +10,8 @@ const LEAD_SECONDS = 0.15;
 // The usual limit of a double click. Presses that are closer than this were decided on together.
 const BURST_MS = 500;
 
-const [text, terms, player] = ["text", "terms", "player"].map(byId);
-const verdictButtons = ["accept", "reject", "revert"].map(byId);
+const [text, terms, player] = [byId("text"), byId("terms"), byId("player")];
+const verdictButtons = [byId("accept"), byId("reject"), byId("revert")];
 let queue = [];
 // The set's revision that the queue shows.
 let revision;
@@ -47,8 +47,9 @@ async function ask(method, path, body) {
   });
   const content = await reply.json();
   if (!reply.ok) throw Object.assign(new Error(content.error.message), { status: reply.status });
+  if (content.key && method !== "GET") revision++;
   // Any other change came from another tab or a new build, and may have touched any row.
-  if (content.key && content.revision !== (revision += method === "GET" ? 0 : 1)) await loadQueue();
+  if (content.key && content.revision !== revision) await loadQueue();
   return content;
 }
 
@@ -60,7 +61,10 @@ async function loadQueue() {
 
 // One action at a time, so that a slow save cannot land on top of a later one.
 function act(action, { keepProblem = false } = {}) {
-  pending = pending.then(action).then(() => keepProblem || (byId("problem").textContent = ""), recover).catch(complain);
+  const succeeded = () => {
+    if (!keepProblem) byId("problem").textContent = "";
+  };
+  pending = pending.then(action).then(succeeded, recover).catch(complain);
 }
 
 // `action` may have to wait for the server, so it is given a way to ask if the press still holds.
@@ -87,7 +91,10 @@ async function recover(error) {
   const latest = position() < 0 ? null : await ask("GET", `/clips/${clip.key}`);
   if (latest?.version === clip.version) take(latest);
   else if (!isUnsaved() || (latest && holds(fieldsOf(latest)))) await adopt(latest);
-  else drawConflict((theirs = latest));
+  else {
+    theirs = latest;
+    drawConflict(theirs);
+  }
   throw error;
 }
 
@@ -249,7 +256,7 @@ function isStrayLetter({ key, shiftKey, ctrlKey, metaKey, timeStamp }) {
 }
 
 document.addEventListener("keydown", (event) => {
-  const plain = [text, terms].includes(event.target) ? WHILE_TYPING : OTHERWISE;
+  const plain = event.target === text || event.target === terms ? WHILE_TYPING : OTHERWISE;
   if (plain === OTHERWISE && isStrayLetter(event)) return;
   const action = (event.ctrlKey || event.metaKey ? WITH_CONTROL : plain)[event.key.toLowerCase()];
   if (!action || !clip || event.altKey || event.isComposing) return;

@@ -11,6 +11,12 @@ demo: $(VENV)/base
 	@printf "\nWith examples/sample.terms.txt:\n"
 	@$(BIN)/earmark transcribe examples/sample.opus --vocab examples/sample.terms.txt
 
+# The folders that start no server or command, and work through no long audio.
+QUICK := biasing correcting decoding extraction language recognition scoring transcript vocabulary
+
+quick: $(VENV)/dev
+	$(BIN)/pytest -m 'not (model or browser or realdata or reference)' $(addprefix tests/,$(QUICK))
+
 test: $(VENV)/dev
 	$(BIN)/pytest
 

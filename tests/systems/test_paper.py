@@ -85,7 +85,7 @@ def test_by_default_the_identity_has_no_new_setting():
 
 def test_the_published_pair_gives_nemos_tokens_and_log_probabilities():
     encoded = published("tdt-ctc-ws", BOTH).encode(speech(), sample_rate=SAMPLE_RATE)
-    [(_, encoding)], nemos = encoded.windows, np.load(NEMOS_OUTPUT)
+    [(_, encoding)], nemos = encoded.sides[0], np.load(NEMOS_OUTPUT)
     assert [token.id for token in encoding.path.tokens] == nemos["tokens"].tolist()
     np.testing.assert_allclose(encoding.log_probs, nemos["log_probs"], atol=1e-3)
 
@@ -93,8 +93,8 @@ def test_the_published_pair_gives_nemos_tokens_and_log_probabilities():
 def test_published_neither_shortens_silence_nor_amplifies_nor_decodes_again():
     quiet = np.concatenate([speech(2), np.zeros(8 * SAMPLE_RATE, np.float32), speech(2)]) / 100
     system, ours = published("tdt-ctc-ws", BOTH), earmark.load("tdt-ctc-ws", model=BOTH)
-    [(window, encoding)] = system.encode(quiet, sample_rate=SAMPLE_RATE).windows
-    [(shortened, _)] = ours.encode(quiet, sample_rate=SAMPLE_RATE).windows
+    [(window, encoding)] = system.encode(quiet, sample_rate=SAMPLE_RATE).sides[0]
+    [(shortened, _)] = ours.encode(quiet, sample_rate=SAMPLE_RATE).sides[0]
     assert len(shortened.samples) < len(window.samples) == len(quiet)
     tdt = system.acoustic_model.tdt
     assert encoding.path.tokens == greedy(tdt, tdt.encode(quiet)).tokens

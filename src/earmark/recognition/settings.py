@@ -64,7 +64,7 @@ class BaselineSettings(Settings):
 
 
 class SpotterSettings(BaselineSettings):
-    """The defaults are what `earmark tune` chose; see docs/results.md."""
+    """The defaults are what `earmark tune` chose; see docs/figures.md."""
 
     bonus: float = Field(5.0, ge=0)
     """What a term earns for each frame that is not blank, in nats."""

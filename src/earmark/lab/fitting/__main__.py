@@ -2,7 +2,7 @@
 
     python -m earmark.lab.fitting DATA --out src/earmark/biasing/search/weights.json
 
-DATA holds the development sets that docs/results.md describes. The installed weights play no part.
+DATA holds the development sets that docs/figures.md describes. The installed weights play no part.
 It needs the `fitting` extra.
 """
 

@@ -2,7 +2,7 @@
 
     python -m earmark.lab.fitting.speakers DATA --out src/earmark/speakers/projection.npz
 
-DATA holds the development sets that docs/results.md describes. The installed file plays no part.
+DATA holds the development sets that docs/figures.md describes. The installed file plays no part.
 """
 
 import argparse

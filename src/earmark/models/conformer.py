@@ -249,4 +249,5 @@ def live_units(
         outputs < _DEAD_SHARE_OF_MEDIAN_OUTPUT * np.median(outputs)
     )
     count = -(-np.count_nonzero(~is_dead) // _COLUMNS_IN_BLOCK) * _COLUMNS_IN_BLOCK
-    return np.sort(np.lexsort((-offsets, is_dead))[:count])
+    kept: NDArray[np.intp] = np.sort(np.lexsort((-offsets, is_dead))[:count])
+    return kept

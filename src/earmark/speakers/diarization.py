@@ -120,7 +120,7 @@ def _likeliest(spoken: Voiceprints, speakers: Voiceprints, costs: NDArray[np.flo
     for step in reversed(range(len(spoken))):
         labels[step] = speaker
         if not stays[step, speaker]:
-            speaker = best[step]
+            speaker = int(best[step])
     return labels
 
 

@@ -17,6 +17,7 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -29,7 +30,7 @@ from earmark.audio import SAMPLE_RATE, Recording
 from earmark.models.graph import Graph
 from earmark.models.parakeet import ParakeetTdt
 from earmark.models.runtime import open_graph
-from earmark.models.scheduling import SessionPool, cores
+from earmark.models.scheduling import Scheduler, cores
 
 PIECE_SECONDS, FRAME_SECONDS = 20, 0.08
 CLIP_REPEATS = 7
@@ -86,12 +87,13 @@ def of_products(seconds):
     frames = round(seconds / count / FRAME_SECONDS)
     with tempfile.TemporaryDirectory() as folder:
         widths = write_products(Path(folder, "products.onnx"))
-        sessions = SessionPool(open_graph(Path(folder, "products.onnx"), cores()), cores())
+        scheduler = Scheduler()
+        run = partial(scheduler.run, open_graph(Path(folder, "products.onnx"), scheduler.threads))
         random = np.random.default_rng(0)
         feed = {str(width): random.standard_normal((frames, width), "f") for width in widths}
-        sessions.run(feed)
-        with ThreadPoolExecutor(sessions.count) as pool:
-            return {"whole": seconds_for(lambda: list(pool.map(sessions.run, [feed] * count)))}, ""
+        run(feed)
+        with ThreadPoolExecutor(scheduler.runs_at_once) as pool:
+            return {"whole": seconds_for(lambda: list(pool.map(run, [feed] * count)))}, ""
 
 
 def product_shapes():

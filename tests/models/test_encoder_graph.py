@@ -8,6 +8,7 @@ from earmark.audio import SAMPLE_RATE
 from earmark.errors import ModelError, UsageError
 from earmark.models.parakeet import EarlyLayers, ParakeetTdt
 from earmark.models.probe import Probe
+from earmark.models.scheduling import Scheduler
 from tests.models.checkpoints import WIDTH, write_checkpoint
 
 pytestmark = pytest.mark.usefixtures("home", "gpu_on_cpu")
@@ -33,22 +34,26 @@ def probe(early):
 
 def test_a_probe_maps_its_layers_and_changes_no_frame_or_file(checkpoint, early, probe, home):
     before = {path: path.read_bytes() for path in home.rglob("*.*") if path.is_file()}
-    frames, values = ParakeetTdt(checkpoint, 1, probe=probe).encode_and_probe(WINDOWS[1])
-    np.testing.assert_array_equal(frames, ParakeetTdt(checkpoint, 1).encode(WINDOWS[1]))
+    frames, values = ParakeetTdt(checkpoint, Scheduler(1), probe=probe).encode_and_probe(WINDOWS[1])
+    np.testing.assert_array_equal(frames, ParakeetTdt(checkpoint, Scheduler(1)).encode(WINDOWS[1]))
     expected = early.encode(WINDOWS[1]) @ probe.weight + probe.bias
     np.testing.assert_allclose(values, expected, atol=1e-4)
     assert before == {path: path.read_bytes() for path in home.rglob("*.*") if path.is_file()}
 
 
 def test_a_padded_batch_in_float16_gives_each_window_its_own_values(checkpoint, probe):
-    int8, half = (ParakeetTdt(checkpoint, 1, device, probe) for device in ("cpu", "cuda"))
+    int8, half = (
+        ParakeetTdt(checkpoint, Scheduler(1), device, probe) for device in ("cpu", "cuda")
+    )
     batch = half._encode_batch([half._log_mel(window) for window in WINDOWS])
     for window, (_, values) in zip(WINDOWS, batch, strict=True):
         np.testing.assert_allclose(values, int8.encode_and_probe(window)[1], atol=0.1)
 
 
 def test_a_probe_of_other_weights_is_left_out(checkpoint, probe):
-    model = ParakeetTdt(checkpoint, 1, probe=replace(probe, fingerprint=probe.fingerprint[::-1]))
+    model = ParakeetTdt(
+        checkpoint, Scheduler(1), probe=replace(probe, fingerprint=probe.fingerprint[::-1])
+    )
     assert not model.has_probe
     assert model.encode_and_probe(WINDOWS[0])[1] is None
 
@@ -56,7 +61,7 @@ def test_a_probe_of_other_weights_is_left_out(checkpoint, probe):
 def test_a_damaged_graph_names_the_folder_to_delete(checkpoint, probe):
     (ParakeetTdt.download(checkpoint) / "encoder.onnx").write_bytes(b"half a file")
     with pytest.raises(ModelError, match="damaged; delete this folder"):
-        ParakeetTdt(checkpoint, 1, probe=probe)
+        ParakeetTdt(checkpoint, Scheduler(1), probe=probe)
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from safetensors.numpy import load_file, save_file
 
 from earmark.errors import InputError, ModelError, OutOfMemoryError
 from earmark.models.parakeet import ParakeetTdt
+from earmark.models.scheduling import Scheduler
 from tests.models.checkpoints import write_checkpoint
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -28,7 +29,7 @@ def failing(message):
 
 
 def test_the_runtimes_own_error_becomes_one_line(checkpoint):
-    model = ParakeetTdt(checkpoint, 1)
+    model = ParakeetTdt(checkpoint, Scheduler(1))
     with pytest.raises(ModelError, match=r"^the model failed: [^\n]*$"):
         model.encode(np.tile(NOISE, 33))
     with pytest.raises(ModelError, match=r"^the model failed: [^\n]*$"):
@@ -37,20 +38,20 @@ def test_the_runtimes_own_error_becomes_one_line(checkpoint):
 
 @pytest.mark.parametrize("message", NO_MEMORY)
 def test_a_lack_of_memory_is_not_called_damage(checkpoint, monkeypatch, message):
-    model = ParakeetTdt(checkpoint, 1)
+    model = ParakeetTdt(checkpoint, Scheduler(1))
     monkeypatch.setattr(model._encoder, "run", failing(message))
     with pytest.raises(OutOfMemoryError, match="while running the model"):
         model.encode(NOISE)
     monkeypatch.setattr(onnxruntime, "InferenceSession", failing(message))
     with pytest.raises(OutOfMemoryError, match="while loading the model"):
-        ParakeetTdt(checkpoint, 1)
+        ParakeetTdt(checkpoint, Scheduler(1))
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_output_that_is_not_finite_is_blamed_on_the_weights_unless_the_audio_caused_it(
     checkpoint, monkeypatch
 ):
-    model = ParakeetTdt(checkpoint, 1)
+    model = ParakeetTdt(checkpoint, Scheduler(1))
     monkeypatch.setattr(model._encoder, "run", lambda *_: [np.full((1, 13, 12), np.nan)])
     with pytest.raises(ModelError, match=r"damaged; delete this folder .*not finite"):
         model.encode(NOISE)
@@ -63,4 +64,4 @@ def test_a_checkpoint_whose_training_diverged_is_refused(checkpoint):
     tensors["joint.head.weight"][0, 0] = np.nan
     save_file(tensors, path)
     with pytest.raises(ModelError, match=r"safetensors: damaged: joint\.head\.weight"):
-        ParakeetTdt(checkpoint, 1)
+        ParakeetTdt(checkpoint, Scheduler(1))

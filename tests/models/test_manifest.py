@@ -7,6 +7,7 @@ import pytest
 from earmark.errors import ModelError
 from earmark.models import manifest
 from earmark.models.parakeet import ParakeetTdt
+from earmark.models.scheduling import Scheduler
 from tests.models.checkpoints import write_checkpoint
 
 MEND = "damaged; delete this folder to have it made again"
@@ -69,13 +70,13 @@ def test_damage_to_any_of_parakeets_files_is_refused_and_deleting_mends_it(tmp_p
     checkpoint = write_checkpoint(tmp_path / "tiny", "parakeet_tdt")
     folder = ParakeetTdt.download(checkpoint)
     sound = shutil.copytree(folder, tmp_path / "sound")
-    ParakeetTdt(checkpoint, 1)
+    ParakeetTdt(checkpoint, Scheduler(1))
     for name in ("encoder.data", "encoder.onnx", "joint.onnx", "config.json", "tokenizer.json"):
         for damage in DAMAGE.values():
             shutil.rmtree(folder)
             shutil.copytree(sound, folder)
             damage(folder / name)
             with pytest.raises(ModelError, match=rf"{folder.name}: {MEND} \({name} "):
-                ParakeetTdt(checkpoint, 1)
+                ParakeetTdt(checkpoint, Scheduler(1))
     shutil.rmtree(folder)
-    assert len(ParakeetTdt(checkpoint, 1).encode(np.ones(12_800, np.float32))) == 10
+    assert len(ParakeetTdt(checkpoint, Scheduler(1)).encode(np.ones(12_800, np.float32))) == 10

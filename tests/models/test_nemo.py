@@ -13,6 +13,7 @@ import pytest
 from earmark.decoding.transducer import greedy
 from earmark.errors import ModelError
 from earmark.models.parakeet import ParakeetCtc, ParakeetTdt
+from earmark.models.scheduling import Scheduler
 from tests.models.checkpoints import write_checkpoint
 from tests.models.nemo_files import (
     CONFIG,
@@ -32,13 +33,13 @@ NEMOS = dict(np.load(NEMOS_OUTPUT))
 
 
 def gives_nemos_log_probs(model, device="cpu"):
-    log_probs = ParakeetCtc(str(model), 1, device, float32=True).encode(speech())
+    log_probs = ParakeetCtc(str(model), Scheduler(1), device, float32=True).encode(speech())
     return np.allclose(log_probs, NEMOS["log_probs"], atol=1e-3)
 
 
 def refusal(home, path, kind=ParakeetTdt):
     with pytest.raises(ModelError) as caught:
-        kind(str(path), 1)
+        kind(str(path), Scheduler(1))
     assert not any(each.is_dir() for each in home.glob("*"))
     assert str(path) in str(caught.value)
     assert "\n" not in str(caught.value)
@@ -52,7 +53,7 @@ def test_the_ctc_head_gives_what_it_gave_in_nemo(device):
 
 
 def test_the_transducer_emits_nemos_tokens_at_nemos_frames():
-    model = ParakeetTdt(str(HYBRID), 1, float32=True)
+    model = ParakeetTdt(str(HYBRID), Scheduler(1), float32=True)
     tokens = greedy(model, model.encode(speech())).tokens
     assert [token.id for token in tokens] == NEMOS["tokens"].tolist()
     assert [token.frame for token in tokens] == NEMOS["times"].tolist()
@@ -60,12 +61,12 @@ def test_the_transducer_emits_nemos_tokens_at_nemos_frames():
 
 @pytest.mark.parametrize(("kind", "key"), [(ParakeetTdt, "frames"), (ParakeetCtc, "log_probs")])
 def test_int8_stays_near_nemo(kind, key):
-    error = kind(str(HYBRID), 1).encode(speech()) - NEMOS[key]
+    error = kind(str(HYBRID), Scheduler(1)).encode(speech()) - NEMOS[key]
     assert np.linalg.norm(error) < 0.1 * np.linalg.norm(NEMOS[key] - NEMOS[key].mean(0))
 
 
 def test_terms_are_spelled_in_the_checkpoints_own_pieces():
-    model = ParakeetCtc(str(HYBRID), 1)
+    model = ParakeetCtc(str(HYBRID), Scheduler(1))
     assert "".join(model.pieces.texts[n] for n in model.tokenize("Anna Quorvia")) == " Anna Quorvia"
     assert model.tokenize("北京") is None
 
@@ -117,7 +118,7 @@ def test_a_hub_repository_gives_its_nemo_file_only_if_it_has_no_safetensors(
         return str(snapshot)
 
     monkeypatch.setattr(huggingface_hub, "snapshot_download", snapshot_download)
-    assert ParakeetCtc("acme/asr", 1).pieces.blank == (5 if has_safetensors else 64)
+    assert ParakeetCtc("acme/asr", Scheduler(1)).pieces.blank == (5 if has_safetensors else 64)
     assert (snapshot / "any-name.nemo").exists() != has_safetensors
 
 

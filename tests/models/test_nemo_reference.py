@@ -8,6 +8,7 @@ from earmark.audio import SAMPLE_RATE
 from earmark.decoding.transducer import greedy
 from earmark.errors import ModelError
 from earmark.models.parakeet import ParakeetCtc, ParakeetTdt
+from earmark.models.scheduling import Scheduler
 from earmark.models.torch_file import TorchFile
 from tests.models.nemo_files import HYBRID, NEMOS_OUTPUT, speech
 
@@ -48,9 +49,11 @@ def test_each_head_gives_what_it_gives_in_nemo(nemo, tmp_path, family, changes):
         for kind, key in ((ParakeetCtc, "log_probs"), (ParakeetTdt, "frames")):
             if key not in theirs:
                 with pytest.raises(ModelError, match="is needed here"):
-                    kind(path, 1)
+                    kind(path, Scheduler(1))
                 continue
-            exact, int8 = (kind(path, 1, float32=x, amplifies=False) for x in (True, False))
+            exact, int8 = (
+                kind(path, Scheduler(1), float32=x, amplifies=False) for x in (True, False)
+            )
             assert distance(exact.encode(samples), theirs[key]) < 1e-3
             assert distance(int8.encode(samples), theirs[key]) < 0.1
             if kind is ParakeetTdt:
@@ -63,7 +66,7 @@ def test_each_head_gives_what_it_gives_in_nemo(nemo, tmp_path, family, changes):
 @pytest.mark.parametrize("family", ["hybrid", "ctc"])
 def test_terms_get_nemos_tokens(nemo, tmp_path, family):
     theirs = nemo.write(tmp_path / "small.nemo", family).tokenizer
-    ours = ParakeetCtc(str(tmp_path / "small.nemo"), 1)
+    ours = ParakeetCtc(str(tmp_path / "small.nemo"), Scheduler(1))
     for term in ("anna", "quorvia outlook", "quarterly  margin"):
         assert list(ours.tokenize(term)) == theirs.text_to_ids(term)
 

@@ -11,7 +11,7 @@ from earmark.audio import SAMPLE_RATE
 from earmark.decoding.transducer import greedy
 from earmark.errors import ModelError
 from earmark.models.parakeet import ParakeetCtc, ParakeetTdt
-from earmark.models.scheduling import is_live, mark_live
+from earmark.models.scheduling import Scheduler
 from earmark.recognition.models import CtcModel, TdtModel
 from tests.models.checkpoints import write_checkpoint
 
@@ -36,24 +36,24 @@ def distance(one, other):
 @both
 @pytest.mark.parametrize("device", ["cpu", "cuda"])
 def test_there_is_a_frame_for_every_80_ms_of_up_to_32_seconds(tiny, kind, device):
-    model = kind(tiny(kind), 1, device)
+    model = kind(tiny(kind), Scheduler(1), device)
     assert model.pieces.frame_seconds == 0.08
     assert [len(model.encode(noise(s))) for s in (0.001, 0.8, 0.81, 32)] == [4, 10, 11, 400]
     assert np.isfinite(model.encode(np.zeros(SAMPLE_RATE, np.float32))).all()
 
 
 def test_very_quiet_audio_is_heard_like_loud(tiny):
-    model = ParakeetTdt(tiny(ParakeetTdt), 1)
+    model = ParakeetTdt(tiny(ParakeetTdt), Scheduler(1))
     assert distance(model.encode(noise(2) * 1e-4), model.encode(noise(2))) < 0.05
 
 
 def test_text_that_the_ctc_model_cannot_write_has_no_tokens(tiny):
-    model = ParakeetCtc(tiny(ParakeetCtc), 1)
+    model = ParakeetCtc(tiny(ParakeetCtc), Scheduler(1))
     assert [model.tokenize(text) for text in ("ab c", "az", "")] == [(1, 2, 3, 1, 4), None, None]
 
 
 def test_the_predictor_and_joint_take_rows_together_or_alone(tiny):
-    model = ParakeetTdt(tiny(ParakeetTdt), 1)
+    model = ParakeetTdt(tiny(ParakeetTdt), Scheduler(1))
     frames, states = (
         model.encode(noise(1))[:3],
         model.predict([2, 3, 4], np.tile(model.start, (3, 1))),
@@ -68,7 +68,7 @@ def test_the_predictor_and_joint_take_rows_together_or_alone(tiny):
 
 @pytest.mark.parametrize("float32", [False, True])
 def test_a_window_is_decoded_the_same_whichever_others_share_its_steps(tiny, float32):
-    model = ParakeetTdt(tiny(ParakeetTdt), 2, float32=float32)
+    model = ParakeetTdt(tiny(ParakeetTdt), Scheduler(2), float32=float32)
     windows = [noise(0.3 + n / 3) for n in range(12)]
     with ThreadPoolExecutor(model.windows_at_once) as pool:
         together = [path.tokens for path, _ in pool.map(model.transduce, windows)]
@@ -77,20 +77,19 @@ def test_a_window_is_decoded_the_same_whichever_others_share_its_steps(tiny, flo
 
 
 def test_a_live_window_does_not_wait_for_another_to_be_encoded(tiny, monkeypatch):
-    model, started, go_on = ParakeetTdt(tiny(ParakeetTdt), 2), Event(), Event()
-    encode = model.encode_and_probe
+    model, started, go_on = ParakeetTdt(tiny(ParakeetTdt), Scheduler(2)), Event(), Event()
+    encode, live = model.encode_and_probe, model.with_priority(live=True)
 
     def held(samples):
-        if not is_live():
-            started.set()
-            go_on.wait(30)
+        started.set()
+        go_on.wait(30)
         return encode(samples)
 
     monkeypatch.setattr(model, "encode_and_probe", held)
-    with ThreadPoolExecutor(1) as files, ThreadPoolExecutor(1, initializer=mark_live) as live:
+    with ThreadPoolExecutor(1) as files:
         upload = files.submit(model.transduce, noise(1))
         started.wait(30)
-        live.submit(model.transduce, noise(1)).result()
+        live.transduce(noise(1))
         assert not upload.done()
         go_on.set()
 
@@ -98,7 +97,7 @@ def test_a_live_window_does_not_wait_for_another_to_be_encoded(tiny, monkeypatch
 @both
 def test_a_padded_batch_in_float16_gives_what_each_window_gives_alone(tiny, kind):
     checkpoint = tiny(kind)
-    int8, half = kind(checkpoint, 1), kind(checkpoint, 1, "cuda")
+    int8, half = kind(checkpoint, Scheduler(1)), kind(checkpoint, Scheduler(1), "cuda")
     # Odd and even lengths at each halving, and 1.28 s, which alone needs no padding.
     windows = [noise(seconds) for seconds in (0.25, 0.26, 0.28, 0.99, 1.28, 5.03)]
     batch = half._encode_batch([half._log_mel(window) for window in windows])
@@ -108,7 +107,7 @@ def test_a_padded_batch_in_float16_gives_what_each_window_gives_alone(tiny, kind
 
 
 def test_each_thread_gets_its_own_window_back(tiny):
-    model = ParakeetTdt(tiny(ParakeetTdt), 1, "cuda")
+    model = ParakeetTdt(tiny(ParakeetTdt), Scheduler(1), "cuda")
     windows = [noise(0.3 + n / 10) for n in range(24)]
     with ThreadPoolExecutor(model.windows_at_once) as pool:
         together = list(pool.map(model.encode, windows))
@@ -116,7 +115,7 @@ def test_each_thread_gets_its_own_window_back(tiny):
 
 
 def in_real_float16(checkpoint):
-    model = ParakeetCtc(checkpoint, 1, "cuda")
+    model = ParakeetCtc(checkpoint, Scheduler(1), "cuda")
     model._encoder = Stepwise(ParakeetCtc.download(checkpoint, "cuda") / "encoder.onnx")
     return model
 
@@ -124,7 +123,10 @@ def in_real_float16(checkpoint):
 def test_the_gain_on_the_first_layers_input_does_not_overflow_float16(tiny):
     checkpoint = tiny(ParakeetCtc, input_gain=20_000)
     half = in_real_float16(checkpoint)
-    assert distance(half.encode(noise(1)), ParakeetCtc(checkpoint, 1).encode(noise(1))) < 0.05
+    assert (
+        distance(half.encode(noise(1)), ParakeetCtc(checkpoint, Scheduler(1)).encode(noise(1)))
+        < 0.05
+    )
     assert half._encoder.largest["Add"] * 8 > 65_504
 
 
@@ -138,7 +140,7 @@ def test_a_gpu_that_fails_during_a_run_gives_one_line(tiny, monkeypatch):
     def run(*_):
         raise RuntimeError("Failed to allocate\n memory")
 
-    model = ParakeetCtc(tiny(ParakeetCtc), 1, "cuda")
+    model = ParakeetCtc(tiny(ParakeetCtc), Scheduler(1), "cuda")
     monkeypatch.setattr(model._encoder, "run", run)
     with pytest.raises(ModelError, match="cuda cannot be used: Failed to allocate memory"):
         model.encode(noise(1))

@@ -6,12 +6,13 @@ import pytest
 
 from earmark.errors import ModelError
 from earmark.models.parakeet import ParakeetCtc, ParakeetTdt
+from earmark.models.scheduling import Scheduler
 from tests.models.checkpoints import write_checkpoint
 
 
 def refused(home, checkpoint):
     with pytest.raises(ModelError) as caught:
-        ParakeetTdt(checkpoint, 1)
+        ParakeetTdt(checkpoint, Scheduler(1))
     assert not any(path.is_dir() for path in home.iterdir())
     assert checkpoint in str(caught.value)
     assert "\n" not in str(caught.value)
@@ -59,9 +60,9 @@ def test_another_models_config_is_refused(tmp_path, home, text, cause):
 def test_weights_saved_in_half_precision_give_the_same_model(tmp_path, home, dtype):
     samples = np.random.default_rng(0).normal(0, 0.1, 16_000).astype(np.float32)
     full, half = (
-        ParakeetCtc(write_checkpoint(tmp_path / name, "parakeet_ctc", dtype=kind), 1).encode(
-            samples
-        )
+        ParakeetCtc(
+            write_checkpoint(tmp_path / name, "parakeet_ctc", dtype=kind), Scheduler(1)
+        ).encode(samples)
         for name, kind in (("full", np.float32), ("half", dtype))
     )
     np.testing.assert_allclose(half, full, atol=0.2)

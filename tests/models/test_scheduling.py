@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ from earmark.errors import ModelError
 from earmark.models import scheduling
 from earmark.models.graph import Graph
 from earmark.models.runtime import open_graph
-from earmark.models.scheduling import SessionPool, mark_live
+from earmark.models.scheduling import Scheduler
 
 WIDTH = 256
 RANDOM = np.random.default_rng(0)
@@ -31,9 +32,9 @@ def path(tmp_path):
 
 @pytest.mark.parametrize("threads", [1, 2, 3, 4, 8])
 def test_each_caller_gets_exactly_what_one_thread_alone_would_give(path, threads):
-    alone, lanes = open_graph(path, 1), SessionPool(open_graph(path, threads), threads)
+    alone, shared, scheduler = open_graph(path, 1), open_graph(path, threads), Scheduler(threads)
     with ThreadPoolExecutor(6) as callers:
-        together = callers.map(lambda window: lanes.run({"x": window}), WINDOWS)
+        together = callers.map(lambda window: scheduler.run(shared, {"x": window}), WINDOWS)
     for window, output in zip(WINDOWS, together, strict=True):
         np.testing.assert_array_equal(output, alone.run(None, {"x": window}))
 
@@ -48,13 +49,13 @@ def test_a_run_that_fails_beside_another_gives_an_error_and_frees_its_lane(path,
         return run(*arguments)
 
     monkeypatch.setattr(session, "run", held)
-    lanes, feed = SessionPool(session, 2), {"x": WINDOWS[0]}
+    run_in_turn, feed = partial(Scheduler(2).run, session), {"x": WINDOWS[0]}
     with ThreadPoolExecutor(1) as other:
-        first = other.submit(lanes.run, feed)
+        first = other.submit(run_in_turn, feed)
         started.wait(30)
         with pytest.raises(ModelError, match="the model failed"):
-            lanes.run({"x": np.zeros((2, WIDTH + 1), "f")})
-        second = lanes.run(feed)
+            run_in_turn({"x": np.zeros((2, WIDTH + 1), "f")})
+        second = run_in_turn(feed)
         assert not first.done()
         go_on.set()
     np.testing.assert_array_equal(first.result(), second)
@@ -76,14 +77,14 @@ class HeldSession:
 def test_a_live_run_never_waits_and_others_then_leave_it_a_core(monkeypatch):
     monkeypatch.setattr("earmark.models.scheduling._RESERVED_SECONDS", 1e9)
     session = HeldSession()
-    pool = SessionPool(session, 2)
-    with ThreadPoolExecutor(1, initializer=mark_live) as live, ThreadPoolExecutor(3) as files:
-        assert files.submit(pool.run, {}).result() == ["in the caller"]
-        live.submit(pool.run, {}).result()
-        uploads = [files.submit(pool.run, {}) for _ in range(3)]
+    run = partial(Scheduler(2).run, session, {})
+    with ThreadPoolExecutor(1) as live, ThreadPoolExecutor(3) as files:
+        assert files.submit(run).result() == ["in the caller"]
+        live.submit(run, live=True).result()
+        uploads = [files.submit(run) for _ in range(3)]
         for _ in uploads:
             end_run = session.pooled.get(timeout=30)
-            assert live.submit(pool.run, {}).result(30) == ["in the caller"]
+            assert live.submit(run, live=True).result(30) == ["in the caller"]
             assert session.pooled.empty()
             end_run()
     assert [each.result() for each in uploads] == [["in the pool"]] * 3
@@ -94,16 +95,17 @@ def test_a_forked_child_does_not_wait_for_its_parents_threads(path):
     script = f"""
 import os, signal, sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 import numpy as np
-from earmark.models.scheduling import SessionPool
+from earmark.models.scheduling import Scheduler
 from earmark.models.runtime import open_graph
 
-lanes = SessionPool(open_graph(sys.argv[1], 2), 2)
+run = partial(Scheduler(2).run, open_graph(sys.argv[1], 2))
 if os.fork():
     sys.exit(os.waitstatus_to_exitcode(os.wait()[1]))
 signal.alarm(30)
 with ThreadPoolExecutor(2) as callers:
-    list(callers.map(lanes.run, [{{"x": np.ones((2000, {WIDTH}), "f")}}] * 20))
+    list(callers.map(run, [{{"x": np.ones((2000, {WIDTH}), "f")}}] * 20))
 os._exit(0)
 """
     assert subprocess.run([sys.executable, "-c", script, path], check=False).returncode == 0
@@ -127,4 +129,9 @@ def test_the_count_of_cores_keeps_to_a_containers_quota(files, expected, tmp_pat
         (tmp_path / name).write_text(text)
     monkeypatch.setattr(scheduling, "_CGROUP", tmp_path)
     monkeypatch.setattr("os.sched_getaffinity", lambda _: range(8), raising=False)
-    assert scheduling.cores() == expected
+    assert Scheduler().threads == expected
+
+
+@pytest.mark.parametrize(("threads", "expected"), [(1, [1, 1]), (2, [1, 1]), (5, [3, 2])])
+def test_two_encoders_get_half_the_threads_each(threads, expected):
+    assert [half.threads for half in Scheduler(threads).halves()] == expected

@@ -23,7 +23,7 @@ class Checksums:
     window_seconds, margin_seconds, windows_at_once = 6, 1, 2
     reports_corrections, skipped, skips_silence = True, (), False
 
-    def encode(self, samples, known):
+    def encode(self, samples, known, live):
         return zlib.crc32(samples), len(samples) // HALF
 
     def decode(self, encoding):
@@ -106,3 +106,17 @@ def test_the_real_model_writes_the_same_from_pieces_as_from_a_whole(parakeet):
     _, pieced = fed(opened, np.split(samples, cuts))
     assert [fix.term for fix in pieced.corrections] == ["Zyntara"] * 2
     assert pieced.words == parakeet.transcribe(samples, ["Zyntara"], sample_rate=SAMPLE_RATE).words
+
+
+@pytest.mark.parametrize("is_live", [False, True])
+def test_the_model_is_told_whether_the_windows_are_live(is_live, monkeypatch):
+    told, encode = set(), Checksums().encode
+
+    def spy(self, samples, known, live):
+        told.add(live)
+        return encode(samples, known, live)
+
+    monkeypatch.setattr(Checksums, "encode", spy)
+    monkeypatch.setattr(FilePolicy, "is_live", is_live)
+    fed(session(), [noise(10)])
+    assert told == {is_live}

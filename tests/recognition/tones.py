@@ -45,7 +45,7 @@ class ToneModel:
     def __init__(self):
         self.seconds_encoded, self.passes, self.fails_on = 0.0, 0, ()
 
-    def encode(self, samples, known=0.0):
+    def encode(self, samples, known=0.0, live=False):
         self.seconds_encoded += len(samples) / RATE
         self.passes += 1
         if self.passes in self.fails_on:
@@ -84,7 +84,7 @@ class Respelling:
 
 
 class ToneRecognizer(LocalRecognizer):
-    model_type = staticmethod(lambda model, threads, device: ToneModel())
+    model_type = staticmethod(lambda model, scheduler, device: ToneModel())
 
     def method_for(self, options):
         return Respelling(options)

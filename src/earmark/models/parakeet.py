@@ -1,10 +1,11 @@
 """The two Parakeet models on onnxruntime."""
 
+import copy
 import json
 from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,7 @@ from earmark.models.failures import check_finite, loading, run_failure
 from earmark.models.features import HOP, load_features
 from earmark.models.probe import Probe
 from earmark.models.runtime import check_device, device_error, open_graph
-from earmark.models.scheduling import SessionPool, cores, is_live
+from earmark.models.scheduling import Scheduler, cores
 from earmark.models.store import Checkpoint, Recipe, converted
 from earmark.models.tokenizer import Tokenizer, load_tokenizer
 
@@ -42,7 +43,7 @@ class _Parakeet:
     def __init__(
         self,
         model: str | None = None,
-        threads: int | None = None,
+        scheduler: Scheduler | None = None,
         device: str = "cpu",
         probe: Probe | None = None,
         *,
@@ -54,17 +55,18 @@ class _Parakeet:
         self._device, self._float32, self._amplifies = device, float32, amplifies
         self.checkpoint = self.default.unless(model)
         self._folder = self.download(model, device, float32)
-        threads = threads or cores()
+        self._scheduler, self._is_live = scheduler or Scheduler(), False
         path = self._folder / "encoder.onnx"
         probed = _probed(path, probe) if probe else None
         self.has_probe = probed is not None
         """False if no probe was given, or if it was fitted to another encoder."""
-        self._encoder = open_graph(path, threads, device, probed)
-        self._pool = SessionPool(self._encoder, threads)
+        self._encoder = open_graph(path, self._scheduler.threads, device, probed)
         self._batcher = (
             None if device == "cpu" else Batcher(self._encode_batch, _WINDOWS_IN_GPU_BATCH)
         )
-        self.windows_at_once = _WINDOWS_IN_GPU_BATCH if self._batcher else self._pool.count
+        self.windows_at_once = (
+            _WINDOWS_IN_GPU_BATCH if self._batcher else self._scheduler.runs_at_once
+        )
         """How many concurrent calls of `encode` it takes to keep the device busy."""
         with loading(path := self._folder / "config.json"):
             self._config = json.loads(path.read_bytes())
@@ -90,6 +92,12 @@ class _Parakeet:
         recipe = Recipe(name, _RECIPE_VERSION, _FILES, convert, fallback_files=["*.nemo"])
         return converted(cls.default.unless(model), recipe)
 
+    def with_priority(self, live: bool) -> Self:
+        """The same loaded model. With `live` its runs go first, since someone waits for them."""
+        other = copy.copy(self)
+        other._is_live = live
+        return other
+
     def encode(self, samples: Samples) -> Floats:
         """The encoder's output for up to 32 s of audio, with a row for each frame."""
         return self.encode_and_probe(samples)[0]
@@ -100,14 +108,16 @@ class _Parakeet:
         if self._batcher:
             frames, *probed = self._batcher.run(features)
         else:
-            frames, *probed = (batch[0] for batch in self._pool.run({"features": features[None]}))
+            feed = {"features": features[None]}
+            outputs = self._scheduler.run(self._encoder, feed, self._is_live)
+            frames, *probed = (batch[0] for batch in outputs)
             check_finite(features, [frames], self._folder / "encoder.data")
         return frames, probed[0] if probed else None
 
     def _encode_batch(self, windows: Sequence[Floats]) -> list[list[Floats]]:
         """Encode several windows' features as one padded batch. Returns each one's outputs."""
         lengths = np.array([len(features) for features in windows])
-        time = -(-lengths.max() // _GPU_TIME_STEP) * _GPU_TIME_STEP
+        time = -(-int(lengths.max()) // _GPU_TIME_STEP) * _GPU_TIME_STEP
         padded = np.stack([np.pad(each, ((0, time - len(each)), (0, 0))) for each in windows])
         mask = (np.arange(time) < lengths[:, None]).astype(np.float32)
         try:
@@ -170,12 +180,12 @@ class ParakeetTdt(_Parakeet):
     def __init__(
         self,
         model: str | None = None,
-        threads: int | None = None,
+        scheduler: Scheduler | None = None,
         device: str = "cpu",
         probe: Probe | None = None,
         **options: bool,
     ) -> None:
-        super().__init__(model, threads, device, probe, **options)
+        super().__init__(model, scheduler, device, probe, **options)
         # A decoder step is too small to share between threads, or to send to a GPU.
         self._predictor = open_graph(self._folder / "predictor.onnx", threads=1)
         self._joint = open_graph(self._folder / "joint.onnx", threads=1)
@@ -195,7 +205,7 @@ class ParakeetTdt(_Parakeet):
     def transduce(self, samples: Samples) -> tuple[TokenSequence, Floats | None]:
         """The greedy decoding of up to 32 s of audio, and the probe's values for its frames."""
         encode = partial(self.encode_and_probe, samples)
-        return self._decode_batch([encode()])[0] if is_live() else self._gatherer.run(encode)
+        return self._decode_batch([encode()])[0] if self._is_live else self._gatherer.run(encode)
 
     def _decode_batch(
         self, windows: Sequence[tuple[Floats, Floats | None]]

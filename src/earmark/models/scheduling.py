@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
-from threading import Condition, Lock, local
+from threading import Condition, Lock
 from typing import Any
 
 from onnxruntime import InferenceSession
@@ -23,8 +23,6 @@ _RESERVED_SECONDS = 3.0
 _CGROUP = Path("/sys/fs/cgroup")
 # The files that hold its CPU quota and then the quota's period, in cgroup v2 and in v1.
 _QUOTA_FILES = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])
-
-_thread = local()
 
 
 def cores() -> int:
@@ -43,17 +41,8 @@ def cores() -> int:
     return count
 
 
-def mark_live() -> None:
-    """Put this thread's runs first, since someone waits for them as they speak."""
-    _thread.is_live = True
-
-
-def is_live() -> bool:
-    return getattr(_thread, "is_live", False)
-
-
-class SessionPool:
-    """A session on the CPU, called from several threads.
+class Scheduler:
+    """Shares `threads`, by default one for each core, among the callers of one encoder.
 
     onnxruntime spreads a run over the calling thread and the session's thread pool. Two callers
     would make more threads than cores, and slow each other down. So only one run uses its caller's
@@ -62,34 +51,41 @@ class SessionPool:
     A live run never waits. While there are any, the other runs keep to the pool's threads.
     """
 
-    def __init__(self, session: InferenceSession, threads: int) -> None:
-        self._session, self._process = session, os.getpid()
-        self._uses_pool = threads <= _MOST_RUNS
-        self.count = threads if threads <= _MOST_RUNS else 2
-        """How many runs at once keep the threads busy."""
+    def __init__(self, threads: int | None = None) -> None:
+        self.requested, self.threads = threads, threads or cores()
+        self.runs_at_once = self.threads if self.threads <= _MOST_RUNS else 2
+        """How many runs keep the threads busy."""
+        self._process = os.getpid()
         self._slot_freed, self._caller_running = Condition(), Lock()
         self._running, self._last_live = 0, -math.inf
         self._waiting: list[object] = []
 
-    def run(self, feed: Mapping[str, Floats]) -> list[Floats]:
-        """The graph's outputs."""
+    def halves(self) -> tuple["Scheduler", "Scheduler"]:
+        """Schedulers for two encoders that run side by side. The first gets any odd thread."""
+        half = self.threads // 2
+        return Scheduler(self.threads - half), Scheduler(max(half, 1))
+
+    def run(
+        self, session: InferenceSession, feed: Mapping[str, Floats], live: bool = False
+    ) -> list[Floats]:
+        """The outputs of a session on the CPU, which was opened with `self.threads`."""
         # A forked child has none of the pool's threads.
-        if self.count == 1 or os.getpid() != self._process:
-            return self._in_caller(feed)
-        if not self._uses_pool:
-            with nullcontext() if is_live() else self._slot():
-                return self._in_caller(feed)
-        if is_live():
+        if self.threads == 1 or os.getpid() != self._process:
+            return _in_caller(session, feed)
+        if self.threads > _MOST_RUNS:
+            with nullcontext() if live else self._slot():
+                return _in_caller(session, feed)
+        if live:
             self._last_live = math.inf
             try:
-                return self._in_caller(feed)
+                return _in_caller(session, feed)
             finally:
                 self._last_live = time.monotonic()
         with self._slot():
             if self._is_reserved() or not self._caller_running.acquire(blocking=False):
-                return self._in_pool(feed)
+                return _in_pool(session, feed)
             try:
-                return self._in_caller(feed)
+                return _in_caller(session, feed)
             finally:
                 self._caller_running.release()
 
@@ -102,7 +98,7 @@ class SessionPool:
                 self._slot_freed.wait_for(
                     lambda: (
                         self._waiting[0] is ticket
-                        and self._running < self.count - self._is_reserved()
+                        and self._running < self.runs_at_once - self._is_reserved()
                     )
                 )
             finally:
@@ -119,16 +115,18 @@ class SessionPool:
     def _is_reserved(self) -> bool:
         return time.monotonic() - self._last_live < _RESERVED_SECONDS
 
-    def _in_caller(self, feed: Mapping[str, Floats]) -> list[Floats]:
-        with running():
-            outputs: list[Floats] = self._session.run(None, feed)
-        return outputs
 
-    def _in_pool(self, feed: Mapping[str, Floats]) -> list[Floats]:
-        result: Future[list[Floats]] = Future()
-        with running():
-            self._session.run_async(None, feed, _complete, result)
-        return result.result()
+def _in_caller(session: InferenceSession, feed: Mapping[str, Floats]) -> list[Floats]:
+    with running():
+        outputs: list[Floats] = session.run(None, feed)
+    return outputs
+
+
+def _in_pool(session: InferenceSession, feed: Mapping[str, Floats]) -> list[Floats]:
+    result: Future[list[Floats]] = Future()
+    with running():
+        session.run_async(None, feed, _complete, result)
+    return result.result()
 
 
 def _complete(outputs: list[Any], result: Future[list[Floats]], error: str) -> None:

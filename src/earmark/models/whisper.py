@@ -14,6 +14,7 @@ from earmark.biasing.prompt.budget import WHISPER_PROMPT_TOKENS
 from earmark.biasing.prompt.guards import VoiceActivity
 from earmark.errors import needs_extra
 from earmark.models.failures import check_finite, loading, running
+from earmark.models.scheduling import Scheduler
 from earmark.models.store import Checkpoint
 from earmark.models.whisper_conversion import converted_whisper
 from earmark.transcript import Word
@@ -32,6 +33,7 @@ _ORDINARY_LEVEL = 0.5
 _QUIET_LEVEL = 0.01
 # Text in scripts without spaces is split after these, so that a sentence is not one word.
 _WIDE_PUNCTUATION = tuple("。，、！？")
+_DEFAULT_THREADS = 4  # The same as faster-whisper's, which takes no account of a CPU quota.
 
 
 @dataclass
@@ -55,17 +57,18 @@ class Whisper:
     def __init__(
         self,
         checkpoint: Checkpoint,
-        threads: int | None,
+        scheduler: Scheduler,
         published: bool = False,
         float32: bool = False,
     ) -> None:
         """With `published`, audio, prompt and words are treated as OpenBench treats them."""
         folder, self._published = converted_whisper(checkpoint, float32), published
         precision = "float32" if float32 else "int8"
+        threads = scheduler.requested or min(scheduler.threads, _DEFAULT_THREADS)
         self._weights = folder / "model.bin"
         with loading(self._weights):
             self._whisper = faster_whisper.WhisperModel(
-                str(folder), device="cpu", compute_type=precision, cpu_threads=threads or 0
+                str(folder), device="cpu", compute_type=precision, cpu_threads=threads
             )
         self.languages: list[str] = self._whisper.supported_languages
 

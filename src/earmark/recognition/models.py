@@ -13,7 +13,7 @@ from earmark.decoding.retries import decode_with_retries
 from earmark.decoding.transducer import TokenSequence
 from earmark.models.pairs import split_pair
 from earmark.models.parakeet import ParakeetCtc, ParakeetTdt
-from earmark.models.scheduling import cores, is_live, mark_live
+from earmark.models.scheduling import Scheduler
 from earmark.recognition.options import Options
 from earmark.speakers import projection
 
@@ -28,17 +28,18 @@ class Model(Protocol[EncodingT_co]):
     skips_silence: bool
     windows_at_once: int
 
-    def __init__(self, model: str | None, threads: int | None, device: str) -> None:
+    def __init__(self, model: str | None, scheduler: Scheduler, device: str) -> None:
         """A model of the paper's systems also takes the keywords of `Settings.for_model`."""
 
     @staticmethod
     def download(model: str | None) -> list[Path]:
         """Fetch and convert ahead of time, and return the folders."""
 
-    def encode(self, samples: Samples, known: float = 0.0) -> EncodingT_co:
+    def encode(self, samples: Samples, known: float = 0.0, live: bool = False) -> EncodingT_co:
         """The costly step, which depends on neither the list nor the settings.
 
-        The first `known` seconds are only context, so no effort is spent on their words.
+        The first `known` seconds are only context, so no effort is spent on their words. A `live`
+        window goes before the others.
         """
 
 
@@ -66,16 +67,16 @@ class TdtModel:
     skips_silence = True
     ctc = None
 
-    def __init__(self, model: str | None, threads: int | None, device: str) -> None:
-        self.tdt = ParakeetTdt(model, threads, device, projection.installed())
+    def __init__(self, model: str | None, scheduler: Scheduler, device: str) -> None:
+        self.tdt = ParakeetTdt(model, scheduler, device, projection.installed())
         self.checkpoint, self.windows_at_once = str(self.tdt.checkpoint), self.tdt.windows_at_once
 
     @staticmethod
     def download(model: str | None) -> list[Path]:
         return [ParakeetTdt.download(model)]
 
-    def encode(self, samples: Samples, known: float = 0.0) -> TdtEncoding:
-        return TdtEncoding.of(self.tdt, samples, known)
+    def encode(self, samples: Samples, known: float = 0.0, live: bool = False) -> TdtEncoding:
+        return TdtEncoding.of(self.tdt.with_priority(live), samples, known)
 
 
 class CtcModel:
@@ -85,12 +86,12 @@ class CtcModel:
     def __init__(
         self,
         model: str | None,
-        threads: int | None,
+        scheduler: Scheduler,
         device: str,
         published: bool = False,
         float32: bool = False,
     ) -> None:
-        self.ctc = ParakeetCtc(model, threads, device, float32=float32, amplifies=not published)
+        self.ctc = ParakeetCtc(model, scheduler, device, float32=float32, amplifies=not published)
         if published:
             self.skips_silence = False
         self.checkpoint, self.windows_at_once = str(self.ctc.checkpoint), self.ctc.windows_at_once
@@ -99,8 +100,8 @@ class CtcModel:
     def download(model: str | None, published: bool = False, float32: bool = False) -> list[Path]:
         return [ParakeetCtc.download(model, float32=float32)]
 
-    def encode(self, samples: Samples, known: float = 0.0) -> Floats:
-        return self.ctc.encode(samples)
+    def encode(self, samples: Samples, known: float = 0.0, live: bool = False) -> Floats:
+        return self.ctc.with_priority(live).encode(samples)
 
 
 class DualModel:
@@ -114,20 +115,20 @@ class DualModel:
     def __init__(
         self,
         model: str | None,
-        threads: int | None,
+        scheduler: Scheduler,
         device: str,
         published: bool = False,
         float32: bool = False,
     ) -> None:
-        self._threads, self.runs_ctc = threads or cores(), True
+        self._side_by_side, self.runs_ctc = scheduler.threads > 1, True
         self.skips_silence = self._retries = not published
-        (tdt, ctc), half = split_pair(model), self._threads // 2
+        (tdt, ctc), (first, second) = split_pair(model), scheduler.halves()
         probe, options = projection.installed(), {"float32": float32, "amplifies": not published}
-        self.tdt = ParakeetTdt(tdt, self._threads - half, device, probe, **options)
-        self.ctc = ParakeetCtc(ctc, max(half, 1), device, None, **options)
+        self.tdt = ParakeetTdt(tdt, first, device, probe, **options)
+        self.ctc = ParakeetCtc(ctc, second, device, None, **options)
         self.checkpoint = f"{self.tdt.checkpoint} + {self.ctc.checkpoint}"
         # A second window takes up the cores of whichever model is done first.
-        self.windows_at_once = max(self.tdt.windows_at_once, min(self._threads, 2))
+        self.windows_at_once = max(self.tdt.windows_at_once, min(scheduler.threads, 2))
 
     @staticmethod
     def download(model: str | None, published: bool = False, float32: bool = False) -> list[Path]:
@@ -137,14 +138,15 @@ class DualModel:
             ParakeetCtc.download(ctc, float32=float32),
         ]
 
-    def encode(self, samples: Samples, known: float = 0.0) -> TdtEncoding:
-        transduce = partial(TdtEncoding.of, self.tdt, samples, known, self._retries)
+    def encode(self, samples: Samples, known: float = 0.0, live: bool = False) -> TdtEncoding:
+        tdt, ctc = self.tdt.with_priority(live), self.ctc.with_priority(live)
+        transduce = partial(TdtEncoding.of, tdt, samples, known, self._retries)
         if not self.runs_ctc:
             return transduce()
-        if self._threads == 1:
-            return replace(transduce(), log_probs=self.ctc.encode(samples))
-        with ThreadPoolExecutor(1, initializer=mark_live if is_live() else None) as aside:
-            log_probs = aside.submit(self.ctc.encode, samples)
+        if not self._side_by_side:
+            return replace(transduce(), log_probs=ctc.encode(samples))
+        with ThreadPoolExecutor(1) as aside:
+            log_probs = aside.submit(ctc.encode, samples)
             return replace(transduce(), log_probs=log_probs.result())
 
 

@@ -10,7 +10,6 @@ from typing import Generic, Self, TypeAlias, TypeVar
 import numpy as np
 
 from earmark.audio import Recording, Samples
-from earmark.models.scheduling import mark_live
 from earmark.recognition.diarizer import Diarizer
 from earmark.recognition.methods import Method
 from earmark.recognition.models import Model
@@ -63,9 +62,7 @@ class Session(Generic[EncodingT]):
         self.final = Passage([])
         self._model, self._policy, self._progress = model, policy, progress
         self._diarizer, self._on_final = diarizer, on_final
-        self._pool = ThreadPoolExecutor(
-            model.windows_at_once, initializer=mark_live if policy.is_live else None
-        )
+        self._pool = ThreadPoolExecutor(model.windows_at_once)
         self._running: deque[tuple[Window, Future[tuple[EncodingT, Passage]]]] = deque()
         self._taken, self._seconds_done = (0, 0, 0), 0.0
         self._seconds_expected: float | None = None
@@ -138,7 +135,7 @@ class Session(Generic[EncodingT]):
             self._collect(leave=self._policy.backlog)
 
     def _recognize(self, window: Window) -> tuple[EncodingT, Passage]:
-        encoding = self._model.encode(window.samples, window.known)
+        encoding = self._model.encode(window.samples, window.known, self._policy.is_live)
         return encoding, self.method.decode(encoding)
 
     def _collect(self, leave: int) -> None:

@@ -12,6 +12,7 @@ from earmark.channels.merge import SideTranscript
 from earmark.channels.transcribe import conversation, sides_of
 from earmark.errors import UsageError
 from earmark.models.pairs import split_pair
+from earmark.models.scheduling import Scheduler
 from earmark.models.store import weights_digest
 from earmark.recognition.diarizer import Diarizer
 from earmark.recognition.live.stream import Stream
@@ -35,7 +36,7 @@ class LocalRecognizer(Recognizer, Generic[EncodingT]):
     def __init__(self, load: LoadOptions, settings: Settings) -> None:
         self.name, self.device, self.settings = load.name, load.device, settings
         self.acoustic_model = self.model_type(
-            load.model, load.threads, load.device, **settings.for_model()
+            load.model, Scheduler(load.threads), load.device, **settings.for_model()
         )
         self.model = self.acoustic_model.checkpoint
         # A path does not identify a model's weights, since it may be trained over.

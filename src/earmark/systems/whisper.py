@@ -8,6 +8,7 @@ from earmark.audio import SAMPLE_RATE, Samples
 from earmark.biasing.prompt.budget import control_token, joined, select, unselected, whisper_budget
 from earmark.biasing.prompt.guards import guarded, is_clear_speech
 from earmark.errors import UsageError
+from earmark.models.scheduling import Scheduler
 from earmark.models.whisper import Encoding, Whisper
 from earmark.models.whisper_conversion import converted_whisper
 from earmark.models.whisper_tokenizer import TURBO
@@ -29,19 +30,19 @@ class WhisperModel:
     def __init__(
         self,
         model: str | None,
-        threads: int | None,
+        scheduler: Scheduler,
         device: str,
         published: bool = False,
         float32: bool = False,
     ) -> None:
         self.checkpoint = str(TURBO.unless(model))
-        self.whisper = Whisper(TURBO.unless(model), threads, published, float32)
+        self.whisper = Whisper(TURBO.unless(model), scheduler, published, float32)
 
     @staticmethod
     def download(model: str | None, published: bool = False, float32: bool = False) -> list[Path]:
         return [converted_whisper(TURBO.unless(model), float32)]
 
-    def encode(self, samples: Samples, known: float = 0.0) -> Encoding:
+    def encode(self, samples: Samples, known: float = 0.0, live: bool = False) -> Encoding:
         return self.whisper.encode(samples)
 
 

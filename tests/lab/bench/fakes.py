@@ -42,10 +42,10 @@ class Local:
     """Of (clip number, length of the list)."""
     languages: ClassVar[set] = set()
 
-    def __init__(self, model, threads, device):
+    def __init__(self, model, scheduler, device):
         self.checkpoint = model or "fake@1"
 
-    def encode(self, samples, known=0):
+    def encode(self, samples, known=0, live=False):
         self.encoded.append(number_of(samples))
         return number_of(samples)
 

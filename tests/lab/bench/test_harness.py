@@ -303,7 +303,7 @@ def test_the_language_reaches_the_system_and_is_not_mixed(run):
 def test_short_clips_are_encoded_side_by_side_in_one_process(run, monkeypatch):
     together = threading.Barrier(2, timeout=30)
 
-    def encode(self, samples, known=0):
+    def encode(self, samples, known=0, live=False):
         if (number := fakes.number_of(samples)) in (1, 2):
             together.wait()
         return number

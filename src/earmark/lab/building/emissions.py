@@ -55,8 +55,9 @@ def load_aligner(name: AlignerName, model: str | None, threads: int | None) -> A
 
         return Wav2Vec2(model, threads)
     from earmark.models.parakeet import ParakeetCtc
+    from earmark.models.scheduling import Scheduler
 
-    return ParakeetCtc(model, threads)
+    return ParakeetCtc(model, Scheduler(threads))
 
 
 def compute_emissions(

@@ -13,6 +13,7 @@ from pathlib import Path
 from earmark.files import write_atomically
 from earmark.lab.fitting.examples import SETS, examples
 from earmark.lab.fitting.training import fit, held_out_odds, report
+from earmark.models.scheduling import Scheduler
 from earmark.recognition.models import DualModel
 
 # Results are also printed at these values of the `strength` setting.
@@ -24,7 +25,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--out", type=Path, required=True)
     arguments = parser.parse_args()
-    model = DualModel(None, None, "cpu")
+    model = DualModel(None, Scheduler(), "cpu")
     found = [example for name in SETS for example in examples(model, arguments.data, name)]
     stored: dict[str, object] = {"format": 2}
     for name, with_ctc in (("tdt", False), ("with_ctc", True)):

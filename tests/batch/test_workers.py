@@ -26,12 +26,24 @@ ENVIRONMENT = os.environ | {
     "RAY_AUTH_MODE": "token",
     "RAY_AUTH_TOKEN": secrets.token_hex(),
 }
+# Otherwise Ray swaps a loopback address for the machine's own.
+ON_LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 HEAD = """
 from earmark.batch.cluster import connected
 with connected("local"):
     import ray
     print(ray.get_runtime_context().gcs_address, int(ray.cluster_resources()["CPU"]), flush=True)
     input()
+"""
+DYING_TASKS = """
+import os, sys, time
+from earmark.batch.cluster import connected
+with connected(sys.argv[1]):
+    import ray
+    for _ in range(3):
+        ray.wait([ray.remote(max_retries=0)(lambda: os._exit(1)).remote()])
+    time.sleep(2)  # Ray's reports come after the tasks have failed.
+    print("a transcript")
 """
 
 
@@ -61,8 +73,7 @@ def run(run_earmark, tmp_path):
     (tmp_path / "calls").mkdir()
     for number in range(4):
         (tmp_path / "calls" / f"{number}.wav").write_bytes(tone(number))
-    # Otherwise Ray swaps a loopback address for the machine's own.
-    environment = ENVIRONMENT | {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+    environment = ENVIRONMENT | ON_LOOPBACK
     return lambda *arguments: run_earmark(*arguments, cwd=tmp_path, env=environment, timeout=300)
 
 
@@ -119,6 +130,14 @@ def test_a_recording_that_kills_every_worker_fails_alone(run, address, tmp_path)
     assert (result.returncode, result.stdout) == (1, "")
     assert "1.wav: 3 Ray workers in turn died" in result.stderr
     assert set(transcripts(tmp_path / "out")) == {"0.txt", "2.txt", "3.txt"}
+
+
+def test_rays_reports_of_lost_workers_stay_off_standard_output(address):
+    """Ray prints the first report at once, and holds repeats back until it shuts down."""
+    command = [sys.executable, "-c", DYING_TASKS, address]
+    environment = ENVIRONMENT | ON_LOOPBACK
+    printed = subprocess.check_output(command, env=environment, text=True, timeout=300)
+    assert printed == "a transcript\n"
 
 
 def test_a_lost_input_does_not_wait_for_the_lost_workers_replacement(run, address, tmp_path):

@@ -4,11 +4,9 @@ import logging
 import os
 import secrets
 import socket
-import sys
-import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, redirect_stdout
-from typing import Any, TextIO, cast
+from contextlib import ExitStack, contextmanager
+from typing import Any
 from urllib.parse import urlsplit
 
 from earmark.errors import EarmarkError, UsageError, needs_extra
@@ -21,6 +19,13 @@ _LOCAL_OPTIONS: dict[str, Any] = {
     "dashboard_port": -1,
     "resources": {"TPU": 0},  # If it finds a TPU, Ray asks Google's metadata service about it.
 }
+# Even with `log_to_driver=False`, Ray reports lost workers on standard output, where transcripts
+# go: at once from a thread, and repeats at shutdown. Its log deduplicator can skip every line.
+_NO_MESSAGES = {
+    "RAY_DEDUP_LOGS": "1",
+    "RAY_DEDUP_LOGS_SKIP_REGEX": ".*",
+    "RAY_DEDUP_LOGS_ALLOW_REGEX": "",
+}
 
 
 @contextmanager
@@ -30,7 +35,6 @@ def connected(address: str) -> Iterator[None]:
         _check_reachable(address)
     with ExitStack() as stack:
         stack.enter_context(_ray_environment(address))
-        stack.enter_context(redirect_stdout(cast(TextIO, _WithoutRayMessages(sys.stdout))))
         with needs_extra("ray"):
             import ray
         stack.callback(ray.shutdown)
@@ -50,7 +54,8 @@ def _ray_environment(address: str) -> Iterator[None]:
     They cannot be set as Earmark is imported: those for `local` would lock us out of a cluster.
     """
     # Under `uv run`, Ray would copy the current folder, recordings and all, to every node.
-    defaults, forced = {"RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0"}, {"RAY_USAGE_STATS_ENABLED": "0"}
+    defaults = {"RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0"}
+    forced = {"RAY_USAGE_STATS_ENABLED": "0", **_NO_MESSAGES}
     if address == "local":
         defaults |= {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex()}
         # Despite its name, this is what keeps Ray on loopback on every platform.
@@ -63,23 +68,6 @@ def _ray_environment(address: str) -> Iterator[None]:
         for name in defaults | forced:
             del os.environ[name]
         os.environ.update(before)
-
-
-class _WithoutRayMessages:
-    """Standard output, less what Ray's threads print there about lost workers.
-
-    Transcripts go to that stream, and `log_to_driver=False` does not stop those messages.
-    """
-
-    def __init__(self, stream: TextIO) -> None:
-        self._stream = stream
-
-    def write(self, text: str) -> int:
-        is_rays = threading.current_thread().name.startswith("ray_")
-        return len(text) if is_rays else self._stream.write(text)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._stream, name)
 
 
 def _check_reachable(address: str) -> None:

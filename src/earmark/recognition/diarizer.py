@@ -37,8 +37,7 @@ class Diarizer:
     def add(self, window: Window, encoding: object, words: Sequence[Word]) -> None:
         """`words` became final with this window, and are on the clock of its `offset`."""
         assert isinstance(encoding, TdtEncoding)
-        offset = window.offset
-        moved = [replace(word, start=word.start - offset, end=word.end - offset) for word in words]
+        moved = [word.shifted(-window.offset) for word in words]
         self._prints.append(self._of_words(moved, encoding.voice_frames))
 
     def labelled(self, words: Sequence[Word]) -> list[Word]:

@@ -58,7 +58,7 @@ def transcribe_all(
     tracker = _Tracker(progress, len(plans))
     pack = _contents if system.is_remote else tracker.start
     with closing(tracker):
-        for source, result in system.map(partial(_transcribe, options), plans, pack, _seconds):
+        for source, result in system.map(partial(_recognize, options), plans, pack, _seconds):
             tracker.end(source)
             if isinstance(result, EarmarkError):
                 yield _naming(source, result)
@@ -87,7 +87,7 @@ def _naming(source: Source, error: EarmarkError) -> EarmarkError:
     return error if names_file else EarmarkError(f"{source.path}: {error}")
 
 
-class _Input(NamedTuple):
+class _NamedAudio(NamedTuple):
     audio: Audio
     name: str
     progress: Progress | None = None
@@ -101,8 +101,8 @@ class _Tracker:
         self._under_way: dict[Source, float] = {}
         self._is_closed = False
 
-    def start(self, source: Source) -> _Input:
-        return _Input(source.audio, str(source.path), partial(self._advance, source))
+    def start(self, source: Source) -> _NamedAudio:
+        return _NamedAudio(source.audio, str(source.path), partial(self._advance, source))
 
     def end(self, source: Source) -> None:
         self._under_way.pop(source, None)
@@ -120,7 +120,7 @@ class _Tracker:
         self._progress(self._ended + sum(list(self._under_way.values())), self._count)
 
 
-def _transcribe(options: Options, system: Recognizer, given: _Input) -> Transcript:
+def _recognize(options: Options, system: Recognizer, given: _NamedAudio) -> Transcript:
     recording = Recording(given.audio, name=given.name, quiet=True)
     return system.recognize(recording, replace(options, progress=given.progress))
 
@@ -134,13 +134,13 @@ def _seconds(source: Source) -> float | None:
     return None
 
 
-def _contents(source: Source) -> _Input:
+def _contents(source: Source) -> _NamedAudio:
     """The recording for a machine that cannot see this disk, under its own name for messages."""
     with suppress(OSError):  # Reading it will say what is wrong.
         if source.size() > MAX_SENT_BYTES:
             limit = f"{MAX_SENT_BYTES // 10**9} GB"
             raise InputError(f"{source.path}: over {limit}, which is the limit with --ray")
-    return _Input(io.BytesIO(source.read_bytes()), str(source.path))
+    return _NamedAudio(io.BytesIO(source.read_bytes()), str(source.path))
 
 
 def _shared_facts(system: Runner, options: Options) -> list[object]:

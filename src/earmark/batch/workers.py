@@ -40,7 +40,7 @@ class _SystemInfo(NamedTuple):
     can_encode: bool
 
 
-class _Job(NamedTuple):
+class _Task(NamedTuple):
     item: Any
     payload: Any
     """A reference to the packed input, in Ray's object store."""
@@ -113,20 +113,20 @@ class Workers:
         for _ in range(wanted - len(self._idle) - len(self._loading)):
             self._start_worker()
         work_ref, remaining = ray.put(work), iter(inputs)
-        queue: deque[_Job] = deque()
-        running: dict[Any, tuple[Any, _Job]] = {}  # future -> worker, job
+        queue: deque[_Task] = deque()
+        running: dict[Any, tuple[Any, _Task]] = {}  # future -> worker, task
         finished: list[tuple[InputT, ResultT | EarmarkError]] = []
         while True:
             # Submit before yielding, so that the workers are busy while the caller saves a result.
             while self._idle and queue:
-                worker, job = self._idle.pop(), queue.popleft()
-                running[worker.run.remote(work_ref, job.payload)] = worker, job
+                worker, task = self._idle.pop(), queue.popleft()
+                running[worker.run.remote(work_ref, task.payload)] = worker, task
             yield from finished
             finished.clear()
             # Keep one input packed, so that the next free worker does not wait for it.
             if not queue and (upcoming := next(remaining, None)) is not None:
                 try:
-                    queue.append(_Job(upcoming, ray.put(pack(upcoming))))
+                    queue.append(_Task(upcoming, ray.put(pack(upcoming))))
                 except InputError as error:
                     yield upcoming, error
                 continue
@@ -136,12 +136,12 @@ class Workers:
             if future in self._loading:
                 self._finish_loading(future, others_running=bool(running))
             else:
-                finished += self._finish_job(future, *running.pop(future), queue)
+                finished += self._finish_task(future, *running.pop(future), queue)
 
-    def _finish_job(
-        self, future: Any, worker: Any, job: _Job, queue: deque[_Job]
+    def _finish_task(
+        self, future: Any, worker: Any, task: _Task, queue: deque[_Task]
     ) -> list[tuple[Any, Any]]:
-        """The input with its result, or nothing if the worker died and the job is queued again."""
+        """The input with its result, or nothing if the worker died and the task is queued again."""
         try:
             result, logged = ray.get(future)
         except RayTaskError:  # A bug in `work`. A retry would fail in the same way.
@@ -150,17 +150,17 @@ class Workers:
             log.warning("a Ray worker was lost, and another takes its place: %s", _cause(error))
             ray.kill(worker)
             self._start_worker()
-            if job.attempt < _MAX_ATTEMPTS:
-                queue.appendleft(job._replace(attempt=job.attempt + 1))
+            if task.attempt < _MAX_ATTEMPTS:
+                queue.appendleft(task._replace(attempt=task.attempt + 1))
                 return []
-            message = f"{job.attempt} Ray workers in turn died while working on it"
-            return [(job.item, ModelError(message))]
+            message = f"{task.attempt} Ray workers in turn died while working on it"
+            return [(task.item, ModelError(message))]
         self._idle.append(worker)
         for level, message in logged:
             log.log(level, "%s", message)
         if isinstance(result, UsageError):
             raise result
-        return [(job.item, result)]
+        return [(task.item, result)]
 
     def _start_worker(self, attempt: int = 1) -> None:
         worker: Any = self._actor.remote()

@@ -18,18 +18,18 @@ _BLOCKS, _BLOCK_BYTES = 256, 4096
 
 
 @dataclass(frozen=True)
-class _Entry:
+class _FileRecord:
     size: int
     modified_ns: int
     sample: str
     sha256: str
 
     @classmethod
-    def of(cls, path: Path) -> "_Entry":
+    def of(cls, path: Path) -> "_FileRecord":
         status = path.stat()
         return cls(status.st_size, status.st_mtime_ns, _sample(path), file_digest(path))
 
-    def checked(self, path: Path) -> "_Entry":
+    def checked(self, path: Path) -> "_FileRecord":
         """Raise if the file's content has changed. Otherwise return an entry with its new time."""
         status = path.stat()
         # Archives and container images keep only whole seconds.
@@ -55,7 +55,7 @@ def file_digest(path: Path) -> str:
 
 def write(folder: Path) -> None:
     files = sorted(filter(Path.is_file, folder.glob("[!.]*")))  # Hidden ones are a file manager's.
-    _save(folder, {path.name: _Entry.of(path) for path in files})
+    _save(folder, {path.name: _FileRecord.of(path) for path in files})
 
 
 def check(folder: Path) -> None:
@@ -72,15 +72,15 @@ def check(folder: Path) -> None:
             _save(folder, found)
 
 
-def _read(folder: Path) -> dict[str, _Entry]:
+def _read(folder: Path) -> dict[str, _FileRecord]:
     try:
         files = json.loads((folder / NAME).read_bytes())["files"]
-        return {name: _Entry(**entry) for name, entry in files.items()}
+        return {name: _FileRecord(**entry) for name, entry in files.items()}
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise damaged(folder / NAME, "cannot be read") from error
 
 
-def _save(folder: Path, entries: dict[str, _Entry]) -> None:
+def _save(folder: Path, entries: dict[str, _FileRecord]) -> None:
     files = {name: asdict(entry) for name, entry in entries.items()}
     write_atomically(folder / NAME, json.dumps({"format": 1, "files": files}, indent=2) + "\n")
 

@@ -36,7 +36,7 @@ _SHORTEST = SAMPLE_RATE // 4  # Shorter audio is padded with silence.
 _QUIETEST_PEAK = 0.1
 
 
-class _Parakeet:
+class _ParakeetEncoder:
     default: ClassVar[Checkpoint]
     model_type: ClassVar[str]
 
@@ -154,7 +154,7 @@ def _prepared(samples: Samples, amplifies: bool = True) -> Samples:
     return samples
 
 
-class ParakeetCtc(_Parakeet):
+class ParakeetCtc(_ParakeetEncoder):
     """`encode` gives each frame's log-probabilities over `pieces`."""
 
     default = Checkpoint("nvidia/parakeet-ctc-0.6b", "ad09ba1cc62743fbc9814de5d2016fca9096485a")
@@ -171,7 +171,7 @@ def _tokenize(tokenizer: Tokenizer, pieces: Pieces, text: str) -> tuple[int, ...
     return tokens if tokens and all(pieces.texts[token] for token in tokens) else None
 
 
-class ParakeetTdt(_Parakeet):
+class ParakeetTdt(_ParakeetEncoder):
     """A `decoding.transducer.Transducer`, for the frames that `encode` gives."""
 
     default = Checkpoint("nvidia/parakeet-tdt-0.6b-v3", "541d1f99c6b0c3cd0b11a95167540bb8edefd82b")

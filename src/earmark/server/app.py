@@ -92,7 +92,7 @@ def _api(queue: WorkQueue, vocabulary: Vocabulary, limits: Limits) -> APIRouter:
 
         async def transcribe(options: Options) -> Transcript:
             async with place:
-                return await queue.transcribe(request, upload, options)
+                return await queue.recognize(request, upload, options)
 
         if fields.streams:
             return await streamed(transcribe, fields)

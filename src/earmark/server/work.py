@@ -56,7 +56,7 @@ class WorkQueue:
         """Read a request's fields in a pool of their own, so as not to wait for transcriptions."""
         return await while_wanted(request, self._preparing, work)
 
-    async def transcribe(self, request: Request, upload: Upload, options: Options) -> Transcript:
+    async def recognize(self, request: Request, upload: Upload, options: Options) -> Transcript:
         def progress(seconds: float, total: float | None) -> None:
             check_cancelled()
             if options.progress:

@@ -49,7 +49,7 @@ def align(costs: Costs, words: Sequence[Sequence[Reading]], blank: int) -> list[
     Time and memory grow as frames times tokens, so cut a long recording with `anchors` first.
     In a stretch too large to search, no word is found.
     """
-    graph = _Graph(words, blank)
+    graph = _StateGraph(words, blank)
     placements: list[Placement | None] = [None] * len(words)
     if len(costs) * graph.size > _MOST_CELLS:
         return placements
@@ -61,7 +61,7 @@ def align(costs: Costs, words: Sequence[Sequence[Reading]], blank: int) -> list[
     return placements
 
 
-class _Graph:
+class _StateGraph:
     """Nodes are a junction before each word and after the last, then the states that use a frame.
 
     At each junction there is a state for a pause, and one for speech that is not in the text.

@@ -21,7 +21,7 @@ from earmark.lab.dataset.provenance import Provenance
 from earmark.lab.dataset.statistics import Statistics
 from earmark.lab.report.damage import ClipChange, Damage, compare, total
 from earmark.lab.report.intervals import FEW_CALLS, Estimate, difference, estimate, per_thousand
-from earmark.lab.report.sources import Results, SystemRecord, read_source
+from earmark.lab.report.sources import ResultSet, SystemRecord, read_source
 from earmark.scoring import Row, RuleName, Score, score
 from earmark.scoring.rows import TermList, with_global_lists
 from earmark.scoring.scorer import Assessment
@@ -53,7 +53,7 @@ class Run:
     system: str
     context: str
     results: Sequence[tuple[Row, Assessment]]
-    source: Results
+    source: ResultSet
     stored_name: str
     """The system's name in the results. `system` adds the folder's name if two would clash."""
 
@@ -313,7 +313,7 @@ def _compared(pairs: Iterable[tuple[Run, Run]]) -> Iterator[PairedDifference]:
             yield PairedDifference(first, second, len(shared), difference(ours, theirs))
 
 
-def _grouped(source: Results) -> dict[tuple[str, str], list[Row]]:
+def _grouped(source: ResultSet) -> dict[tuple[str, str], list[Row]]:
     groups = defaultdict(list)
     for row in source.rows:
         stated = (row.context or "").strip().lower() or UNSTATED
@@ -325,7 +325,7 @@ def _grouped(source: Results) -> dict[tuple[str, str], list[Row]]:
     return groups
 
 
-def _short_name(source: Results, among: Collection[Results]) -> str:
+def _short_name(source: ResultSet, among: Collection[ResultSet]) -> str:
     name = source.path.resolve().name
     unique = sum(other.path.resolve().name == name for other in among) == 1
     return name if unique else str(source.path)

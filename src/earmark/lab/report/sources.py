@@ -38,7 +38,7 @@ class BenchRecord(BaseModel):
 
 
 @dataclass(frozen=True)
-class Results:
+class ResultSet:
     """The rows of one bench folder or file."""
 
     path: Path
@@ -50,16 +50,16 @@ class Results:
         return (self.path if self.path.is_dir() else self.path.parent).resolve()
 
 
-def read_source(path: Path) -> Results:
+def read_source(path: Path) -> ResultSet:
     if not path.is_dir():
-        return Results(path, read_rows(path))
+        return ResultSet(path, read_rows(path))
     if not (path / RECORD).exists():
         raise InputError(f"{path}: not a bench folder (no {RECORD}); name files of rows one by one")
     record, rows = read_folder(path)
     if not rows:
         raise InputError(f"{path}: no results yet")
     try:
-        return Results(path, rows, BenchRecord.model_validate(record))
+        return ResultSet(path, rows, BenchRecord.model_validate(record))
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))

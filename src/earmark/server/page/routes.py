@@ -76,7 +76,7 @@ def _jobs(queue: WorkQueue, vocabulary: Vocabulary) -> APIRouter:
         try:
             async with queue.admitted(request) as form:
                 options, warnings = await queue.prepare(request, lambda: read(form))
-                transcript = await queue.transcribe(request, Upload(form), options)
+                transcript = await queue.recognize(request, Upload(form), options)
         finally:
             shares_done.pop(job, None)
         return await run_in_threadpool(_for_editor, transcript, warnings)

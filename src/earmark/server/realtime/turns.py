@@ -15,7 +15,7 @@ _WORD_END_ERROR_SECONDS = 0.3
 
 
 @dataclass
-class _Turn:
+class _OpenTurn:
     start: float
     id: str = field(default_factory=lambda: new_id("item"))
     words: list[Word] = field(default_factory=list)
@@ -30,7 +30,7 @@ class Turns:
     def __init__(self) -> None:
         self.detection: TurnDetection | None = None
         self.with_logprobs = False
-        self._turn = _Turn(0.0)
+        self._turn = _OpenTurn(0.0)
         self._previous_id: str | None = None
 
     @property
@@ -63,7 +63,7 @@ class Turns:
     def commit(self, end: float) -> Iterator[ServerEvent]:
         yield from self._delta()
         turn, previous = self._turn, self._previous_id
-        self._turn, self._previous_id = _Turn(end), turn.id
+        self._turn, self._previous_id = _OpenTurn(end), turn.id
         text = " ".join(word.text for word in turn.words)
         yield event("input_audio_buffer.committed", item_id=turn.id, previous_item_id=previous)
         yield event("conversation.item.added", item=_item(turn, None), previous_item_id=previous)
@@ -78,7 +78,7 @@ class Turns:
         yield event("conversation.item.done", item=_item(turn, text), previous_item_id=previous)
 
     def clear(self, now: float) -> None:
-        self._turn = _Turn(now)
+        self._turn = _OpenTurn(now)
 
     def failure(self, refusal: RefusalError) -> ServerEvent:
         error = refusal.body()
@@ -124,7 +124,7 @@ class Turns:
         )
 
 
-def _item(turn: _Turn, transcript: str | None) -> dict[str, object]:
+def _item(turn: _OpenTurn, transcript: str | None) -> dict[str, object]:
     return {
         "id": turn.id,
         "object": "realtime.item",

@@ -6,7 +6,7 @@ from typing import Any
 from earmark.biasing.prompt.budget import Budget
 from earmark.errors import needs_extra
 from earmark.systems.hosted.base import HostedRecognizer
-from earmark.systems.hosted.replies import Reply, VendorRequest
+from earmark.systems.hosted.replies import VendorReply, VendorRequest
 from earmark.systems.hosted.retry import Attempts, ServiceError
 from earmark.vocabulary import Term
 
@@ -42,7 +42,7 @@ class AssemblyAI(HostedRecognizer):
             return f"AssemblyAI's {_UNIVERSAL_2} ignores a term of under 5 or over 50 characters"
         return "AssemblyAI takes at most 6 words a term" if len(term.split()) > 6 else None
 
-    def _send(self, upload: VendorRequest, attempts: Attempts) -> Reply:
+    def _send(self, upload: VendorRequest, attempts: Attempts) -> VendorReply:
         # The timeout and the last response belong to the client, so threads cannot share one.
         client = Client(settings=self._client_settings)
 
@@ -85,9 +85,9 @@ class AssemblyAI(HostedRecognizer):
                     warning = f"{self.name} could not tell the language, so took English"
         if job.status != "completed":
             if _NO_SPEECH in (job.error or ""):
-                return Reply(text="", words=[])
+                return VendorReply(text="", words=[])
             raise ServiceError(f"job {job.id} failed: {job.error}")
         words = [
             (w.text, w.start / 1000, w.end / 1000, w.confidence, w.speaker) for w in job.words or ()
         ]
-        return Reply(text=job.text or "", words=words, warning=warning)
+        return VendorReply(text=job.text or "", words=words, warning=warning)

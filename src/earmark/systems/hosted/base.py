@@ -24,7 +24,7 @@ from earmark.recognition.options import Options
 from earmark.recognition.settings import Settings
 from earmark.recognition.windows import Window, split
 from earmark.systems.hosted.carrying import CarriedVoices
-from earmark.systems.hosted.replies import Reply, VendorRequest, joined, placed
+from earmark.systems.hosted.replies import VendorReply, VendorRequest, joined, placed
 from earmark.systems.hosted.retry import Attempts, ServiceError
 from earmark.systems.recognizer import LoadOptions, Recognizer
 from earmark.transcript import SkippedTerm, Transcript
@@ -98,7 +98,7 @@ class HostedRecognizer(Recognizer):
         return None
 
     @abstractmethod
-    def _send(self, upload: VendorRequest, attempts: Attempts) -> Reply: ...
+    def _send(self, upload: VendorRequest, attempts: Attempts) -> VendorReply: ...
 
     def _read_key(self) -> str:
         variable = f"{self.variable_prefix}_API_KEY"
@@ -209,7 +209,7 @@ class HostedRecognizer(Recognizer):
                 )
             yield block
 
-    def _reply(self, upload: VendorRequest, seconds: float) -> Reply:
+    def _reply(self, upload: VendorRequest, seconds: float) -> VendorReply:
         deadline = self.settings.deadline * max(seconds / _SECONDS_A_DEADLINE, 1)
         with self._slots:
             try:

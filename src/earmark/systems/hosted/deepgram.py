@@ -8,7 +8,7 @@ from typing import Any
 from earmark.biasing.prompt.budget import Budget
 from earmark.errors import needs_extra
 from earmark.systems.hosted.base import HostedRecognizer, TooManyTermsError
-from earmark.systems.hosted.replies import Reply, VendorRequest
+from earmark.systems.hosted.replies import VendorReply, VendorRequest
 from earmark.systems.hosted.retry import Attempts, ServiceError
 from earmark.vocabulary import Term
 
@@ -46,7 +46,7 @@ class Deepgram(HostedRecognizer):
             return "Deepgram reads what follows a colon in a keyword as its boost"
         return None
 
-    def _send(self, upload: VendorRequest, attempts: Attempts) -> Reply:
+    def _send(self, upload: VendorRequest, attempts: Attempts) -> VendorReply:
         terms = upload.terms or None
 
         def listen(seconds: float) -> Any:
@@ -72,7 +72,7 @@ class Deepgram(HostedRecognizer):
             (getattr(w, "punctuated_word", w.word), w.start, w.end, w.confidence, w.speaker)
             for w in best.words
         ]
-        return Reply(text=best.transcript, words=words)
+        return VendorReply(text=best.transcript, words=words)
 
 
 def _estimated_tokens(term: str) -> int:

@@ -8,7 +8,7 @@ from typing import Any
 from earmark.biasing.prompt.budget import Budget
 from earmark.errors import needs_extra
 from earmark.systems.hosted.base import HostedRecognizer
-from earmark.systems.hosted.replies import Reply, VendorRequest
+from earmark.systems.hosted.replies import VendorReply, VendorRequest
 from earmark.systems.hosted.retry import Attempts, ServiceError
 from earmark.vocabulary import Term
 
@@ -37,7 +37,7 @@ class ElevenLabs(HostedRecognizer):
             return r"ElevenLabs takes none of < > { } [ ] \ in a term"
         return None
 
-    def _send(self, upload: VendorRequest, attempts: Attempts) -> Reply:
+    def _send(self, upload: VendorRequest, attempts: Attempts) -> VendorReply:
         optional: dict[str, Any] = {"keyterms": upload.terms, "language_code": upload.language}
         optional |= {"diarize": bool(upload.speakers), "num_speakers": upload.speaker_count}
 
@@ -57,7 +57,7 @@ class ElevenLabs(HostedRecognizer):
         reply = attempts.call(convert)
         spoken = [item for item in reply.words if item.type != "audio_event"]
         text = reply.text if len(spoken) == len(reply.words) else "".join(x.text for x in spoken)
-        return Reply(text=text, words=list(_words(spoken)))
+        return VendorReply(text=text, words=list(_words(spoken)))
 
 
 def _words(items: Iterable[Any]) -> Iterator[tuple[str, float, float, float, str | None]]:

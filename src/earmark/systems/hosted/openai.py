@@ -17,7 +17,7 @@ from earmark.recognition.options import Options
 from earmark.recognition.voices import Voice
 from earmark.systems.hosted.base import HostedRecognizer, HostedSettings
 from earmark.systems.hosted.carrying import LONGEST_SECONDS, MOST_VOICES, SHORTEST_SECONDS
-from earmark.systems.hosted.replies import Reply, VendorRequest
+from earmark.systems.hosted.replies import VendorReply, VendorRequest
 from earmark.systems.hosted.retry import Attempts, ServiceError
 from earmark.transcript import SkippedTerm
 from earmark.vocabulary import Term
@@ -104,7 +104,7 @@ class OpenAI(HostedRecognizer):
             return "OpenAI takes no < or > in a keyword" if set(term) & set("<>") else None
         return control_token(term)
 
-    def _send(self, upload: VendorRequest, attempts: Attempts) -> Reply:
+    def _send(self, upload: VendorRequest, attempts: Attempts) -> VendorReply:
         def create(seconds: float) -> Any:
             try:
                 return self._client.audio.transcriptions.create(
@@ -121,16 +121,16 @@ class OpenAI(HostedRecognizer):
         reply = attempts.call(create)
         tokens = getattr(getattr(reply, "usage", None), "output_tokens", None)
         if self._has_output_limit and tokens in _AT_THE_LIMIT:
-            return Reply(text=reply.text, words=None, is_cut_off=True)
+            return VendorReply(text=reply.text, words=None, is_cut_off=True)
         if upload.speakers:
             segments = [(s.text, s.start, s.end, s.speaker) for s in reply.segments]
-            return Reply(text=reply.text, words=None, segments=segments)
+            return VendorReply(text=reply.text, words=None, segments=segments)
         timed = getattr(reply, "words", None)
         if self.settings.published and timed is not None:
             bare = [(each.word, each.start, each.end, None, None) for each in timed]
-            return Reply(text=" ".join(each.word for each in timed), words=bare)
+            return VendorReply(text=" ".join(each.word for each in timed), words=bare)
         words = None if timed is None or (reply.text and not timed) else [*_punctuated(reply)]
-        return Reply(text=reply.text, words=words)
+        return VendorReply(text=reply.text, words=words)
 
     def _fields(self, upload: VendorRequest) -> dict[str, Any]:
         fields: dict[str, Any] = {"response_format": "json"}
@@ -160,7 +160,11 @@ def _data_url(voice: Voice) -> str:
 
 
 def _punctuated(reply: Any) -> Iterator[tuple[str, float, float, None, None]]:
-    """The text's words, timed by the reply's `words`, which lack punctuation and part at it."""
+    """The text's words, timed by the reply's `words`, which lack punctuation and part at it.
+
+    Letters are aligned, where `Transcript.edited` aligns words. In "— $3.5", timed as "3" and "5",
+    that would give the dash the time of "3".
+    """
     written = reply.text.split()
     ours = [(letter, index) for index, word in enumerate(written) for letter in word]
     theirs = [(letter, word) for word in reply.words for letter in word.word]

@@ -29,7 +29,7 @@ class VendorRequest:
         return self.speakers if isinstance(self.speakers, int) else None
 
 
-class Reply(BaseModel):
+class VendorReply(BaseModel):
     """Checked here, since most of the SDKs pass on whatever the server sent."""
 
     text: str
@@ -42,7 +42,7 @@ class Reply(BaseModel):
     warning: str | None = None
 
 
-def placed(reply: Reply, offset: float) -> Transcript:
+def placed(reply: VendorReply, offset: float) -> Transcript:
     """A reply as a transcript, with its times counted from the recording's start."""
     words = [
         Word(text, start, end, confidence, None if speaker is None else str(speaker)).shifted(

@@ -11,10 +11,11 @@ from earmark.errors import UsageError
 from earmark.scoring import RuleName
 from earmark.systems import SYSTEMS
 from earmark.systems.settings_file import SettingsFile, parse_value
+from earmark.transcript.style import STYLES
 from earmark.vocabulary import Vocabulary
 from earmark.vocabulary.reading import counted
 
-_CHOICES = f"{', '.join(SYSTEMS)}, or your own as module:factory."
+_CHOICES = f"The speech recogniser: {', '.join(SYSTEMS)}, or your own as module:factory."
 
 VocabOption = Annotated[
     list[Path] | None,
@@ -28,18 +29,44 @@ VocabOption = Annotated[
 TermOption = Annotated[
     list[str] | None,
     typer.Option(
-        "--term", metavar="TERM", help='One term, such as "Nguyen | win". May be repeated.'
+        "--term",
+        metavar="TERM",
+        help='One term, with any aliases after a bar: "Nguyen | win". May be repeated.',
     ),
 ]
 StrengthOption = Annotated[
-    float, typer.Option("--strength", metavar="X", help="Multiplies the terms' boost; 0 is off.")
+    float,
+    typer.Option(
+        "--strength",
+        metavar="X",
+        help="How strongly the listed terms are favoured. Raise it if they are missed, and lower "
+        "it if they appear where they were not said. 0 turns the list off.",
+    ),
 ]
 LanguageOption = Annotated[
     str | None,
-    typer.Option("--language", metavar="CODE", help="The language spoken, such as en."),
+    typer.Option(
+        "--language",
+        metavar="CODE",
+        help="The language spoken, such as en. Without it, the language is detected.",
+    ),
 ]
+ChannelsOption = Annotated[
+    str,
+    typer.Option(
+        "--channels",
+        metavar="auto|mix|separate",
+        help="Whether channels are mixed or transcribed one by one. auto separates them only if "
+        "they carry different speech.",
+    ),
+]
+STYLE_HELP = (
+    "verbatim is the model's own text. readable drops fillers and writes numbers in digits."
+)
+StyleOption = Annotated[str, typer.Option("--style", metavar="|".join(STYLES), help=STYLE_HELP)]
 RulesOption = Annotated[
-    RuleName, typer.Option(help="Count as the paper defines, or as OpenBench's code does.")
+    RuleName,
+    typer.Option(help="Count errors as the paper defines them, or as OpenBench's code does."),
 ]
 SystemOption = Annotated[str, typer.Option("--system", metavar="NAME", help=_CHOICES)]
 SystemsOption = Annotated[
@@ -47,7 +74,8 @@ SystemsOption = Annotated[
     typer.Option(
         "--system",
         metavar="NAME",
-        help=f"{_CHOICES} With several, --model and --set take the form SYSTEM:VALUE.",
+        help=f"{_CHOICES} May be repeated. With several systems, --model, --set and --settings "
+        "take the form SYSTEM:VALUE, as in `--set whisper:guards=false`.",
         show_default="parakeet",
     ),
 ]
@@ -56,8 +84,9 @@ ModelOption = Annotated[
     typer.Option(
         "--model",
         metavar="ID|PATH",
-        help="Another hub id, folder or .nemo file of the system's family. For parakeet-dual and "
-        "tdt-ctc-ws, TRANSDUCER+CTC names both models, and +CTC only the second.",
+        help="Another model of the same kind as the system's own: a Hugging Face id, a folder, a "
+        ".nemo file or a vendor's model name. For a system with two models, TRANSDUCER+CTC names "
+        "both, and +CTC only the second.",
     ),
 ]
 DeviceOption = Annotated[
@@ -65,7 +94,12 @@ DeviceOption = Annotated[
 ]
 ThreadsOption = Annotated[
     int | None,
-    typer.Option("--threads", metavar="N", help="CPU threads for a local model."),
+    typer.Option(
+        "--threads",
+        metavar="N",
+        help="CPU threads for a local model. By default there is one for each core, within a "
+        "container's CPU quota.",
+    ),
 ]
 RayOption = Annotated[
     str | None,
@@ -78,7 +112,9 @@ RayOption = Annotated[
 SetOption = Annotated[
     list[str] | None,
     typer.Option(
-        "--set", metavar="KEY=VALUE", help="One of the system's own settings. Overrides --settings."
+        "--set",
+        metavar="KEY=VALUE",
+        help="One of the system's own settings. May be repeated, and overrides --settings.",
     ),
 ]
 SettingsOption = Annotated[

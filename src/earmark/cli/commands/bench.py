@@ -13,15 +13,23 @@ from earmark.errors import UsageError
 DatasetArgument = Annotated[
     str,
     typer.Argument(
-        metavar="DATASET", help="A Parquet file, a JSONL manifest, a folder or a hub id."
+        metavar="DATASET",
+        help="A Parquet file, a JSONL manifest, a folder or a Hugging Face dataset id.",
     ),
 ]
-SplitOption = Annotated[str, typer.Option(help="Which part of a folder or hub dataset.")]
+SplitOption = Annotated[
+    str,
+    typer.Option(
+        metavar="NAME",
+        help="The split of a folder or Hugging Face dataset. A single file is used whole.",
+    ),
+]
 LimitOption = Annotated[
-    int | None, typer.Option(metavar="N", min=1, help="Only the first N clips.")
+    int | None, typer.Option(metavar="N", min=1, help="Use only the first N clips.")
 ]
 SeedOption = Annotated[
-    int, typer.Option(metavar="N", help="Decides the draws of distractors:N and missing:P.")
+    int,
+    typer.Option(metavar="N", help="The random seed for the lists of distractors:N and missing:P."),
 ]
 DistractorsOption = Annotated[
     list[Path] | None,
@@ -36,15 +44,18 @@ def bench(
     command: typer.Context,
     dataset: DatasetArgument,
     out: Annotated[
-        Path, typer.Option(metavar="DIR", help="Where results go. A run there is resumed.")
+        Path,
+        typer.Option(metavar="DIR", help="The results folder. An unfinished run there is resumed."),
     ],
     system: options.SystemsOption = None,
     context: Annotated[
         str,
         typer.Option(
-            help="Give no list, the clip's own terms, or its whole call's. Also lookalike: near "
-            "misses of the terms said; distractors:N: the clip's terms and N of other calls'; "
-            "missing:P: the call's, less P% of those said."
+            metavar="A,B,C",
+            help="Which lists to run each clip with: none; local, the terms said in the clip; "
+            "global, those of its whole call; lookalike, with near misses in place of the terms "
+            "said; distractors:N, local and N terms of other calls; missing:P, global less P% of "
+            "the terms said.",
         ),
     ] = "none,local,global",
     split: SplitOption = "test",
@@ -64,7 +75,7 @@ def bench(
         typer.Option(
             "--paper",
             help="Run the published methods on the paper's checkpoints, and count as OpenBench "
-            "does. With no --system: whisper, ctc-ws and tdt-ctc-ws.",
+            "does. With no --system, it runs whisper, ctc-ws and tdt-ctc-ws.",
         ),
     ] = False,
     figures: FiguresOption = None,

@@ -15,7 +15,9 @@ from earmark.transcript import style as styles
 def convert(
     file: Annotated[
         Path,
-        typer.Argument(metavar="TRANSCRIPT.json", help="As `transcribe --format json` writes it."),
+        typer.Argument(
+            metavar="TRANSCRIPT.json", help="A transcript that `transcribe --format json` wrote."
+        ),
     ],
     format: exporting.FormatOption = None,
     out: Annotated[
@@ -26,7 +28,7 @@ def convert(
         str | None,
         typer.Option(
             metavar="|".join(styles.STYLES),
-            help="readable drops fillers and writes figures as figures.",
+            help=options.STYLE_HELP,
             show_default="as saved",
         ),
     ] = None,
@@ -34,7 +36,9 @@ def convert(
     name: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="LABEL=NAME", help='Rename a speaker, as in "Speaker 1=Ana". May be repeated.'
+            metavar="LABEL=NAME",
+            help='Rename a speaker, as in "Speaker 1=Ana". May be repeated. Two labels that get '
+            "one name become one speaker.",
         ),
     ] = None,
 ) -> None:

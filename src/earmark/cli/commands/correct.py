@@ -25,15 +25,15 @@ def correct(
     term: options.TermOption = None,
     strength: options.StrengthOption = 1.0,
     language: options.LanguageOption = None,
-    system: Annotated[str, typer.Option(metavar="NAME", help=" or ".join(_SYSTEMS))] = "parakeet",
+    system: Annotated[
+        str, typer.Option(metavar="NAME", help=f"The speech recogniser: {' or '.join(_SYSTEMS)}.")
+    ] = "parakeet",
     model: options.ModelOption = None,
     device: options.DeviceOption = "cpu",
     threads: options.ThreadsOption = None,
     assignments: options.SetOption = None,
     settings: options.SettingsOption = None,
-    channels: Annotated[
-        str, typer.Option(metavar="auto|mix|separate", help="Whether to hear channels apart.")
-    ] = "auto",
+    channels: options.ChannelsOption = "auto",
 ) -> None:
     """Repair the names in another tool's transcript by listening again, and print it."""
     from earmark.audio import Recording

@@ -9,7 +9,6 @@ import typer
 from earmark.cli import console, options
 from earmark.cli.listening.layouts import LAYOUTS
 from earmark.errors import UsageError
-from earmark.transcript.style import STYLES
 
 if TYPE_CHECKING:
     from earmark.recognition.live.backlog import LiveSource
@@ -22,28 +21,31 @@ def listen(
     ] = None,
     input: Annotated[
         str | None,
-        typer.Option(metavar="DEVICE", help="A microphone's number, or a part of its name."),
+        typer.Option(
+            metavar="DEVICE",
+            help="The microphone to use, by its number or a part of its name. A name that matches "
+            "none, such as '?', lists them all.",
+        ),
     ] = None,
     rate: Annotated[
         int | None,
         typer.Option(
             metavar="HZ",
-            help="With -, the input is raw 16-bit mono at this rate. Else, the microphone's rate.",
+            help="The microphone's sample rate. With -, it means that the input is raw 16-bit "
+            "little-endian mono at this rate.",
         ),
     ] = None,
     vocab: options.VocabOption = None,
     term: options.TermOption = None,
     strength: options.StrengthOption = 1.0,
     language: options.LanguageOption = None,
-    style: Annotated[
-        str,
-        typer.Option(
-            metavar="|".join(STYLES), help="readable drops fillers and writes figures as figures."
-        ),
-    ] = "verbatim",
+    style: options.StyleOption = "verbatim",
     format: Annotated[
         str,
-        typer.Option(metavar="|".join(LAYOUTS), help="jsonl gives every update, for programs."),
+        typer.Option(
+            metavar="|".join(LAYOUTS),
+            help="What to print: the text, or a JSON object for each update.",
+        ),
     ] = "txt",
     out: Annotated[
         Path | None,

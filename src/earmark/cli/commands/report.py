@@ -9,7 +9,7 @@ from earmark.cli import console, options
 from earmark.scoring import RuleName
 
 FiguresOption = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="Also write each figure there, as SVG.")
+    Path | None, typer.Option(metavar="DIR", help="Also write each plot to this folder, as SVG.")
 ]
 
 
@@ -17,15 +17,18 @@ def report(
     command: typer.Context,
     results: Annotated[
         list[Path],
-        typer.Argument(metavar="RESULTS...", help="Bench folders, or files of `score` rows."),
+        typer.Argument(
+            metavar="RESULTS...",
+            help="Results folders of `earmark bench`, or files that `earmark score` reads.",
+        ),
     ],
     rules: options.RulesOption = "paper",
     out: Annotated[
         str | None,
         typer.Option(
             metavar="FILE",
-            help="Its ending chooses .html, .csv, .md or .tex. Or DIR/, for a report.html there. "
-            "Default: report.html, in the folder if only one is given.",
+            help="The file to write, ending in .html, .csv, .md or .tex, or DIR/ for a report.html "
+            "there. By default it is report.html, inside the results folder if only one is given.",
         ),
     ] = None,
     figures: FiguresOption = None,

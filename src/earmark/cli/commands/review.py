@@ -10,10 +10,14 @@ from earmark.errors import needs_extra
 
 
 def review(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="What `earmark build` wrote.")],
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help="A folder that `earmark build` wrote.")
+    ],
     port: Annotated[
         int,
-        typer.Option(metavar="N", min=0, max=65535, help="On 127.0.0.1. 0 takes any free port."),
+        typer.Option(
+            metavar="N", min=0, max=65535, help="The port on 127.0.0.1. 0 takes any free port."
+        ),
     ] = 8001,
 ) -> None:
     """Serve a local page for checking and correcting the clips of a built set."""

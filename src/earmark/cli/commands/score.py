@@ -16,7 +16,7 @@ def score(
         Path,
         typer.Argument(
             metavar="FILE.jsonl",
-            help="A row a clip: id, text, hypothesis, dictionary; optionally keywords, file_id.",
+            help="One JSON object for each clip, with the fields text, hypothesis and dictionary.",
         ),
     ],
     rules: options.RulesOption = "paper",
@@ -27,7 +27,9 @@ def score(
     normalizer: Annotated[
         Normalizer, typer.Option(help="With none, words are compared exactly as written.")
     ] = "whisper",
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print the scores as one JSON object.")
+    ] = False,
 ) -> None:
     """Score saved hypotheses: WER, and keyword precision, recall and F."""
     total = score_file(file, terms, rules=rules, normalizer=normalizer)

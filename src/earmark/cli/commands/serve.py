@@ -13,29 +13,48 @@ from earmark.vocabulary import Vocabulary
 
 def serve(
     host: Annotated[
-        str, typer.Option(help="Where to listen. Beyond this machine, set EARMARK_API_KEY.")
+        str,
+        typer.Option(
+            metavar="ADDRESS",
+            help="The address to listen on. Any but loopback needs a key in EARMARK_API_KEY.",
+        ),
     ] = "127.0.0.1",
     port: Annotated[
-        int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free port.")
+        int,
+        typer.Option(
+            metavar="N", min=0, max=65535, help="The port to listen on. 0 takes any free port."
+        ),
     ] = 8000,
     vocab: options.VocabOption = None,
     term: options.TermOption = None,
     queue: Annotated[
-        int, typer.Option(metavar="N", min=1, help="Requests in hand at once; more get 429.")
+        int,
+        typer.Option(
+            metavar="N",
+            min=1,
+            help="How many requests may be uploading, waiting or running. Further ones get 429.",
+        ),
     ] = 32,
     max_upload: Annotated[
-        int, typer.Option(metavar="MB", min=1, help="The largest request that is taken.")
+        int, typer.Option(metavar="MB", min=1, help="The largest request that is accepted.")
     ] = 2000,
     sessions: Annotated[
-        int, typer.Option(metavar="N", min=1, help="Realtime sessions open at once.")
+        int,
+        typer.Option(metavar="N", min=1, help="How many realtime sessions may be open at once."),
     ] = 8,
     idle_timeout: Annotated[
         int,
-        typer.Option(metavar="SECONDS", min=1, help="Close a realtime session that sends nothing."),
+        typer.Option(
+            metavar="SECONDS",
+            min=1,
+            help="Close a realtime session that sends nothing for this long.",
+        ),
     ] = 300,
     allow_origin: Annotated[
         list[str] | None,
-        typer.Option(metavar="ORIGIN", help="Let this site's pages use the server. Repeatable."),
+        typer.Option(
+            metavar="ORIGIN", help="Let this site's pages use the server. May be repeated."
+        ),
     ] = None,
     system: options.SystemOption = "parakeet",
     model: options.ModelOption = None,
@@ -44,7 +63,7 @@ def serve(
     assignments: options.SetOption = None,
     settings: options.SettingsOption = None,
 ) -> None:
-    """Serve OpenAI's transcription API, and a page for dropping recordings on."""
+    """Serve OpenAI's transcription API, and a transcript editor for the browser."""
     with needs_extra("web"):
         import websockets  # noqa: F401  Uvicorn would miss it only after the model has loaded.
 

@@ -13,12 +13,18 @@ ExtractorOption = Annotated[
     Literal["offline", "llm"],
     typer.Option(
         "--extractor",
-        help="offline goes by capitals and rarity. llm sends the text to a language model.",
+        help="How names are found. offline looks for capitals and rare words. llm sends the text "
+        "to a language model.",
     ),
 ]
 LlmModelOption = Annotated[
     str | None,
-    typer.Option("--llm-model", metavar="NAME", help="The language model.", show_default="gpt-5"),
+    typer.Option(
+        "--llm-model",
+        metavar="NAME",
+        help="The language model of `--extractor llm`.",
+        show_default="gpt-5",
+    ),
 ]
 LlmUrlOption = Annotated[
     str | None,

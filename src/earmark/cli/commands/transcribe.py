@@ -9,7 +9,6 @@ import typer
 from earmark.cli import console, exporting, options
 from earmark.errors import EarmarkError, UsageError
 from earmark.transcript import SkippedTerm, Transcript, formats
-from earmark.transcript.style import STYLES
 
 
 def transcribe(
@@ -26,34 +25,29 @@ def transcribe(
     language: options.LanguageOption = None,
     speakers: Annotated[
         str | None,
-        typer.Option(metavar="auto|N", help="Label who spoke. Give their number if you know it."),
+        typer.Option(
+            metavar="auto|N",
+            help="Label who spoke. Give the number of speakers, up to 32, if you know it.",
+        ),
     ] = None,
     voice: Annotated[
         list[str] | None,
         typer.Option(
             metavar="NAME=FILE",
-            help="A few seconds of a known speaker, to label by name. May be repeated.",
+            help="A few seconds of a known speaker, who is then labelled by name. May be repeated, "
+            "and implies `--speakers auto`.",
         ),
     ] = None,
-    channels: Annotated[
-        str,
-        typer.Option(
-            metavar="auto|mix|separate",
-            help="auto transcribes channels apart, as speakers, if they carry different speech.",
-        ),
-    ] = "auto",
-    style: Annotated[
-        str,
-        typer.Option(
-            metavar="|".join(STYLES), help="readable drops fillers and writes figures as figures."
-        ),
-    ] = "verbatim",
+    channels: options.ChannelsOption = "auto",
+    style: options.StyleOption = "verbatim",
     format: exporting.FormatOption = None,
     line_width: exporting.LineWidthOption = None,
     out: Annotated[
         Path | None,
         typer.Option(
-            metavar="DIR", help="Write each recording's files here, skipping those already done."
+            metavar="DIR",
+            help="Write a file for each recording and format here, and skip recordings that are "
+            "already done.",
         ),
     ] = None,
     system: options.SystemOption = "parakeet",

@@ -22,9 +22,19 @@ def tune(
     system: options.SystemOption = "parakeet",
     grid: Annotated[
         list[str] | None,
-        typer.Option(metavar="KEY=A,B,C", help="Values to try, in place of the system's own grid."),
+        typer.Option(
+            metavar="KEY=A,B,C",
+            help="Values to try for a setting, in place of the system's own grid. May be repeated, "
+            "up to 1,000 combinations.",
+        ),
     ] = None,
-    context: Annotated[str, typer.Option(help="The lists to tune for: local,global.")] = "global",
+    context: Annotated[
+        str,
+        typer.Option(
+            metavar="A,B,C",
+            help="The lists to tune for, as in bench. The counts of several are pooled.",
+        ),
+    ] = "global",
     split: SplitOption = "dev",
     limit: LimitOption = None,
     rules: options.RulesOption = "paper",

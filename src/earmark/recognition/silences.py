@@ -11,6 +11,8 @@ from earmark.audio.activity import HOP, SoundDetector
 from earmark.transcript import Correction, Passage, Word
 
 # On each side of a sound: room for a faint word, and enough for the model to hear a full stop.
+# Cutting every pause to 0.3 s by loudness would save 9% of the audio, but takes a speaker who is
+# 25 dB quieter than the others for a pause.
 _KEPT = SAMPLE_RATE
 
 

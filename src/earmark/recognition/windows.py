@@ -39,6 +39,9 @@ class Splitter:
     They depend on the audio alone, and not on how it was divided between calls of `feed`.
     """
 
+    # Parakeet's 24 s and margins of 1 s were chosen by measurement. Windows of 31 s are no faster,
+    # since attention costs what the smaller share of overlap saves. Margins of 0.7 s or 0.5 s save
+    # only 3% or 5% of the audio, and more words and marks at the seams differ from an uncut pass.
     def __init__(self, seconds: float, margin_seconds: float, skips_silence: bool = False) -> None:
         self._skipper = SilenceSkipper() if skips_silence else None
         self._longest, self._margin = int(seconds * SAMPLE_RATE), int(margin_seconds * SAMPLE_RATE)

@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo quick test lint
+.PHONY: demo quick test lint docs
 
 demo: $(VENV)/base
 	$(BIN)/earmark download
@@ -27,6 +27,9 @@ lint: $(VENV)/dev node_modules
 	$(BIN)/lint-imports
 	node_modules/.bin/biome lint --error-on-warnings
 	node_modules/.bin/tsc
+
+docs: $(VENV)/dev
+	$(BIN)/mkdocs build
 
 $(VENV)/base: pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)

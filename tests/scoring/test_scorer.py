@@ -16,7 +16,7 @@ def counts(result):
     return result.tp, result.fp, result.fn
 
 
-# The table in docs/scoring.md.
+# Where the two sets of rules differ, as docs/reference/scoring.md says, and where they agree.
 @pytest.mark.parametrize(
     ("reference", "hypothesis", "terms", "paper", "openbench"),
     [

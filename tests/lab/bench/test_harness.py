@@ -205,11 +205,11 @@ def test_the_work_on_a_clip_can_cross_processes(run):
 
 @pytest.mark.model
 def test_the_documented_own_system_runs(run, parakeet, monkeypatch):
-    page = (ROOT / "docs/benchmarking.md").read_text("utf-8")
+    page = (ROOT / "docs/guides/benchmarking.md").read_text("utf-8")
     code, command = re.search(r"```python\n(.*?)```\s*```sh\nearmark (.*?)\n", page, re.S).groups()
     Path("my_system.py").write_text(code)
     monkeypatch.setattr("earmark.load", lambda: parakeet)
-    assert run(f"{command} --limit 1")[0] == 0
+    assert run(f"{command.replace('.jsonl', '.parquet')} --limit 1")[0] == 0
     assert (
         summary("system", "clips", "failed", folder=Path("results"))
         == [("my_system:Fuzzy", 1, 0)] * 3

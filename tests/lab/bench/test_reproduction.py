@@ -55,7 +55,7 @@ def test_the_documented_command_goes_from_the_hub_id_to_the_table_and_figures(ru
     snapshot = Path(locations.PUBLISHED_REVISION).resolve()
     write_parquet(snapshot / "data/test-00000-of-00001.parquet")
     monkeypatch.setattr(locations, "download", lambda *_: snapshot)
-    page = (ROOT / "docs/benchmarking.md").read_text("utf-8")
+    page = (ROOT / "docs/guides/benchmarking.md").read_text("utf-8")
     status, printed = run(re.search(r"^earmark (bench \S+ --paper .*)", page, re.M)[1])
     assert status == 0
     assert "argmaxinc/contextual-earnings22 (test), openbench rules" in printed

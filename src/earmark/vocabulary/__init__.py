@@ -1,7 +1,8 @@
 """Terms, lists of them, and the files that hold lists.
 
-`reader.py` picks the format. `delimited`, `workbooks`, `markdown` and `structured` turn it into
-tables or items (`cells.py`). `tables` and `columns` read the tables, and `lines` the items.
+`reader.py` picks one of `formats/`, which turns the file into tables or lines. Whatever the format,
+`tables.py` finds the terms in a table and `lines.py` those in lines. `term_list.py` makes a
+`Vocabulary` of them.
 """
 
 from earmark.vocabulary.term_list import Vocabulary

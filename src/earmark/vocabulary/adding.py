@@ -1,7 +1,8 @@
 """Adding entries to a list file, and changing nothing else in it.
 
-The file's format is not worked out here. Simple edits are proposed for a JSON array, for an entry
-a line and for a table, and the first that reads back as the old list plus the new entries is saved.
+The file's format is not worked out here. An edit is proposed for each layout that it might have: a
+JSON array, an entry a line, or a table. The first edit after which the file reads as the old list
+plus the new entries is saved.
 """
 
 import csv
@@ -136,6 +137,8 @@ class ListFile:
 
 
 class _Addition(NamedTuple):
+    """What the list has, and what it is to gain."""
+
     listed: Sequence[Term]
     new_terms: Sequence[Term]
     new_aliases: Mapping[str, Sequence[str]]
@@ -153,16 +156,16 @@ def _proposals(text: str, suffix: str, addition: _Addition) -> Iterator[list[Edi
 
 
 def _in_lines(text: str, addition: _Addition, *, is_bulleted: bool) -> Iterator[list[Edit]]:
-    """An entry a line. New lines copy the bullet, number or quotes of the last entry."""
+    """Edit a list of an entry a line. New lines copy the last one's bullet, number or quotes."""
     listed = {_key(term.text): term.text for term in addition.listed}
     ends: dict[str, int] = {}
     place, before, close = len(text), "- " * is_bulleted, ""
     for line in _LINE.finditer(text):
-        if parts := _item(line[0].rstrip("\r\n"), listed):
+        if parts := _split_line(line[0].rstrip("\r\n"), listed):
             (before, entry, close), place = parts, line.end()
             ends.setdefault(listed[_key(entry)], line.start() + len(before + entry))
-    # A term with no line of its own shows another tool's format. Under bullets it is only a link
-    # or a definition, which matters if that term gains an alias.
+    # If a term has no line of its own, the list is in another tool's syntax and is left alone.
+    # Under bullets the cause is only a link or a definition, so just the lines to edit are needed.
     needed = addition.new_aliases if is_bulleted and before.strip() else listed.values()
     if all(term in ends for term in needed):
         edits = [
@@ -170,14 +173,14 @@ def _in_lines(text: str, addition: _Addition, *, is_bulleted: bool) -> Iterator[
             for term, aliases in addition.new_aliases.items()
         ]
         new = [
-            f"{_counted(before, n)}{term}{close}" for n, term in enumerate(addition.new_terms, 1)
+            f"{_renumbered(before, n)}{term}{close}" for n, term in enumerate(addition.new_terms, 1)
         ]
         is_marked_up = before.strip() or "```" in text
         yield [*edits, _new_lines(text, place if is_marked_up else len(text), new)]
 
 
-def _item(line: str, listed: Mapping[str, str]) -> tuple[str, str, str] | None:
-    """What opens the line, its entry, and the quote or comma after that."""
+def _split_line(line: str, listed: Mapping[str, str]) -> tuple[str, str, str] | None:
+    """Split a line into what precedes its entry, the entry and what follows, if it is listed."""
     found = _ITEM.fullmatch(line.rstrip())
     assert found
     marker, opening, entry, close = found.group("marker", "open", "entry", "close")
@@ -190,7 +193,7 @@ def _item(line: str, listed: Mapping[str, str]) -> tuple[str, str, str] | None:
     return next((each for each in readings if _key(each[1]) in listed), None)
 
 
-def _counted(marker: str, step: int) -> str:
+def _renumbered(marker: str, step: int) -> str:
     """The marker of a numbered list, `step` items later."""
     return re.sub(r"\d+", lambda number: str(int(number[0]) + step), marker)
 
@@ -204,8 +207,8 @@ class _WrittenRow(NamedTuple):
 
 
 def _in_table(text: str, addition: _Addition, separator: str) -> Iterator[list[Edit]]:
-    """One proposal for each column that holds terms. Only rows that gain an alias are rewritten."""
-    rows = [*_records(text, separator)]
+    """Edit a table, trying each column of terms. Only rows that gain an alias are rewritten."""
+    rows = [*_written_rows(text, separator)]
     top = rows[:HEADER_ROWS]
     roles = {role: at for row in top[::-1] for at, role in enumerate(roles_of(row.cells))}
     places = {_key(cell): (row, at) for row in rows[::-1] for at, cell in enumerate(row.cells)}
@@ -231,7 +234,7 @@ def _in_table(text: str, addition: _Addition, separator: str) -> Iterator[list[E
         yield [*edits.values(), _new_lines(text, last.stop, new)]
 
 
-def _records(text: str, separator: str) -> Iterator[_WrittenRow]:
+def _written_rows(text: str, separator: str) -> Iterator[_WrittenRow]:
     lines, start = [*_LINE.finditer(text)], 0
     reader = csv.reader((line[0] for line in lines), delimiter=separator, skipinitialspace=True)
     for cells in reader:
@@ -244,7 +247,7 @@ def _records(text: str, separator: str) -> Iterator[_WrittenRow]:
 def _with_aliases(
     cells: list[str], column: int, sounds: int | None, aliases: Sequence[str]
 ) -> list[str]:
-    """The aliases go in the column `sounds`, or with none, after the term in `column`."""
+    """Add the aliases to the cell in the column `sounds`, or else to the term in `column`."""
     at, between = (column, " | ") if sounds is None else (sounds, "; ")
     cells = [*cells, *[""] * (at + 1 - len(cells))]
     between = " | " if "|" in cells[at] else between
@@ -265,7 +268,7 @@ def _row(cells: Sequence[str], separator: str, like: str) -> str:
 
 
 def _in_json(text: str, addition: _Addition) -> Iterator[list[Edit]]:
-    """An array of strings or of objects. Only items that gain an alias are rewritten."""
+    """Edit an array of strings or of objects. Only items that gain an alias are rewritten."""
     if not (opening := re.match(r'\s*(?:\{\s*"[^"]*"\s*:\s*)?\[', text)):
         return
     dumps = json.JSONEncoder(ensure_ascii=text.isascii() and "\\u" in text).encode
@@ -302,6 +305,7 @@ def _merged(item: Any, aliases: dict[str, Sequence[str]]) -> Any:
 
 
 def _key(entry: str) -> str:
+    """The entry's term without case or emphasis, by which to find it in the file."""
     return Term.parse(entry).text.strip("*_`").casefold()
 
 

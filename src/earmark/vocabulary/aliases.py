@@ -1,4 +1,4 @@
-"""Telling a way of saying a term from another name, and what was heard from what to write."""
+"""Judging by sound and spelling whether one text is a way of saying another."""
 
 import re
 from collections.abc import Sequence
@@ -9,8 +9,9 @@ from earmark.language.text import letters
 from earmark.vocabulary.cells import most
 from earmark.vocabulary.terms import MAX_CHARACTERS, MAX_SOUNDS_LIKE, Term
 
-# The least likeness of an alias that looks like a name. For known words: 98% of random pairs of
-# names fall below it, and `Nguyen`, `Win` does not. Respellings (`Tige` for `Tadhg`) may be lower.
+# An alias that looks like a name needs this `likeness` to its term. 98% of random pairs of names
+# fall below the first figure, which `Nguyen` and `Win` reach. The second is for an alias that is
+# not a known word, and so may be a respelling, as `Tige` is of `Tadhg`.
 _ALIKE_IF_KNOWN, _ALIKE_IF_UNKNOWN = 0.45, 0.33
 _KNOWN_ZIPF = 2.5
 _SAME_NAME = 0.7
@@ -33,7 +34,7 @@ def other_names(term: Term) -> list[str]:
 
 
 def confirmed(term: Term) -> Term:
-    """The term with its `other_names` in lower case, so that a list reads them as aliases."""
+    """Put the term's `other_names` in lower case, which is how a list says that they are meant."""
     if not (others := other_names(term)):
         return term
     return replace(

@@ -1,20 +1,16 @@
-"""Items and tables, the two shapes that list formats are read into, and tests of a cell."""
+"""Lines and tables, the two shapes that every format is read into, and the text in their cells."""
 
-import datetime
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
-from earmark.errors import InputError, UsageError
-from earmark.transcript import SkippedTerm
-from earmark.vocabulary.reading import Entry
 from earmark.vocabulary.terms import MAX_TERMS, Term, tidy, too_many_terms
 
 # Room for a title and some notes. Further down, `Term` is more likely an entry than a header.
 HEADER_ROWS = 10
 
+BULLET = re.compile(r"^\s*(?:[-*+–—]\s+|[•◦▪●○■‣·☐☑]\s*)")
 _NUMBER = re.compile(r"[-+$€£(]*\d[\d\s.,:/%()-]*")
 _ADDRESS = re.compile(r"(?:mailto:)?[^\s@]++@[^\s@.]++\.[^\s@]+|(?:https?://|www\.)\S+")
 _PHONE = re.compile(r"(?=(?:\D*\d){9})\+?[\d\s().-]+(?:(?:x|ext\.?) ?\d+)?")
@@ -26,65 +22,56 @@ QUOTED = re.compile(
     rf"[{_DOUBLE_QUOTES}]((?:[^{_DOUBLE_QUOTES}]|\"\")*)[{_DOUBLE_QUOTES}]"
     rf"|[{_SINGLE_QUOTES}]((?:[^{_SINGLE_QUOTES}]|(?<=\w)['’](?=\w| \w))+)[{_SINGLE_QUOTES}]"
 )
+# What may stand between a term and its definition: a dash, a colon, a bracket and the like.
 DEFINITION_MARK = re.compile(r" (?:--?|–|=|=>|->|→) | ?— ?|: |：| \((?=[^()]{0,500}+[()])")
 ARROW = re.compile(r"(?P<back> <[-=]{1,3} |[←⇐⟵])|[-=–—]{1,3}>{1,2}|[→⇒⇨⟶⟹↦➔➜➝➞➡]\ufe0f?")
 
 
-@dataclass(frozen=True, slots=True)
-class Item:
-    """A line of a list."""
+class Line(NamedTuple):
+    """A line or item of a list, without its bullet and markup."""
 
     text: str
     term_ends: int = 0
-    """Where the emphasis, link or quotation that opens the line ends, if one does."""
+    """Where the term ends, if emphasis, a link or quotes show that: 5 for `**Exane**, a broker`."""
     weight: float = 1.0
 
 
-@dataclass(frozen=True, slots=True)
-class TableRow:
-    number: int
+class Row(NamedTuple):
     cells: Sequence[object]
+    table_name: str
+    number: int = 0
+    """Counted from 1. It is 0 for a row that has no line of its own, such as a JSON object."""
+    unit: str = "line"
+
+    @property
+    def where(self) -> str:
+        """For messages: `terms.csv, line 3`."""
+        return f"{self.table_name}, {self.unit} {self.number}" if self.number else self.table_name
 
     @property
     def filled(self) -> list[str]:
         return [*filter(None, map(text_of, self.cells))]
 
 
-@dataclass(frozen=True)
 class Table:
-    name: str
-    """For messages: the file, and the sheet if there is one."""
-    rows: list[TableRow]
-    """Empty rows are left out."""
-    sheet: str | None = None
-    is_text: bool = False
-    """Whether it was typed a term a line. A number is then a term too."""
+    """The rows that are not empty. `name` is the file, and the sheet if there is one.
 
-    def where(self, row: TableRow) -> str:
-        return f"{self.name}, {'line' if self.sheet is None else 'row'} {row.number}"
+    A table that `is_typed` was written a term a line, so a number on its own line is a term too.
+    """
+
+    def __init__(
+        self, name: str, rows: Iterable[Row], *, sheet: str | None = None, is_typed: bool = False
+    ) -> None:
+        self.name, self.is_typed = name, is_typed
+        self.of_sheet = "" if sheet is None else f" of sheet {sheet}"
+        self.rows = list(islice(rows, MAX_TERMS + HEADER_ROWS + 1))
+        if len(self.rows) > MAX_TERMS + HEADER_ROWS:
+            raise too_many_terms(name)
 
 
 def most(votes: Iterable[object]) -> bool:
-    """Whether more than half are true. Lists are told apart by what most of their lines do."""
+    """Whether more than half are true."""
     return sum(1 if vote else -1 for vote in votes) > 0
-
-
-def limited(rows: Iterable[TableRow], name: str) -> list[TableRow]:
-    """The rows as a list, refused as soon as there are too many."""
-    kept = list(islice(rows, MAX_TERMS + HEADER_ROWS + 1))
-    if len(kept) > MAX_TERMS + HEADER_ROWS:
-        raise too_many_terms(name)
-    return kept
-
-
-def by_column(rows: Iterable[Sequence[object]]) -> dict[int, list[str]]:
-    """The text of each column's filled cells."""
-    columns: dict[int, list[str]] = defaultdict(list)
-    for cells in rows:
-        for column, text in enumerate(map(text_of, cells)):
-            if text:
-                columns[column].append(text)
-    return columns
 
 
 def text_of(cell: object) -> str:
@@ -104,7 +91,7 @@ def is_number(cell: object) -> bool:
 
 
 def is_address(text: str) -> bool:
-    """An e-mail address, a link or a phone number."""
+    """Whether it is an e-mail address, a link or a phone number."""
     return bool(_ADDRESS.fullmatch(text) or _PHONE.fullmatch(text))
 
 
@@ -117,35 +104,12 @@ def unquoted(text: str) -> str:
 
 
 def is_only_quotations(text: str) -> bool:
-    """As `"Exane", "Sify"` is."""
+    """Whether it holds nothing but quoted texts and commas, like `"Exane", "Sify"`."""
     return not QUOTED.sub("", text).strip(",;、， ")
 
 
 def typed_term(text: str, weight: float = 1.0) -> Term:
-    """From `Nguyen | win`, with or without quotation marks round the whole or its parts."""
-    written, *sounds_like = _parts(text)
+    """Parse `Nguyen | win`, with or without quotation marks round the whole or its parts."""
+    text = unquoted(text)
+    written, *sounds_like = map(unquoted, text.split("|")) if "|" in text else [text]
     return Term(written, tuple(sounds_like), weight)
-
-
-def _parts(text: str) -> list[str]:
-    return [*map(unquoted, unquoted(text).split("|"))] if "|" in text else [unquoted(text)]
-
-
-def entry(written: object, sounds_like: Iterable[object], weight: object, where: str) -> Entry:
-    """A term from the cells of one row."""
-    if isinstance(written, datetime.date | datetime.time | datetime.timedelta):
-        return SkippedTerm(str(written), "the spreadsheet made it a date; format the cell as text")
-    text, *aliases = _parts(text_of(written))
-    cells = (cell if isinstance(cell, str) else text_of(cell) for cell in sounds_like)
-    sounds = [unquoted(part) for cell in cells for part in re.split(r"[|;,\r\n]", cell)]
-    try:
-        return Term(text, (*aliases, *sounds), decimal(weight))
-    except (ValueError, UsageError):
-        raise InputError(
-            f"{where}: the weight must be a number, 0 or more, not {text_of(weight)!r:.40}"
-        ) from None
-
-
-def decimal(weight: object) -> float:
-    # No weight is in the thousands, so a comma can only be a decimal mark.
-    return float(text_of(weight).replace(",", ".") or 1)

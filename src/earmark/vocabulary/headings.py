@@ -43,18 +43,18 @@ WRITTEN_ROLES = TERM_ROLES | NAME_ROLES
 
 
 def role_of(cell: object) -> Role | None:
-    """`Sounds Like`, `soundsLike` and `SOUNDS_LIKE` all name one column."""
+    """The role of a heading, however it is spelt: `Sounds Like`, `soundsLike`, `SOUNDS_LIKE`."""
     if not isinstance(cell, str) or len(cell.strip()) > _LONGEST:
         return None
     return _role(cell)
 
 
 def roles_of(header: Iterable[object]) -> list[Role | None]:
-    """Each column's role. Under `Find, Replace`, the first is a sound and the second a term."""
+    """Each column's role. Unlike `role_of`, it knows pairs of headings such as `Find, Replace`."""
     cells = [*header]
     roles = [*map(role_of, cells)]
     keys = [_key(c) if isinstance(c, str) and len(c) <= _LONGEST else "" for c in cells]
-    # `Replace` is the second of `Find, Replace` and the first of `Replace, With`.
+    # `Replace` heads what to write in `Find, Replace`, and what was heard in `Replace, With`.
     found = [at for at, key in enumerate(keys) if key in _group("replacement")]
     written = min(found, key=lambda at: keys[at] in _group("replaced"), default=None)
     heard = [at for at, key in enumerate(keys) if key in _group("replaced") and at != written]
@@ -74,7 +74,7 @@ def is_category(text: str) -> bool:
 
 
 def is_plural_category(text: str) -> bool:
-    """`Companies` is one. `Company` is not, since `Company: Exane` may be a field of a record."""
+    """Whether it can label several terms: `Companies:` can, but `Company:` may open a field."""
     return text.lower().endswith(("s", "people")) and is_category(text)
 
 
@@ -83,7 +83,7 @@ def has_term_column(header: Iterable[object]) -> bool:
 
 
 def find_header(table: Table) -> int | None:
-    """The index of the header row, if any. Of several candidates, most known headings wins."""
+    """The index of the header row, if any: the likely row with the most known headings."""
     known = {}
     for index, row in enumerate(table.rows[:HEADER_ROWS]):
         filled = row.filled
@@ -95,6 +95,7 @@ def find_header(table: Table) -> int | None:
 
 
 def _above(table: Table, index: int) -> list[list[str]]:
+    """The filled cells of each earlier row that is not a comment."""
     return [row.filled for row in table.rows[:index] if not is_comment(row.cells[0])]
 
 
@@ -107,7 +108,7 @@ def _heads_one_column(table: Table, index: int) -> bool:
     row = table.rows[index]
     (heading,) = row.filled
     above = _above(table, index)
-    if table.is_text:
+    if table.is_typed:
         return not above and _plain(heading) in _TYPED_HEADINGS and role_of(heading) is not None
     role = role_of(heading)
     if role not in WRITTEN_ROLES and role is not Role.SOUNDS_LIKE:
@@ -162,6 +163,7 @@ def _role(heading: str) -> Role | None:
 
 @lru_cache(4096)
 def _key(heading: str) -> str:
+    """The heading without what `headings.toml` says does not count."""
     return re.sub(r"(?<=.)\(.*\)|[\s\d_:.*/\"-]", "", fold(heading)).removesuffix("s")
 
 

@@ -5,136 +5,131 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from earmark.errors import InputError, check_cancelled
+from earmark.extraction import terms_in_text
 from earmark.language.english import term_lists as english
 from earmark.language.english.term_lists import is_lower_case, is_sentence
-from earmark.vocabulary.cells import ARROW, DEFINITION_MARK, Item, is_only_quotations, unquoted
+from earmark.vocabulary.cells import ARROW, DEFINITION_MARK, Line, is_only_quotations, unquoted
 from earmark.vocabulary.headings import is_plural_category
-from earmark.vocabulary.reading import Reading, example
+from earmark.vocabulary.reading import Reading
 from earmark.vocabulary.terms import MAX_TERMS, too_many_terms
 
 MAX_PROSE_IN_A_PROMPT = 100_000
 _ENCLOSED = re.compile(r'"[^"]*"|“[^“”]*”|\([^()]*\)')
-# A glossary defines each term once, and a speaker has many turns.
+# Tells `Ann: hello` from `Exane: a broker`: a glossary defines each term once.
 _LEAST_TURNS_A_SPEAKER = 2
 
 
-class _Fragment(NamedTuple):
+class _Piece(NamedTuple):
+    """One term or one sentence of a line."""
+
     text: str
+    term_ends: int = 0
     is_prose: bool = False
     is_labelled: bool = False
-    """It follows a label such as `Terms:`."""
+    """Whether it follows a label such as `Terms:`."""
 
 
-def one_term_each(items: list[Item], reading: Reading) -> list[Item]:
-    """Commas separate terms if most lines have them, and always in a prompt.
+def one_term_each(lines: list[Line], reading: Reading) -> list[Line]:
+    """Split the lines at their commas, and replace prose by the names in it.
 
-    Prose gives its names. In a list of a term a line, the odd comma or long phrase stays.
+    A prompt is always split. Any other list is left alone unless most of it has commas or is prose.
     """
     if reading.is_prompt:
-        return _in_prompt(items, reading)
-    lines = _split(items, is_prompt=False)
-    fragments = [fragment for line in lines for fragment in line]
-    if _is_mostly_prose(fragments):
+        commas = sum(len(english.COMMA.findall(line.text)) for line in lines)
+        if commas and commas + len(lines) > MAX_TERMS:
+            raise too_many_terms(reading.name)  # Before the slow part.
+    by_line = [*_pieces_by_line(lines, reading.is_prompt)]
+    pieces = [piece for each in by_line for piece in each]
+    terms = [Line(piece.text, piece.term_ends) for piece in pieces if not piece.is_prose]
+    prose = [piece.text for piece in pieces if piece.is_prose]
+    if reading.is_prompt:
+        if sum(map(len, prose)) > MAX_PROSE_IN_A_PROMPT:
+            limit = f"{MAX_PROSE_IN_A_PROMPT:,} characters of prose"
+            raise InputError(f"{reading.name}: more than {limit}, the limit")
+        # The name in `Kessaryn earnings call` is often said on its own.
+        terms += _names(".\n".join(line.text for line in terms if _is_phrase(line.text)), reading)
+    elif _is_mostly_prose(pieces):
         reading.warn("reads as prose, so only its names are taken; put a long term in quotes")
-        entries = [each.text for each in fragments if each.is_labelled or "|" in each.text]
-        return [*map(Item, entries), *_names([item.text for item in items], "\n", reading)]
-    if not _mostly_have_commas(items, lines, reading.is_file):
-        return items
-    reading.note("commas are taken to separate terms; put a term that has one in quotes")
-    return _with_names(*_terms_and_prose(items, lines), reading)
-
-
-def _in_prompt(items: list[Item], reading: Reading) -> list[Item]:
-    commas = sum(len(english.COMMA.findall(item.text)) for item in items)
-    if commas and commas + len(items) > MAX_TERMS:
-        raise too_many_terms(reading.name)  # Before the slow part.
-    terms, prose = _terms_and_prose(items, _split(items, is_prompt=True))
-    # The name in `Kessaryn earnings call` is often said on its own.
-    phrases = (item.text for item in terms if not (item.text.islower() or "|" in item.text))
-    phrases = (text for text in phrases if is_lower_case(text) and not ARROW.search(text))
-    terms += _names([text for text in phrases if " " in text], ".\n", reading)
-    if sum(map(len, prose)) > MAX_PROSE_IN_A_PROMPT:
-        raise InputError(
-            f"{reading.name}: more than {MAX_PROSE_IN_A_PROMPT:,} characters of prose, the limit"
-        )
-    return _with_names(terms, prose, reading)
-
-
-def _split(items: list[Item], *, is_prompt: bool) -> list[list[_Fragment]]:
-    """Each line's terms and sentences."""
-    labels = [item.text.partition(": ")[0] for item in items if ": " in item.text]
-    has_speakers = len(labels) > _LEAST_TURNS_A_SPEAKER * len(set(labels))
-    return [
-        [_Fragment(item.text)]
-        if _is_one_entry(item, is_prompt, has_speakers)
-        else [*_fragments(item.text, is_prompt)]
-        for item in items
-    ]
-
-
-def _terms_and_prose(
-    items: list[Item], lines: list[list[_Fragment]]
-) -> tuple[list[Item], list[str]]:
-    terms = [
-        item if each.text == item.text else Item(each.text)
-        for item, line in zip(items, lines, strict=True)
-        for each in line
-        if not each.is_prose
-    ]
-    return terms, [each.text for line in lines for each in line if each.is_prose]
-
-
-def _with_names(terms: list[Item], prose: list[str], reading: Reading) -> list[Item]:
-    """The terms of lines that were split, and then the names in the prose among them."""
+        terms = [Line(piece.text) for piece in pieces if piece.is_labelled or "|" in piece.text]
+        return terms + _names("\n".join(line.text for line in lines), reading)
+    elif _mostly_have_commas(lines, by_line, reading.is_file):
+        reading.note("commas are taken to separate terms; put a term that has one in quotes")
+    else:
+        return lines
     reading.is_split = True
-    if prose:
-        say = reading.warn if terms else reading.note  # Among terms, it may be a long one.
-        say(f"{example(prose)} reads as prose, so only its names are taken")
-    return terms + _names(prose, "\n", reading)
+    say = reading.warn if terms else reading.note  # Among terms, a sentence may be a long term.
+    say("{example} reads as prose, so only its names are taken", cases=prose)
+    return terms + _names("\n".join(prose), reading)
 
 
-def _is_one_entry(item: Item, is_prompt: bool, has_speakers: bool) -> bool:
-    """Quotes, emphasis, an alias or a definition show where a term ends."""
-    text = item.text
-    if text.isalnum() or item.term_ends or is_only_quotations(text):
+def _names(prose: str, reading: Reading) -> list[Line]:
+    if not prose:
+        return []
+    reading.is_split = True
+    return [Line(name, len(name)) for name in terms_in_text(prose, name=reading.name)]
+
+
+def _is_phrase(text: str) -> bool:
+    """Whether it mixes capitals with everyday words, and has no alias."""
+    is_mixed = " " in text and not text.islower() and is_lower_case(text)
+    return is_mixed and "|" not in text and not ARROW.search(text)
+
+
+def _pieces_by_line(lines: list[Line], is_prompt: bool) -> Iterator[list[_Piece]]:
+    labels = [line.text.partition(": ")[0] for line in lines if ": " in line.text]
+    has_speakers = len(labels) > _LEAST_TURNS_A_SPEAKER * len(set(labels))
+    for line in lines:
+        if _is_one_entry(line, is_prompt, has_speakers):
+            yield [_Piece(line.text, line.term_ends)]
+        else:
+            yield [*_pieces(line.text, is_prompt)]
+
+
+def _is_one_entry(line: Line, is_prompt: bool, has_speakers: bool) -> bool:
+    """Whether quotes, emphasis, an alias or a definition show that the line is not to be split."""
+    text = line.text
+    if text.isalnum() or line.term_ends or is_only_quotations(text):
         return True
     if is_prompt or len(ARROW.findall(text)) > 1:
         return False
     if "|" in text or ARROW.search(text):
         return True
-    text = _ENCLOSED.sub("", text) if len(_parts(text)) > 1 else text  # `Exane (a broker), Sify`
+    if len(_split_at_commas(text)) > 1:
+        text = _ENCLOSED.sub("", text)  # `Exane (a broker), Sify` is two terms.
     mark = None if has_speakers else DEFINITION_MARK.search(text)
     term = text[: mark.start()] if mark else ""
     return bool(term) and not (english.COMMA.search(term) or is_sentence(term) or _is_label(term))
 
 
-def _fragments(line: str, is_prompt: bool) -> Iterator[_Fragment]:
+def _pieces(text: str, is_prompt: bool) -> Iterator[_Piece]:
+    """Split a line into sentences, and each sentence that is only a list into its terms."""
     is_labelled = False
-    for sentence in english.SENTENCE_END.split(line):
+    for sentence in english.SENTENCE_END.split(text):
         check_cancelled()
         lead_in, colon, rest = sentence.partition(": ")
         if colon and _is_label(lead_in):
             sentence, is_labelled = rest, True
         elif colon and is_sentence(f"{lead_in}:"):
-            yield _Fragment(f"{lead_in}:", is_prose=True)
+            yield _Piece(f"{lead_in}:", is_prose=True)
             sentence = rest
-        parts = _parts(sentence)
+        parts = _split_at_commas(sentence)
         clauses = sum(map(is_sentence, parts))
         is_wordy = 3 * clauses > len(parts) or (clauses and sentence.count(" ") >= 4 * len(parts))
         if (is_wordy and not is_labelled) or english.GREETING.match(sentence):
             # On a line of its own, `Where is my order` may be a phrase to listen for.
             is_long_or_ended = sentence.count(" ") > 6 or not sentence[-1].isalnum()
-            yield _Fragment(sentence, is_long_or_ended or (is_prompt and not sentence.islower()))
+            is_prose = is_long_or_ended or (is_prompt and not sentence.islower())
+            yield _Piece(sentence, is_prose=is_prose)
             continue
         for part in parts:
             if part[0].isupper() and is_sentence(part):
-                yield _Fragment(part, is_prose=True)
+                yield _Piece(part, is_prose=True)
             elif term := english.FINAL_STOP.sub("", english.ITEM_MARK.sub("", part)):
-                yield _Fragment(term, is_labelled=is_labelled)
+                yield _Piece(term, is_labelled=is_labelled)
 
 
-def _parts(sentence: str) -> list[str]:
-    """Split at the commas that are outside quotes and brackets."""
+def _split_at_commas(sentence: str) -> list[str]:
+    """Commas inside quotes and brackets do not count."""
     if sentence[:1] + sentence[-1:] == "[]" and sentence.count("[") == 1:
         sentence = sentence[1:-1]
     hidden = _ENCLOSED.sub(lambda found: "_" * len(found[0]), sentence)
@@ -149,33 +144,19 @@ def _is_label(text: str) -> bool:
     return bool(english.LABEL.fullmatch(text)) or is_plural_category(text)
 
 
-def _is_mostly_prose(fragments: list[_Fragment]) -> bool:
-    """Over a third of the fragments are, with over half of the characters."""
-    prose = [len(each.text) for each in fragments if each.is_prose]
-    total = sum(len(each.text) for each in fragments)
-    return 3 * len(prose) > len(fragments) and 2 * sum(prose) > total
+def _is_mostly_prose(pieces: list[_Piece]) -> bool:
+    """Whether prose makes up over a third of the pieces, and over half of the characters."""
+    prose = [len(piece.text) for piece in pieces if piece.is_prose]
+    total = sum(len(piece.text) for piece in pieces)
+    return 3 * len(prose) > len(pieces) and 2 * sum(prose) > total
 
 
-def _mostly_have_commas(items: list[Item], lines: list[list[_Fragment]], is_file: bool) -> bool:
+def _mostly_have_commas(lines: list[Line], by_line: list[list[_Piece]], is_file: bool) -> bool:
     """Whether most lines hold several entries. In a file, `Crosby, Stills & Nash` holds one."""
-
-    def may_be_one_name(text: str) -> bool:
-        return is_file and ";" not in text and len(ARROW.findall(text)) < 2
-
-    counts = [
-        len(line)
-        for item, line in zip(items, lines, strict=True)
-        if len(line) > 1 + may_be_one_name(item.text) and english.COMMA.search(item.text)
-    ]
-    is_a_column = len(counts) > 2 and max(counts) == 2  # As of `Lee, Ann` or `Portland, Oregon`.
-    return 2 * len(counts) > len(items) and not is_a_column
-
-
-def _names(texts: list[str], separator: str, reading: Reading) -> list[Item]:
-    if not texts:
-        return []
-    from earmark.extraction import terms_in_text
-
-    reading.is_split = True
-    prose = separator.join(texts)
-    return [Item(name, len(name)) for name in terms_in_text(prose, name=reading.name)]
+    counts = []
+    for line, pieces in zip(lines, by_line, strict=True):
+        may_be_a_name = is_file and ";" not in line.text and len(ARROW.findall(line.text)) < 2
+        if len(pieces) > (2 if may_be_a_name else 1) and english.COMMA.search(line.text):
+            counts.append(len(pieces))
+    is_a_column = len(counts) > 2 and max(counts) == 2  # Of `Lee, Ann` or `Portland, Oregon`.
+    return 2 * len(counts) > len(lines) and not is_a_column

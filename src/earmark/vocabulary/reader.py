@@ -1,4 +1,4 @@
-"""The one way from a file, a prompt or typed text to entries and notes."""
+"""Choosing the format of a list. Files, prompts and typed text all pass through `read_list`."""
 
 import re
 from collections.abc import Iterator
@@ -9,13 +9,12 @@ from earmark.errors import InputError
 from earmark.extraction import DOCUMENT_SUFFIXES, MAX_DOCUMENT_BYTES, terms_in_document
 from earmark.extraction.documents import MARKDOWN_SUFFIXES
 from earmark.files import decode_text, parse_json
-from earmark.vocabulary.delimited import delimited_table, has_barred_header, text_table
-from earmark.vocabulary.dialects import hunspell_entries, is_hunspell, vcard_entries
+from earmark.vocabulary.formats.exports import hunspell_entries, is_hunspell, vcard_entries
+from earmark.vocabulary.formats.json_yaml import parse_yaml, structured_entries
+from earmark.vocabulary.formats.text import csv_entries, separator_of_first_line, typed_entries
+from earmark.vocabulary.formats.workbooks import workbook_entries
 from earmark.vocabulary.reading import Entry, Reading
-from earmark.vocabulary.structured import parse_yaml, structured_entries
-from earmark.vocabulary.tables import table_entries
 from earmark.vocabulary.terms import MAX_ENTRIES, Term, too_many_terms
-from earmark.vocabulary.workbooks import workbook_tables
 
 MAX_BYTES = 10_000_000
 
@@ -25,6 +24,7 @@ _NOT_TEXT = re.compile(r"\A(?:\{\\rtf|%PDF-|\s*<(?i:\?xml|!doctype|html))|([\x00
 _CODE_FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
 _JSON = re.compile(r'\s*(\[\s*["{]|\{\s*")')
 _LINE_START = r"(?<![^\r\n]) {0,8}"
+# The `|---|---|` under a Markdown table's header.
 _TABLE_RULE = re.compile(
     rf"{_LINE_START}(?=[^\r\n]{{0,200}}\|)\|? *+:?-++:? *+(?:\| *+:?-++:? *+)*+\|?\s*?(?![^\r\n])"
 )
@@ -38,7 +38,7 @@ _MARKDOWN = re.compile(
 def read_list(
     content: bytes | str, name: str, *, is_prompt: bool = False, for_page: bool = False
 ) -> Reading:
-    """The content and the ending of `name` give the format. Nothing is logged.
+    """Read a list, in the format that its content and the ending of `name` show. Nothing is logged.
 
     A prompt is running text, in which every comma ends a term. A file `for_page` is read as the
     page reads typed text, since the user sees the result there.
@@ -71,7 +71,7 @@ def _entries(content: bytes | str, reading: Reading) -> Iterator[Entry]:
         reading.source("the names in it")
         return map(Term, terms_in_document(content, name, reading.warn))
     elif suffix in (".xlsx", ".ods") or content.startswith(b"PK\x03\x04"):
-        return table_entries(workbook_tables(content, reading), reading)
+        return workbook_entries(content, reading)
     elif found := _NOT_TEXT.search(whole := decode_text(content, name, reading.warn)):
         line = len(whole[: found.end()].splitlines())
         cause = f", line {line}: holds a control character, so it is" if found[1] else ":"
@@ -92,20 +92,20 @@ def _text_entries(text: str, suffix: str, reading: Reading) -> Iterator[Entry]:
     elif suffix == ".json" or _JSON.match(text):
         return structured_entries(parse_json(text, name), reading, is_yaml=False)
     elif suffix in (".csv", ".tsv"):
-        return table_entries([delimited_table(text, name)], reading)
+        return csv_entries(text, reading)
     elif text.lstrip()[:11].upper() == "BEGIN:VCARD":
         return vcard_entries(text, reading)
     elif suffix == ".dic" or is_hunspell(text):
         return hunspell_entries(text, reading)
     elif _is_markdown(text, suffix):
-        from earmark.vocabulary.markdown import markdown_entries  # Slow to import.
+        from earmark.vocabulary.formats.markdown import markdown_entries  # Slow to import.
 
         return markdown_entries(text, reading, bare_lines=suffix not in MARKDOWN_SUFFIXES)
-    return table_entries([text_table(text, name)], reading)
+    return typed_entries(text, reading)
 
 
 def _is_markdown(text: str, suffix: str) -> bool:
     if "|" in text and _TABLE_RULE.search(text):
         return True
     marked = suffix in MARKDOWN_SUFFIXES or bool(_MARKDOWN.search(text))
-    return marked and not has_barred_header(text)
+    return marked and separator_of_first_line(text.splitlines()) != "|"

@@ -85,7 +85,7 @@ class Vocabulary:
     @classmethod
     def of(cls, reading: Reading) -> "Vocabulary":
         vocabulary = cls.__new__(cls)
-        entries = (each for entry in reading.entries for each in _apart(entry, reading))
+        entries = (each for entry in reading.entries for each in _names_apart(entry, reading))
         vocabulary._fill(entries, reading)
         return vocabulary
 
@@ -108,7 +108,7 @@ def _log(reading: Reading) -> None:
         log.log(level, "%s", note)
 
 
-def _apart(entry: Entry, reading: Reading) -> list[Entry]:
+def _names_apart(entry: Entry, reading: Reading) -> list[Entry]:
     """Split `Ann Lee | Bob Ray` into two terms, or one person would be written as the other."""
     if isinstance(entry, SkippedTerm) or not (others := other_names(entry)):
         return [entry]
@@ -120,7 +120,8 @@ def _apart(entry: Entry, reading: Reading) -> list[Entry]:
     return [replace(entry, sounds_like=own), *(Term(name, weight=entry.weight) for name in others)]
 
 
-def _entries(given: object, reading: Reading) -> Iterator[Term | SkippedTerm]:
+def _entries(given: object, reading: Reading) -> Iterator[Entry]:
+    """The entries in what a Python caller passed, with an error for each likely mistake."""
     if isinstance(given, str):
         raise UsageError(
             f"a vocabulary is a list of terms, not one string: write [{given!r:.60}], "
@@ -136,7 +137,7 @@ def _entries(given: object, reading: Reading) -> Iterator[Term | SkippedTerm]:
         if count > MAX_ENTRIES:
             raise too_many_terms()
         if isinstance(entry, str):
-            yield from _apart(Term.parse(entry), reading)
+            yield from _names_apart(Term.parse(entry), reading)
         elif isinstance(entry, Term | SkippedTerm):
             yield entry
         else:
@@ -170,7 +171,7 @@ def _usable(
 
 
 def _conflicts(terms: list[Term]) -> Iterator[SkippedTerm]:
-    """Each alias that is another term, or an earlier term's alias."""
+    """The aliases that cannot be used, because they are another term or an earlier term's alias."""
     owners = {term.text.casefold(): term for term in terms}
     for term in terms:
         for alias in term.sounds_like:

@@ -1,15 +1,18 @@
-"""From Excel and OpenDocument workbooks to rows of cells."""
+"""Excel and OpenDocument workbooks: each visible sheet is a table."""
 
 import io
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
 from typing import NoReturn
 from xml.parsers import expat
 
 from earmark.errors import InputError
-from earmark.vocabulary.cells import Table, TableRow, limited
-from earmark.vocabulary.reading import Reading
+from earmark.vocabulary.cells import Row, Table
+from earmark.vocabulary.headings import find_header, has_term_column
+from earmark.vocabulary.reading import Entry, Reading
+from earmark.vocabulary.tables import table_entries
 
 # A workbook is read whole, and each sheet as one rectangle, however few cells are filled.
 _MAX_UNPACKED_BYTES = 50_000_000
@@ -19,8 +22,22 @@ _FILLED_CELL = re.compile(
 )
 
 
-def workbook_tables(data: bytes, reading: Reading) -> list[Table]:
-    """The visible sheets."""
+def workbook_entries(data: bytes, reading: Reading) -> Iterator[Entry]:
+    """If any sheet has a column of terms, those without one are taken for notes."""
+    sheets = {sheet: find_header(sheet) for sheet in _visible_sheets(data, reading)}
+    with_terms = {
+        sheet
+        for sheet, header in sheets.items()
+        if header is not None and has_term_column(sheet.rows[header].cells)
+    }
+    for sheet, header in sheets.items():
+        if sheet in with_terms or not with_terms:
+            yield from table_entries(sheet, header, reading)
+        elif sheet.rows:
+            reading.warn("not read, as it has no term column", sheet.name)
+
+
+def _visible_sheets(data: bytes, reading: Reading) -> list[Table]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     name = reading.name
@@ -35,11 +52,11 @@ def workbook_tables(data: bytes, reading: Reading) -> list[Table]:
                 continue
             grid = workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
             rows = (
-                TableRow(number, cells)
+                Row(cells, title, number, "row")
                 for number, cells in enumerate(grid, 1)
                 if any(str(cell).strip() for cell in cells)
             )
-            tables.append(Table(title, limited(rows, name), sheet.name))
+            tables.append(Table(title, rows, sheet=sheet.name))
     except (
         CalamineError,
         zipfile.BadZipFile,
@@ -56,6 +73,7 @@ def workbook_tables(data: bytes, reading: Reading) -> list[Table]:
 
 
 def _check_size(data: bytes, name: str) -> None:
+    """Refuse a small file that would fill the memory once the library had loaded it."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > _MAX_UNPACKED_BYTES:
             raise InputError(
@@ -68,6 +86,7 @@ def _check_size(data: bytes, name: str) -> None:
 
 
 def _excel_cells(archive: zipfile.ZipFile) -> int:
+    """The number of cells up to the last filled row and column, over all sheets."""
     cells = 0
     for part in archive.infolist():
         places = _FILLED_CELL.findall(archive.read(part))

@@ -34,6 +34,7 @@ GOOGLE = (
         ("Vorname;Name;Firma\nAnn;Lee;Exane", ["Ann Lee", "Exane"]),
         ("Name,First Name\nAnn Lee,Ann", ["Ann Lee"]),
         ("Name,Given Name,Family Name\nDr Ann Lee,Ann,Lee\nExane,,", ["Ann Lee", "Exane"]),
+        ("Name,Given Name,Family Name\nBank of Kessaryn,,", ["Bank of Kessaryn"]),
         (
             'Name,Phone\n"Lee, Ann",1\n"Ray, Bob",2\n"Acme, Inc.",3',
             ["Ann Lee", "Bob Ray", "Acme, Inc."],

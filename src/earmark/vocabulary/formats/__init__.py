@@ -1,0 +1,1 @@
+"""The syntax of each kind of list file."""

@@ -17,8 +17,8 @@ def lines(form, pairs=PAIRS):
 
 @pytest.mark.parametrize(
     "header",
-    "word,replacement From,To Wrong,Right Find,Replace Replace,With Spoken,Written "
-    "Original,Replacement heard,replace_with Term,Correction Misheard,Correct".split(),
+    "word,replacement;From,To;Wrong,Right;Find,Replace;Replace,With;Spoken,Written;When I say,Type;"
+    "Original,Replacement;heard,replace_with;Term,Correction;Misheard,Correct".split(";"),
 )
 def test_the_replacement_is_the_term_in_any_table(header):
     keys = header.split(",")
@@ -79,6 +79,12 @@ def test_and_with_no_header(name, text):
         ("a.txt", "Engine X -> nginx", ["nginx | Engine X"]),
         ("a.csv", "phrase,replacement\nExane,\nsiffy,Sify", ["Exane", "Sify | siffy"]),
         ("a.csv", "from,to\num,\nsiffy,Sify", ["Sify | siffy"]),
+        ("a.txt", "Jason > JSON\nEngine X > nginx", ["JSON | Jason", "nginx | Engine X"]),
+        ("a.txt", "Exane\nSettings > Privacy\nSify", ["Exane", "Settings > Privacy", "Sify"]),
+        ("a.txt", "p > 0.05\nn > 30", ["p > 0.05", "n > 30"]),
+        ("a.txt", "Exane > a broker\nSify > a firm", ["Exane > a broker", "Sify > a firm"]),
+        ("a.csv", "Term,Type\nExane,broker", ["Exane"]),
+        ("a.csv", "Term,When I say,Type\nExane,ex ann,broker", ["Exane"]),
         ("a.csv", "Name,From,To\nAnn Lee,May,June", ["Ann Lee"]),
         ("a.yaml", "terms: [Exane]\ncorrections: {btw: by the way}", ["Exane", "by the way | btw"]),
     ],

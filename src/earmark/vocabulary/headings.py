@@ -56,6 +56,8 @@ def roles_of(header: Iterable[object]) -> list[Role | None]:
     keys = [_key(c) if isinstance(c, str) and len(c) <= _LONGEST else "" for c in cells]
     # `Replace` heads what to write in `Find, Replace`, and what was heard in `Replace, With`.
     found = [at for at, key in enumerate(keys) if key in _group("replacement")]
+    if not found and "whenisay" in keys and WRITTEN_ROLES.isdisjoint(roles):
+        found = [at for at, key in enumerate(keys) if key == "type"]  # Elsewhere, `Type` is a noun.
     written = min(found, key=lambda at: keys[at] in _group("replaced"), default=None)
     heard = [at for at, key in enumerate(keys) if key in _group("replaced") and at != written]
     if written is not None and heard and not NAME_ROLES.intersection(roles):

@@ -18,6 +18,7 @@ from earmark.vocabulary.cells import (
     QUOTED,
     Line,
     is_only_quotations,
+    most,
     typed_term,
     unquoted,
 )
@@ -31,6 +32,8 @@ _FoundT = TypeVar("_FoundT")
 _SEVERAL_TERMS = re.compile(r";|,[^,]*+,")
 # These signs may also open a definition, so they mark a replacement only if the sides sound alike.
 _MAY_REPLACE = re.compile(r"=(?!>)|: | (?:--?|–|>>?|») ")
+# A `>` marks one whatever the sound, if most lines have it. `p > 0.05` is a comparison.
+_ANGLE = re.compile(r" > [^\W\d]")
 _UNLIKE = 0.5
 _WEIGHTED = re.compile(r"([^|]*[^\s|:]): ?([-+]?(?:\d{1,3}(?:\.\d+)?|\.\d+))")
 _COLON_WITHIN = re.compile(r":\S|: -?\d")
@@ -164,7 +167,9 @@ def _read_replacements(lines: list[Line], reading: Reading) -> list[Line]:
         if not _is_defined(*pair)
     }
     others = _found(lines, lambda line: _heard_and_written(line.text, _MAY_REPLACE))
-    if are_replacements([*others.values()]):
+    is_angled = len(lines) > 1 and most(_ANGLE.search(line.text) for line in lines)
+    is_angled = is_angled and not any(_is_defined(*pair) for pair in others.values())
+    if is_angled or are_replacements([*others.values()]):
         pairs = others | pairs
         reading.warn(
             "{example} is read as what is heard and then what to write; "

@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 def correct_sides(
     name: str, sides: Sequence[SideTranscript], draft: str, options: Options
 ) -> Repairs:
-    """`repairs`, with the draft aligned to the sides' turns in order of time."""
+    """Carry the terms found on each side over to a draft of the whole conversation."""
     log.info("%s: %d channels were searched separately", name, len(sides))
     passage, originals = _in_sequence(turns_of(sides))
     made = repairs(draft, passage, lexicon_for(draft, options), options.strength)
@@ -30,7 +30,10 @@ def correct_sides(
 
 
 def _in_sequence(turns: Sequence[Turn]) -> tuple[Passage, dict[tuple[float, float], Correction]]:
-    """Terms find their words by time, so each turn is delayed until the one before has ended."""
+    """Shift the turns so that none overlap, since `repairs` finds a term's words by their times.
+
+    Also returns each correction as it was, by its shifted start and end.
+    """
     passage, originals, clock = Passage([]), {}, 0.0
     for turn in turns:
         delay = clock - turn.span.start

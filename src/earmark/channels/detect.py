@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from earmark.audio import SAMPLE_RATE, Recording
-from earmark.channels.crosstalk import (
+from earmark.channels.spectrograms import (
     HOP,
     Cells,
     Frames,
@@ -28,8 +28,10 @@ MOST_CHANNELS = 16
 """Each is compared with every other, which for more would take longer than transcribing."""
 
 # How far apart two channels' ratios must be. A reverberant or compressed copy reached 18.
-# Once a recording is split, a microphone that hears its neighbour well is still worth having.
-_SPREAD_DECIBELS, _NEIGHBOUR_DECIBELS = 20, 6
+_SPREAD_DECIBELS = 20
+# The same, once the recording is to be split anyway: a microphone that hears its neighbour well is
+# then still worth having.
+_NEIGHBOUR_DECIBELS = 6
 # After balancing, each channel's own voice leads by this much, if the spread allows.
 _CLEAR_DECIBELS = 15
 # Where a channel is weaker than this for its level, it holds only noise and a codec's holes.
@@ -78,16 +80,20 @@ def find_sides(recording: Recording) -> list[Side]:
 
 
 class _Survey:
-    """What the channels have shown so far. Matrices are indexed by channel, then other channel."""
+    """Levels and delays over the audio read so far. Matrices are indexed [channel, other]."""
 
     def __init__(self, count: int) -> None:
         self.lead = np.full((count, count), _NO_VOICE)
         """The most decibels by which a voice in the channel has been louder than in the other."""
         self._overhangs = np.zeros((count, count), int)
-        """The delay, if it has a voice whose copy in the other would lie outside the recording."""
+        """The delay in samples, if it puts the other's copy of any speech outside the audio."""
         self._echoes = np.zeros((count, count), bool)
-        self._speech, self._power, self._floor = np.zeros((3, count))
-        """Frames of speech; mean power; the power of what goes on through the pauses."""
+        """Whether the two were ever so far apart in time that their mix would echo."""
+        self._speech = np.zeros(count)
+        """The number of frames with speech."""
+        self._power = np.zeros(count)
+        self._floor = np.zeros(count)
+        """The power of the background, which goes on through the pauses."""
 
     @property
     def spread(self) -> NDArray[np.float64]:
@@ -121,11 +127,12 @@ class _Survey:
             lead[at, other] = np.sort(leads)[-LEAST_FRAMES]
             leads[_is_centred(channels[at], channels[other]) & (leads > 0)] = 0
             apart[at, other] = np.sort(leads)[-LEAST_FRAMES]
-        # If both channels have more than a voice that is centred between them, that is music.
+        # Where both channels lead round a voice that is centred between them, it is speech over
+        # stereo music. So if both lead, only the frames away from such a voice count.
         self.lead = np.maximum(self.lead, np.where(lead.T < _NEIGHBOUR_DECIBELS, lead, apart))
 
     def distinct(self, least_spread: float) -> list[int]:
-        """One channel of each set of copies: the most complete, best separated, then loudest."""
+        """Choose one channel from each set of copies: most complete, best separated, loudest."""
         differ = self.spread >= least_spread
         separation = np.round((self.spread * differ).sum(axis=1) / least_spread)
         # A late copy may have a start that the others lack, and an early one an end.
@@ -144,7 +151,7 @@ class _Survey:
         ]
 
     def ending(self, channel: int) -> Ending | None:
-        """The speech that an earlier copy has, and that the recording stopped before repeating."""
+        """If the channel is a late copy, the last speech that it lacks and the early one has."""
         other = int(self._overhangs[:, channel].argmin())
         if (delay := int(self._overhangs[other, channel])) >= 0:
             return None
@@ -169,6 +176,7 @@ class _Survey:
 
 
 def _speech(channel: Spectrogram, stretch: Stretch) -> Frames:
+    """The frames with speech, leaving out the context so that none is counted twice."""
     speech = np.zeros_like(channel.speech)
     new = slice(stretch.block.start // HOP, stretch.block.stop // HOP)
     speech[new] = channel.speech[new]
@@ -176,14 +184,19 @@ def _speech(channel: Spectrogram, stretch: Stretch) -> Frames:
 
 
 def _ceiling(channel: Spectrogram, source: Spectrogram, undelayed: Spectrogram) -> Cells:
-    """The most that a copy of `source` could hold, filtered to the tone of `channel`."""
+    """The decibels that each cell of `channel` could reach if it were only a copy of `source`.
+
+    The copy may be filtered and have echoes. What rises above this is the channel's own voice.
+    """
     peaks = source.decibels.max(axis=0)
     gains = channel.decibels.max(axis=0) - peaks
     # The filter has no gain where both are strong, so that a copy keeps its level.
     gains -= np.average(gains, weights=channel.magnitude.max(axis=0) * source.magnitude.max(axis=0))
     # The better a plain copy fits, the less room there is for echoes.
     _, cancelled = fitted_copy(source.band, channel.band, np.inf)
-    echoes = np.maximum(source.reach, undelayed.reach) - np.clip(cancelled, 0, _DRIEST_DECIBELS)
+    echoes = np.maximum(source.with_echoes, undelayed.with_echoes) - np.clip(
+        cancelled, 0, _DRIEST_DECIBELS
+    )
     reach = np.maximum(source.decibels, echoes)
     return np.asarray(np.where(gains > _STOPBAND_DECIBELS, peaks, reach) + gains)
 

@@ -36,7 +36,7 @@ _LEAST_SHARE_REPEATED = 0.6
 class SideTranscript:
     transcript: Transcript
     power: Samples
-    """As in `Side.power`."""
+    """The side's power, `LEVELS_A_SECOND` times a second, for telling crosstalk from speech."""
 
     def decibels(self, span: Word | Segment) -> float:
         first = min(max(int(span.start * LEVELS_A_SECOND), 0), len(self.power) - 1)
@@ -60,6 +60,7 @@ class Turn:
 
 
 def turns_of(sides: Sequence[SideTranscript]) -> list[Turn]:
+    """The sentences of all sides in order of time, each with its corrections."""
     spoken = [list(_own_sentences(sides, number)) for number in range(len(sides))]
     turns: list[Turn] = []
     for number, side in enumerate(sides):
@@ -82,7 +83,7 @@ def turns_of(sides: Sequence[SideTranscript]) -> list[Turn]:
 
 
 def merged(turns: Sequence[Turn], parts: Sequence[Transcript]) -> Transcript:
-    """What none of the sides' transcripts could give stays `None`."""
+    """Join the turns into one transcript. A field that is `None` on every side stays `None`."""
     words = [word for turn in turns for word in turn.passage.words]
     is_timed = all(turn.passage.words for turn in turns) and any(p.words is not None for p in parts)
     corrections = [fix for turn in turns for fix in turn.passage.corrections]
@@ -100,7 +101,7 @@ def merged(turns: Sequence[Turn], parts: Sequence[Transcript]) -> Transcript:
 
 
 def _own_sentences(sides: Sequence[SideTranscript], number: int) -> Iterator[Sequence[Word]]:
-    """A side's sentences without crosstalk: words that another side has then too, and louder."""
+    """A side's sentences, less the words that another side says louder at the same time."""
     side = sides[number]
     others = [(at, other, _Words(other)) for at, other in enumerate(sides) if at != number]
     for sentence in sentences(side.transcript.words or []):
@@ -123,6 +124,8 @@ def _own_sentences(sides: Sequence[SideTranscript], number: int) -> Iterator[Seq
 
 
 class _Words:
+    """A side's words, searchable by time."""
+
     def __init__(self, side: SideTranscript) -> None:
         self._words = sorted(side.transcript.words or [], key=lambda word: word.start)
         self._starts = [word.start for word in self._words]
@@ -158,7 +161,7 @@ def _placed(
 
 
 def numbered(speakers: Iterable[_KeyT], names: Collection[str]) -> dict[_KeyT, str]:
-    """`Speaker 1` and so on, by first appearance, for those that are not among `names`."""
+    """Label speakers `Speaker 1` and so on, by first appearance. Those in `names` keep theirs."""
     labels = free_labels(names)
     return {
         each: each if isinstance(each, str) and each in names else next(labels)
@@ -167,6 +170,7 @@ def numbered(speakers: Iterable[_KeyT], names: Collection[str]) -> dict[_KeyT, s
 
 
 def labelled(turns: Sequence[Turn], options: Options, warn: Warn) -> list[Turn]:
+    """Give the turns speaker labels that hold for the whole recording."""
     names = {voice.name for voice in options.voices}
     speakers: list[_Speaker] = [
         name if (name := turn.span.speaker) and name in names else (turn.side, name)
@@ -181,7 +185,7 @@ def labelled(turns: Sequence[Turn], options: Options, warn: Warn) -> list[Turn]:
 def _at_most(
     most: int, speakers: Sequence[_Speaker], turns: Sequence[Turn], warn: Warn
 ) -> list[_Speaker]:
-    """Each side's main speaker is kept first. One too many joins the main speaker of their side."""
+    """Cut the speakers down to `most`: those who say least join the main speaker of their side."""
     said = Counter[tuple[int, _Speaker]]()
     for speaker, turn in zip(speakers, turns, strict=True):
         said[turn.side, speaker] += len(turn.span.text)

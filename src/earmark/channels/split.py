@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from earmark.audio import SAMPLE_RATE, Recording, Samples
-from earmark.channels.crosstalk import (
+from earmark.channels.spectrograms import (
     Cells,
     Frames,
     Spectrogram,
@@ -19,11 +19,11 @@ from earmark.channels.crosstalk import (
 
 LEVELS_A_SECOND = 10
 LEAST_FRAMES = 4
-"""The vowel of one short word."""
+"""The fewest frames that count as speech: the vowel of one short word."""
 VOICE_SHARE = 0.6
-"""Of a frame's sound, the share that makes it one voice's."""
+"""A frame belongs to a voice if that has this share of its sound."""
 
-# Short of 1, so that two channels never both give up one voice.
+# The loudest copy that is subtracted. At 1, two channels could each subtract the other's voice.
 _MOST_GAIN = 0.85
 # A fit that takes less than 3 dB from the source's loudest cells has found no copy.
 _LEAST_CANCELLED_DECIBELS = 3
@@ -92,6 +92,7 @@ class Side(Recording):
         return False
 
     def _gain(self, other: int) -> float:
+        """The decibels to add to `other` before comparing. A tie goes to the earlier channel."""
         return self._others[other] + _PREFERENCE_DECIBELS * (1 if other < self.index else -1)
 
     def _cleaned(self) -> Iterator[Samples]:
@@ -106,7 +107,11 @@ class Side(Recording):
             yield gain * stretch.audio[-length:, channel]
 
     def _subtracted(self, stretch: Stretch) -> tuple[Spectrogram, dict[int, Spectrogram], Cells]:
-        """The channel less steady copies; the others on its clock; the most that they still add."""
+        """Subtract the steady copies of the other channels.
+
+        Returns what is left, the other channels shifted to line up with it, and the decibels that
+        their remaining leakage could reach in each cell.
+        """
         channel = stretch.spectrogram(self.index)
         sources = {
             at: stretch.spectrogram(at, stretch.delay(at, self.index)) for at in self._others
@@ -117,7 +122,7 @@ class Side(Recording):
             if cancelled > _LEAST_CANCELLED_DECIBELS:
                 channel = Spectrogram(channel.samples - channel.waveform(copy))
         ceilings = [
-            np.maximum(source.reach, stretch.spectrogram(at).reach)
+            np.maximum(source.with_echoes, stretch.spectrogram(at).with_echoes)
             + np.minimum(
                 _gains(source, channel) + _MARGIN_DECIBELS, self._others[at] + _LEAD_DECIBELS
             )
@@ -172,10 +177,12 @@ def _power(samples: Samples) -> Samples:
 
 
 def _level(magnitude: Cells, counted: Frames) -> NDArray[np.float64]:
+    """The power of the `counted` frames, averaged over two seconds."""
     return smoothed(np.square(magnitude).sum(axis=1) * counted, _LEVEL_FRAMES)
 
 
 def _runs(found: Frames) -> Iterator[slice]:
+    """The runs of true frames that are long enough to judge."""
     edges = np.flatnonzero(np.diff(found, prepend=False, append=False))
     return (slice(a, b) for a, b in edges.reshape(-1, 2) if b - a >= _FEWEST_FRAMES)
 

@@ -92,7 +92,7 @@ def conversation(name: str, sides: Sequence[SideTranscript], options: Options) -
 
 
 def _speakers_of_a_side(options: Options, sides: int) -> Speakers:
-    """A count is of the whole recording, so it says how many share a side only if none can."""
+    """The `speakers` option for one side: `auto`, unless each side must have just one speaker."""
     # A side that was detected may turn out to hold only music, and leave its place to another.
     certain = sides if options.channels == "separate" else 1
     is_one_each = isinstance(options.speakers, int) and options.speakers <= certain

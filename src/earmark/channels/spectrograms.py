@@ -1,4 +1,4 @@
-"""Comparing channels in time and frequency: what in one may be a copy of another, and how late.
+"""The signal processing that `detect.py` and `split.py` share: spectrograms, delays and copies.
 
 Two voices seldom fill the same cell of a spectrogram, so a channel's own voice stands out from
 what another channel would explain, even while both speak.
@@ -22,9 +22,10 @@ Cells: TypeAlias = NDArray[np.float32]
 Spectrum: TypeAlias = NDArray[np.complex64]
 
 HOP = 3 * SAMPLE_RATE // 100
-# Applied twice, at half its length apart, it sums to one.
+# A sine window: used for analysis and again for synthesis, its overlapping halves sum to one.
 _WINDOW = np.sin(np.pi * (np.arange(2 * HOP) + 0.5) / (2 * HOP)).astype(np.float32)
 _BINS = slice(12, 204)  # 200 to 3,400 Hz, which a telephone passes.
+# In samples: 12 s are handled at a time, with 1.5 s more to either side.
 _BLOCK, _CONTEXT, _LONGEST_DELAY = 400 * HOP, 50 * HOP, 30 * SAMPLE_RATE
 _DELAY_STEP = 4  # Delays are found at 4 kHz.
 # Between unrelated channels, the highest correlation is about 5 times the RMS of those round it.
@@ -40,6 +41,8 @@ _ROUNDS, _MOST_RISE = 4, 1.5
 
 
 class Spectrogram:
+    """One channel in frames 30 ms apart. All but `spectrum` cover only the telephone band."""
+
     def __init__(self, samples: Samples) -> None:
         self.samples = samples
         frames = sliding_window_view(np.pad(samples, (HOP, 2 * HOP)), 2 * HOP)[::HOP]
@@ -49,7 +52,7 @@ class Spectrogram:
         self.decibels: Cells = 20 * np.log10(self.magnitude)
 
     def waveform(self, spectrum: Spectrum) -> Samples:
-        """The samples that an edited copy of `self.spectrum` stands for."""
+        """Turn an edited copy of `self.spectrum` back into samples."""
         frames = np.fft.irfft(spectrum) * _WINDOW
         joined = (frames[:-1, HOP:] + frames[1:, :HOP]).ravel()
         return np.asarray(joined[: len(self.samples)], np.float32)
@@ -75,8 +78,11 @@ class Spectrogram:
         return np.asarray(found & ~held if (found & held).sum() > _LONGEST_VOWEL_FRAMES else found)
 
     @cached_property
-    def reach(self) -> Cells:
-        """The most decibels that a copy at the same gain could hold, with echoes and jitter."""
+    def with_echoes(self) -> Cells:
+        """The level in decibels that an echo could reach: each cell decays as in a room.
+
+        It also starts a frame early, since a delay is never known exactly.
+        """
         ramp = _DECAY_DECIBELS_A_FRAME * np.arange(len(self.decibels), dtype=np.float32)[:, None]
         tails = np.maximum.accumulate(self.decibels + ramp) - ramp
         return np.asarray(np.maximum(tails, np.concatenate([tails[1:], tails[-1:]])))
@@ -96,16 +102,16 @@ class Spectrogram:
 
 
 class Stretch:
-    """A block of a recording with some context, and the audio within a delay's reach of it."""
+    """A block of a recording, with enough audio round it to find and undo a delay of 30 s."""
 
     def __init__(self, audio: Samples, start: int, delays: dict[tuple[int, int], int]) -> None:
         self.audio, self._delays = audio, delays
         self._start = max(start - _CONTEXT, 0)
         self._stop = min(start + _BLOCK + _CONTEXT, len(audio))
         self.block = slice(start - self._start, start - self._start + _BLOCK)
-        """The samples of a spectrogram that are not context."""
+        """The part of a spectrogram's samples that is the block itself, without its context."""
         self._spectrograms: dict[tuple[int, int], Spectrogram] = {}
-        self._whitened: dict[int, tuple[Spectrum, Spectrum]] = {}
+        self._whitened: dict[int, Spectrum] = {}
 
     def spectrogram(self, channel: int, delay: int = 0) -> Spectrogram:
         if (channel, delay) not in self._spectrograms:
@@ -119,7 +125,7 @@ class Stretch:
         return self._holds(np.arange(self._start, self._stop + HOP + 1, HOP) - delay)
 
     def delay(self, source: int, channel: int) -> int:
-        """The samples by which a copy of `source` in `channel` is late, by whitened correlation.
+        """How many samples late a copy of `source` is in `channel`, by whitened cross-correlation.
 
         Where no copy shows, as in a pause, the delay that was last found holds.
         """
@@ -137,8 +143,8 @@ class Stretch:
     def _holds(self, indices: NDArray[np.int_]) -> NDArray[np.bool_]:
         return (indices >= 0) & (indices < len(self.audio))
 
-    def _spectra(self, channel: int) -> tuple[Spectrum, Spectrum]:
-        """Whitened spectra: of the stretch, to look in, and of all the audio, to look for."""
+    def _spectra(self, channel: int) -> Spectrum:
+        """Two whitened spectra: row 0 is of this block alone, and row 1 of all the audio held."""
         if channel not in self._whitened:
             column = np.pad(self.audio[:, channel], (0, -len(self.audio) % _DELAY_STEP))
             whole = np.diff(column.reshape(-1, _DELAY_STEP).sum(axis=1), prepend=np.float32(0))
@@ -153,11 +159,12 @@ class Stretch:
             # In narrow bands: bin by bin, whitening would undo a loop's repeats.
             bands = spectra.astype(np.complex64).reshape(2, -1, _WHITENED_BINS)
             bands /= np.linalg.norm(bands, axis=2, keepdims=True) + 1e-12
-            self._whitened[channel] = tuple(np.pad(bands.reshape(2, -1), ((0, 0), (1, 0))))
+            self._whitened[channel] = np.asarray(np.pad(bands.reshape(2, -1), ((0, 0), (1, 0))))
         return self._whitened[channel]
 
 
 def stretches(recording: Recording) -> Iterator[Stretch]:
+    """Read the recording block by block, holding only the audio that a `Stretch` needs."""
     blocks, margin = recording.channel_blocks(), _CONTEXT + _LONGEST_DELAY
     audio, start = next(blocks), 0
     delays: dict[tuple[int, int], int] = {}
@@ -177,9 +184,9 @@ def stretches(recording: Recording) -> Iterator[Stretch]:
 
 
 def fitted_copy(source: Spectrum, channel: Spectrum, most_gain: float) -> tuple[Spectrum, float]:
-    """The part of `channel` that is `source` through a short filter.
+    """Estimate the leak of `source` into `channel`, as one complex gain for each frequency.
 
-    With it, the decibels that subtracting it takes from the cells where `source` is loudest.
+    Also returns how well it fits: the decibels that subtracting it cancels where `source` is loud.
     """
     power, product = np.abs(source) ** 2, channel * source.conj()
     floor = 1e-6 * power.mean(axis=0) + 1e-12

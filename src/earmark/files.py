@@ -24,6 +24,8 @@ from earmark.errors import EarmarkError, InputError
 _LONGEST_WRITE_SECONDS = 600  # An older draft belongs to no living process.
 # Those that Notepad and Excel save in. Mac Roman is left out, because English in Windows-1252 is
 # taken for it now and then: one has an apostrophe where the other has `í`.
+# Spanish names are sometimes taken for Hungarian, so that `ñ` is read as `ń`. None of chardet's
+# options stops that but leaving out cp1250, which garbles Polish and Czech.
 _ENCODINGS = "utf-8 utf-8-sig utf-16 cp1250 cp1251 cp1252 cp1253 cp1254 cp1257".split()
 _BLOCK_BYTES = 32  # Even, so that UTF-16 stays aligned.
 _OUTSIDE_ASCII = re.compile(r'[^\x00-\x1f,;|"]{0,30}[^\x00-\x7f][^\x00-\x1f,;|"]{0,30}')

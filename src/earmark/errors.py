@@ -15,7 +15,7 @@ _cancellation: ContextVar[threading.Event | None] = ContextVar("cancellation", d
 
 
 class EarmarkError(Exception):
-    """Every expected failure."""
+    """The base class of the errors that Earmark raises. Its message is meant for users."""
 
 
 class UsageError(EarmarkError):

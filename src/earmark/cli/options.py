@@ -13,7 +13,7 @@ from earmark.systems import SYSTEMS
 from earmark.systems.settings_file import SettingsFile, parse_value
 from earmark.transcript.style import STYLES
 from earmark.vocabulary import Vocabulary
-from earmark.vocabulary.reading import counted
+from earmark.vocabulary.notes import counted
 
 _CHOICES = f"The speech recogniser: {', '.join(SYSTEMS)}, or your own as module:factory."
 

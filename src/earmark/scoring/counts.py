@@ -12,8 +12,11 @@ class Score:
     words: int = 0
     """In the reference."""
     tp: int = 0
+    """Terms that were said and written."""
     fp: int = 0
+    """Terms that were written where they were not said."""
     fn: int = 0
+    """Terms that were said and missed."""
     b_errors: int = 0
     """The part of `errors` that falls on listed terms."""
     b_words: int = 0
@@ -29,6 +32,7 @@ class Score:
 
     @property
     def wer(self) -> float | None:
+        """The word error rate."""
         return _rate(self.errors, self.words)
 
     @property

@@ -33,6 +33,7 @@ class Word(Timed):
     start: float
     end: float
     confidence: float | None = None
+    """The probability that the word is right, if the system can tell."""
     speaker: str | None = None
     """`Speaker 1` and so on, by first appearance, or a known name."""
 
@@ -61,6 +62,8 @@ class Correction(Timed):
 
 @dataclass(frozen=True, slots=True)
 class SkippedTerm:
+    """A listed term that the system could not use."""
+
     term: str
     reason: str
 

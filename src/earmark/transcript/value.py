@@ -26,11 +26,11 @@ _SpanT = TypeVar("_SpanT", Word, Segment)
 
 @dataclass(frozen=True)
 class Transcript(TranscriptRecord):
-    """What a system cannot give is `None`, so `Transcript(text)` is a whole transcript."""
+    """The text of a recording, with its times. A field that the system cannot give is `None`."""
 
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> Self:
-        """From a JSON file, as `save` and `earmark transcribe --format json` write it.
+        """Read a JSON file, as `save` and `earmark transcribe --format json` write it.
 
         An edit to one of its `text`, `words` or `segments` is carried over to the other two.
         """
@@ -47,13 +47,13 @@ class Transcript(TranscriptRecord):
         write_atomically(target, formats.encoded(self, format, line_width, target.stem))
 
     def edited(self, text: str) -> Self:
-        """With a new text. Words that stayed keep their times and speakers."""
+        """A copy with a new text. Words that stayed keep their times and speakers."""
         if not isinstance(text, str):
             raise UsageError(f"Transcript.edited takes text, not {type(text).__name__}")
         return timed_text.edited(self, text)
 
     def renamed(self, names: Mapping[str, str]) -> Self:
-        """With new names for some speakers, such as `{"Speaker 1": "Ana"}`."""
+        """A copy with new names for some speakers, such as `{"Speaker 1": "Ana"}`."""
         speakers = self.speakers
         for old, new in names.items():
             if old not in speakers:

@@ -23,8 +23,8 @@ from earmark.vocabulary.cells import (
     unquoted,
 )
 from earmark.vocabulary.headings import Role, is_category, is_plural_category, roles_of
+from earmark.vocabulary.notes import Reading
 from earmark.vocabulary.prose import one_term_each
-from earmark.vocabulary.reading import Reading
 from earmark.vocabulary.terms import Term, tidy
 
 _FoundT = TypeVar("_FoundT")

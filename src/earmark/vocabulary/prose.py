@@ -10,7 +10,7 @@ from earmark.language.english import term_lists as english
 from earmark.language.english.term_lists import is_lower_case, is_sentence
 from earmark.vocabulary.cells import ARROW, DEFINITION_MARK, Line, is_only_quotations, unquoted
 from earmark.vocabulary.headings import is_plural_category
-from earmark.vocabulary.reading import Reading
+from earmark.vocabulary.notes import Reading
 from earmark.vocabulary.terms import MAX_TERMS, too_many_terms
 
 MAX_PROSE_IN_A_PROMPT = 100_000

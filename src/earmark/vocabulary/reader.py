@@ -13,7 +13,7 @@ from earmark.vocabulary.formats.exports import hunspell_entries, is_hunspell, vc
 from earmark.vocabulary.formats.json_yaml import parse_yaml, structured_entries
 from earmark.vocabulary.formats.text import csv_entries, separator_of_first_line, typed_entries
 from earmark.vocabulary.formats.workbooks import workbook_entries
-from earmark.vocabulary.reading import Entry, Reading
+from earmark.vocabulary.notes import Entry, Reading
 from earmark.vocabulary.terms import MAX_ENTRIES, Term, too_many_terms
 
 MAX_BYTES = 10_000_000

@@ -35,7 +35,7 @@ from earmark.vocabulary.headings import (
     roles_of,
 )
 from earmark.vocabulary.lines import text_entries
-from earmark.vocabulary.reading import Entry, Reading, listed
+from earmark.vocabulary.notes import Entry, Reading, listed
 from earmark.vocabulary.terms import MAX_CHARACTERS, Term
 
 _PAYMENT_TERMS = re.compile(r"(?i)\b(?:net ?\d+|\d+ days|on receipt|cod|prepaid|eom)\b")

@@ -12,7 +12,7 @@ from earmark.errors import UsageError, check_cancelled
 from earmark.files import read_bytes
 from earmark.transcript import SkippedTerm
 from earmark.vocabulary.aliases import other_names
-from earmark.vocabulary.reading import Entry, Reading, listed
+from earmark.vocabulary.notes import Entry, Reading, listed
 from earmark.vocabulary.terms import (
     MAX_CHARACTERS,
     MAX_ENTRIES,

@@ -20,9 +20,12 @@ _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069
 
 @dataclass(frozen=True, slots=True)
 class Term:
+    """An entry of a list: a name or other word that should be written as given."""
+
     text: str
     """As it should be written."""
     sounds_like: tuple[str, ...] = ()
+    """Its aliases: other spellings that show how it is said."""
     weight: float = 1.0
     """Multiplies the boost: 1 is the default and 0 is off."""
 

@@ -26,10 +26,12 @@ _SHORTEST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.1, 10.0
 
 @dataclass(frozen=True)
 class Update:
+    """What a stream has to show after some more audio."""
+
     words: list[Word]
-    """Newly final: they never change."""
+    """The words that have just become final. They will not change."""
     pending: str
-    """The text after them, which may."""
+    """The text after the final words, which may still change."""
     speaking: bool = False
     """Speech has been heard, and no pause has ended it yet."""
     corrections: list[Correction] = field(default_factory=list)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from earmark.errors import InputError
 from earmark.transcript import SkippedTerm
 from earmark.vocabulary.cells import is_address, is_comment
-from earmark.vocabulary.reading import Entry, Reading
+from earmark.vocabulary.notes import Entry, Reading
 from earmark.vocabulary.terms import Term
 
 # In hunspell's `Exane/SM po:noun`, `SM` are flags and `po:noun` is a field.

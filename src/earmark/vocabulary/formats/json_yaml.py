@@ -21,7 +21,7 @@ from earmark.vocabulary.headings import (
     roles_of,
 )
 from earmark.vocabulary.lines import string_entries
-from earmark.vocabulary.reading import Entry, Reading
+from earmark.vocabulary.notes import Entry, Reading
 from earmark.vocabulary.tables import not_a_string, record_entries
 from earmark.vocabulary.terms import MAX_SOUNDS_LIKE, MAX_TERMS, Term, too_many_terms
 

@@ -13,8 +13,8 @@ from earmark.language.english.term_lists import is_lower_case, is_sentence
 from earmark.vocabulary.cells import ARROW, BULLET, Line, Row, Table, is_address, is_comment, most
 from earmark.vocabulary.headings import WRITTEN_ROLES, Role, has_term_column, is_category, role_of
 from earmark.vocabulary.lines import line_entries
+from earmark.vocabulary.notes import Entry, Reading
 from earmark.vocabulary.prose import one_term_each
-from earmark.vocabulary.reading import Entry, Reading
 from earmark.vocabulary.tables import table_entries
 from earmark.vocabulary.terms import MAX_TERMS, tidy
 

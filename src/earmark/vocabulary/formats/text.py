@@ -10,7 +10,7 @@ from itertools import islice
 from earmark.errors import InputError
 from earmark.vocabulary.cells import BULLET, HEADER_ROWS, Row, Table, is_comment
 from earmark.vocabulary.headings import Role, find_header, roles_of
-from earmark.vocabulary.reading import Entry, Reading
+from earmark.vocabulary.notes import Entry, Reading
 from earmark.vocabulary.tables import table_entries
 from earmark.vocabulary.terms import MAX_TERMS
 

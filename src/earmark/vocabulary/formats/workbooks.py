@@ -11,7 +11,7 @@ from xml.parsers import expat
 from earmark.errors import InputError
 from earmark.vocabulary.cells import Row, Table
 from earmark.vocabulary.headings import find_header, has_term_column
-from earmark.vocabulary.reading import Entry, Reading
+from earmark.vocabulary.notes import Entry, Reading
 from earmark.vocabulary.tables import table_entries
 
 # A workbook is read whole, and each sheet as one rectangle, however few cells are filled.

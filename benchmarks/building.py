@@ -84,7 +84,7 @@ def alignment(folder: str, aligner: AlignerName = "parakeet") -> None:
 def cost(recording: Path) -> None:
     """Transcribe one call, and then build it from nothing."""
     (source,) = (each for each in find_sources(recording.parent)[0] if each.recording == recording)
-    command("download", "parakeet-dual")  # Both models, so that no conversion is timed.
+    command("download", "tdt-ctc-ws")  # Both models, so that no conversion is timed.
     with tempfile.TemporaryDirectory() as scratch:
         for path in filter(None, (source.recording, source.transcript, source.terms)):
             shutil.copy(path, scratch)

@@ -4,7 +4,6 @@ python -m benchmarks.learning DATA [--skip N]
 """
 
 import argparse
-import io
 from pathlib import Path
 
 import earmark
@@ -27,8 +26,8 @@ def main(data: Path, skip: int, threads: int | None) -> None:
     print(f"Learnt {len(learnt)} terms from {len(clips)} drafts, {aliases} with an alias")
 
     before, after = earmark.Score(), earmark.Score()
-    for seed, (clip, samples) in enumerate(clips):
-        encoded = system.encode(io.BytesIO(telephone(samples, seed)))
+    for clip, samples in clips:
+        encoded = system.encode(telephone(samples), sample_rate=SAMPLE_RATE)
         before += earmark.score(clip.text, system.decode(encoded).text, clip.dictionary)
         after += earmark.score(clip.text, system.decode(encoded, learnt).text, clip.dictionary)
     print(f"Keyword errors by telephone: {before.fn + before.fp} to {after.fn + after.fp}")

@@ -166,8 +166,6 @@ def main(given, scratch):
         rows["onnx-asr"] = (of_peer, recording, arrays, given.peer)
     if given.release:
         rows["release"] = (*rows["parakeet"], given.release)
-    if given.dual:
-        rows["parakeet-dual"] = (*ours, "parakeet-dual", [given.terms])
     if given.long:
         rows["long list"] = (*ours, "parakeet", [given.terms, given.long])
     times, texts = measured(rows, given.repeats, seconds)
@@ -193,7 +191,6 @@ if __name__ == "__main__":
     parser.add_argument("--peer", type=Path, help="the model for onnx-asr")
     parser.add_argument("--release", type=Path, help="the src folder of another checkout")
     parser.add_argument("--long", type=Path, help="a long list to add to the terms")
-    parser.add_argument("--dual", action="store_true", help="time parakeet-dual too")
     parser.add_argument("--seconds", type=int, default=300, help="how much of the start to use")
     parser.add_argument("--repeats", type=int, default=2)
     with tempfile.TemporaryDirectory() as folder:

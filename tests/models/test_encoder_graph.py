@@ -34,34 +34,39 @@ def probe(early):
 
 def test_a_probe_maps_its_layers_and_changes_no_frame_or_file(checkpoint, early, probe, home):
     before = {path: path.read_bytes() for path in home.rglob("*.*") if path.is_file()}
-    frames, values = ParakeetTdt(checkpoint, Scheduler(1), probe=probe).encode_and_probe(WINDOWS[1])
+    kernel = np.random.default_rng(1).normal(size=(2, 3, 3)).astype("f")
+    probes = {"a": probe, "b": replace(probe, kernel=kernel, kernel_bias=np.ones(2, "f"))}
+    frames, values = ParakeetTdt(checkpoint, Scheduler(1), "cpu", probes).encode_and_probe(
+        WINDOWS[1]
+    )
     np.testing.assert_array_equal(frames, ParakeetTdt(checkpoint, Scheduler(1)).encode(WINDOWS[1]))
     expected = early.encode(WINDOWS[1]) @ probe.weight + probe.bias
-    np.testing.assert_allclose(values, expected, atol=1e-4)
+    np.testing.assert_allclose(values["a"], expected, atol=1e-4)
+    rectified = np.pad(expected.clip(0), ((1, 1), (0, 0)))
+    convolved = [np.einsum("oit,ti", kernel, rectified[t : t + 3]) + 1 for t in range(len(frames))]
+    np.testing.assert_allclose(values["b"], convolved, atol=1e-3)
     assert before == {path: path.read_bytes() for path in home.rglob("*.*") if path.is_file()}
 
 
 def test_a_padded_batch_in_float16_gives_each_window_its_own_values(checkpoint, probe):
     int8, half = (
-        ParakeetTdt(checkpoint, Scheduler(1), device, probe) for device in ("cpu", "cuda")
+        ParakeetTdt(checkpoint, Scheduler(1), device, {"a": probe}) for device in ("cpu", "cuda")
     )
     batch = half._encode_batch([half._log_mel(window) for window in WINDOWS])
     for window, (_, values) in zip(WINDOWS, batch, strict=True):
-        np.testing.assert_allclose(values, int8.encode_and_probe(window)[1], atol=0.1)
+        np.testing.assert_allclose(values, int8.encode_and_probe(window)[1]["a"], atol=0.1)
 
 
 def test_a_probe_of_other_weights_is_left_out(checkpoint, probe):
-    model = ParakeetTdt(
-        checkpoint, Scheduler(1), probe=replace(probe, fingerprint=probe.fingerprint[::-1])
-    )
-    assert not model.has_probe
-    assert model.encode_and_probe(WINDOWS[0])[1] is None
+    other = replace(probe, fingerprint=probe.fingerprint[::-1])
+    model = ParakeetTdt(checkpoint, Scheduler(1), probes={"other": other, "own": probe})
+    assert model.probes == list(model.encode_and_probe(WINDOWS[0])[1]) == ["own"]
 
 
 def test_a_damaged_graph_names_the_folder_to_delete(checkpoint, probe):
     (ParakeetTdt.download(checkpoint) / "encoder.onnx").write_bytes(b"half a file")
     with pytest.raises(ModelError, match="damaged; delete this folder"):
-        ParakeetTdt(checkpoint, Scheduler(1), probe=probe)
+        ParakeetTdt(checkpoint, Scheduler(1), probes={"a": probe})
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,12 @@ SAMPLE = Path(__file__).parents[2] / "examples" / "sample.opus"
 @pytest.mark.model
 @pytest.mark.parametrize(
     ("name", "model"),
-    [("parakeet-dual", None), ("ctc-ws", None), ("whisper", "openai/whisper-tiny")],
+    [
+        ("parakeet", None),
+        ("tdt-ctc-ws", None),
+        ("ctc-ws", None),
+        ("whisper", "openai/whisper-tiny"),
+    ],
 )
 def test_an_encoding_survives_pickling_and_no_cache_outlives_the_recogniser(name, model):
     system = earmark.load(name, model=model)

@@ -111,8 +111,8 @@ def test_a_published_spotter_writes_a_term_that_the_ctc_head_supports(name, mode
     assert "Anna" not in system.decode(encoded).text
 
 
-@pytest.mark.parametrize("name", ["parakeet-dual", "tdt-ctc-ws"])
-def test_both_models_are_chosen_and_known_by_their_weights(tmp_path, name):
+def test_both_models_are_chosen_and_known_by_their_weights(tmp_path):
+    name = "tdt-ctc-ws"
     second = shutil.copy(HYBRID, tmp_path / "ctc.nemo")
     system = earmark.load(name, model=f"{HYBRID}+{second}")
     assert system.model == f"{HYBRID} + {second}"

@@ -13,13 +13,8 @@ SAMPLE, TERMS = EXAMPLES / "sample.opus", earmark.Vocabulary.read(EXAMPLES / "sa
 
 
 @pytest.mark.model
-def test_the_dual_system_writes_the_terms_and_is_otherwise_the_plain_one(parakeet):
-    dual = earmark.load("parakeet-dual")
-    encoded = dual.encode(SAMPLE)
-    helped = dual.decode(encoded, [*TERMS, "Billington", "Okonkwo"])
-    assert [fix.term for fix in helped.corrections] == [term.text for term in TERMS]
-    assert dual.decode(encoded, TERMS, strength=0).words == parakeet.transcribe(SAMPLE).words
-
+def test_the_second_model_runs_only_with_a_list():
+    dual = earmark.load("tdt-ctc-ws")
     calls, encode = [], (ctc := dual.acoustic_model.ctc).encode
     ctc.encode = lambda samples: calls.append(1) or encode(samples)
     opening = {"audio": Recording(SAMPLE).read()[: 2 * SAMPLE_RATE], "sample_rate": SAMPLE_RATE}

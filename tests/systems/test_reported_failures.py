@@ -115,7 +115,8 @@ def test_a_possessive_keeps_its_ending_and_either_apostrophe(parakeet, samples):
 @pytest.mark.parametrize(
     ("term", "written"),
     [
-        ("Morning&Welcome", "Good Morning&Welcome to"),
+        # These are everyday words, which only a weight makes a name.
+        (Term("Morning&Welcome", weight=2), "Good Morning&Welcome to"),
         ("4Quorvia", "Demand 4Quorvia remains"),
         ("Zyn-Tara", "launched Zyn-Tara, our"),
         ("Quórvià", "for Quórvià remains"),

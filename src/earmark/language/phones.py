@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from rapidfuzz.distance import Levenshtein
 
+PHONES = "pbtdkɡfvθðszʃʒCJhmnŋlɹjwəɪiIɛeɑæWouʊY"
 _NEAR = "pb td kɡ fv θð sz ʃʒ CJ nŋ ɪijI ɛe əɑæW ouʊwY".split()
 _VOWELS = "əɪijIɛeɑæWouʊwY"
 _SYLLABIC = _VOWELS.replace("j", "").replace("w", "")
@@ -32,6 +33,12 @@ def consonants(sounds: str) -> str:
 
 def syllables(sounds: str) -> int:
     return len(re.findall(f"[{_SYLLABIC}]", sounds))
+
+
+@lru_cache(100_000)
+def indexes(sounds: str) -> tuple[int, ...]:
+    """Each phone's place in `PHONES`. What is no phone, such as a digit, is left out."""
+    return tuple(PHONES.index(phone) for phone in sounds if phone in PHONES)
 
 
 @lru_cache(100_000)

@@ -1,7 +1,8 @@
 """Editing a converted encoder's graph in memory, to read out its hidden layers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
@@ -38,32 +39,43 @@ class EncoderGraph:
             np.corrcoef(own, probe.fingerprint)[0, 1] >= _LEAST_CORRELATION
         )
 
-    def with_probe(self, probe: Probe) -> bytes:
-        """The graph with the probe's values as a second output."""
-        self._join(probe.layers)
-        self._graph.initializer.extend(
-            numpy_helper.from_array(array.astype(np.float32), name)
-            for name, array in (("probe.weight", probe.weight), ("probe.bias", probe.bias))
-        )
-        self._graph.node.append(helper.make_node("MatMul", ["layers", "probe.weight"], ["mapped"]))
-        self._graph.node.append(helper.make_node("Add", ["mapped", "probe.bias"], ["probe"]))
-        return self._with_output("probe")
+    def with_probes(self, probes: Mapping[str, Probe]) -> bytes:
+        """The graph with each probe's values as a further output."""
+        for name, probe in probes.items():
+            x = self._op("MatMul", self._joined(probe.layers), probe.weight)
+            x = self._op("Add", x, probe.bias)
+            if probe.kernel is not None and probe.kernel_bias is not None:
+                x = self._op("Transpose", self._op("Relu", x), perm=[0, 2, 1])
+                pads = [probe.kernel.shape[2] // 2] * 2
+                x = self._op("Conv", x, probe.kernel, probe.kernel_bias, pads=pads)
+                x = self._op("Transpose", x, perm=[0, 2, 1])
+            self._output(x, name)
+        return bytes(self._model.SerializeToString())
 
     def cut_after(self, layers: Sequence[int]) -> bytes:
         """The graph cut short, with these layers' outputs as its output. For fitting a probe."""
         graph, last = self._graph, self._layer_ends[max(layers)]
         del graph.node[list(graph.node).index(last) + 1 :]
         del graph.output[:]
-        self._join(layers)
-        return self._with_output("layers")
-
-    def _join(self, layers: Sequence[int]) -> None:
-        outputs = [self._layer_ends[index].output[0] for index in layers]
-        self._graph.node.append(helper.make_node("Concat", outputs, ["joined"], axis=-1))
-        self._graph.node.append(
-            helper.make_node("Cast", ["joined"], ["layers"], to=TensorProto.FLOAT)
-        )
-
-    def _with_output(self, name: str) -> bytes:
-        self._graph.output.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, None))
+        self._output(self._joined(layers), "layers")
         return bytes(self._model.SerializeToString())
+
+    def _joined(self, layers: Sequence[int]) -> str:
+        joined = self._op("Concat", *(self._layer_ends[at].output[0] for at in layers), axis=-1)
+        return self._op("Cast", joined, to=TensorProto.FLOAT)
+
+    def _op(self, kind: str, *inputs: str | Floats, **attributes: Any) -> str:
+        """Add a node, with any arrays as its constants, and return its output's name."""
+        output = f"probe.{len(self._graph.node)}"
+        names = [x if isinstance(x, str) else f"{output}.{at}" for at, x in enumerate(inputs)]
+        self._graph.initializer.extend(
+            numpy_helper.from_array(x.astype(np.float32), name)
+            for name, x in zip(names, inputs, strict=True)
+            if not isinstance(x, str)
+        )
+        self._graph.node.append(helper.make_node(kind, names, [output], **attributes))
+        return output
+
+    def _output(self, value: str, name: str) -> None:
+        self._graph.node.append(helper.make_node("Identity", [value], [name]))
+        self._graph.output.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, None))

@@ -5,7 +5,7 @@ import json
 from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +22,8 @@ from earmark.models.runtime import check_device, device_error, open_graph
 from earmark.models.scheduling import Scheduler, cores
 from earmark.models.store import Checkpoint, Recipe, converted
 from earmark.models.tokenizer import Tokenizer, load_tokenizer
+
+Probed: TypeAlias = dict[str, Floats]
 
 _RECIPE_VERSION = 4
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -45,7 +47,7 @@ class _ParakeetEncoder:
         model: str | None = None,
         scheduler: Scheduler | None = None,
         device: str = "cpu",
-        probe: Probe | None = None,
+        probes: Mapping[str, Probe] | None = None,
         *,
         float32: bool = False,
         amplifies: bool = True,
@@ -57,9 +59,8 @@ class _ParakeetEncoder:
         self._folder = self.download(model, device, float32)
         self._scheduler, self._is_live = scheduler or Scheduler(), False
         path = self._folder / "encoder.onnx"
-        probed = _probed(path, probe) if probe else None
-        self.has_probe = probed is not None
-        """False if no probe was given, or if it was fitted to another encoder."""
+        self.probes, probed = _probed(path, probes) if probes else ([], None)
+        """The names of those `probes` that were fitted to this encoder. The others are left out."""
         self._encoder = open_graph(path, self._scheduler.threads, device, probed)
         self._batcher = (
             None if device == "cpu" else Batcher(self._encode_batch, _WINDOWS_IN_GPU_BATCH)
@@ -102,8 +103,8 @@ class _ParakeetEncoder:
         """The encoder's output for up to 32 s of audio, with a row for each frame."""
         return self.encode_and_probe(samples)[0]
 
-    def encode_and_probe(self, samples: Samples) -> tuple[Floats, Floats | None]:
-        """What `encode` gives, and the probe's values for the same frames."""
+    def encode_and_probe(self, samples: Samples) -> tuple[Floats, Probed]:
+        """What `encode` gives, and each probe's values for the same frames."""
         features = self._log_mel(_prepared(samples, self._amplifies), precise=self._float32)
         if self._batcher:
             frames, *probed = self._batcher.run(features)
@@ -112,7 +113,7 @@ class _ParakeetEncoder:
             outputs = self._scheduler.run(self._encoder, feed, self._is_live)
             frames, *probed = (batch[0] for batch in outputs)
             check_finite(features, [frames], self._folder / "encoder.data")
-        return frames, probed[0] if probed else None
+        return frames, dict(zip(self.probes, probed, strict=True))
 
     def _encode_batch(self, windows: Sequence[Floats]) -> list[list[Floats]]:
         """Encode several windows' features as one padded batch. Returns each one's outputs."""
@@ -139,11 +140,12 @@ def _step(session: InferenceSession, feed: Mapping[str, NDArray[Any]]) -> list[F
     return outputs
 
 
-def _probed(path: Path, probe: Probe) -> bytes | None:
+def _probed(path: Path, probes: Mapping[str, Probe]) -> tuple[list[str], bytes]:
     from earmark.models.encoder_graph import EncoderGraph  # onnx is slow to import.
 
     graph = EncoderGraph(path)
-    return graph.with_probe(probe) if graph.fits(probe) else None
+    fitting = {name: probe for name, probe in probes.items() if graph.fits(probe)}
+    return list(fitting), graph.with_probes(fitting)
 
 
 def _prepared(samples: Samples, amplifies: bool = True) -> Samples:
@@ -182,10 +184,10 @@ class ParakeetTdt(_ParakeetEncoder):
         model: str | None = None,
         scheduler: Scheduler | None = None,
         device: str = "cpu",
-        probe: Probe | None = None,
+        probes: Mapping[str, Probe] | None = None,
         **options: bool,
     ) -> None:
-        super().__init__(model, scheduler, device, probe, **options)
+        super().__init__(model, scheduler, device, probes, **options)
         # A decoder step is too small to share between threads, or to send to a GPU.
         self._predictor = open_graph(self._folder / "predictor.onnx", threads=1)
         self._joint = open_graph(self._folder / "joint.onnx", threads=1)
@@ -202,14 +204,14 @@ class ParakeetTdt(_ParakeetEncoder):
         if size > 1:  # Others keep the encoder busy while a batch is decoded.
             self.windows_at_once += size
 
-    def transduce(self, samples: Samples) -> tuple[TokenSequence, Floats | None]:
-        """The greedy decoding of up to 32 s of audio, and the probe's values for its frames."""
+    def transduce(self, samples: Samples) -> tuple[TokenSequence, Probed]:
+        """The greedy decoding of up to 32 s of audio, and each probe's values for its frames."""
         encode = partial(self.encode_and_probe, samples)
         return self._decode_batch([encode()])[0] if self._is_live else self._gatherer.run(encode)
 
     def _decode_batch(
-        self, windows: Sequence[tuple[Floats, Floats | None]]
-    ) -> list[tuple[TokenSequence, Floats | None]]:
+        self, windows: Sequence[tuple[Floats, Probed]]
+    ) -> list[tuple[TokenSequence, Probed]]:
         frames, probed = zip(*windows, strict=True)
         return list(zip(greedy_batch(self, frames), probed, strict=True))
 

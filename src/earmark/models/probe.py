@@ -1,7 +1,13 @@
-"""A linear probe on the encoder's hidden layers. It gives the speaker embeddings."""
+"""Small networks that read the encoder's hidden layers: speaker embeddings, and phones."""
 
+import io
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from functools import cache
+from importlib.resources import files
+from typing import Self
+
+import numpy as np
 
 from earmark.decoding.pieces import Floats
 
@@ -15,3 +21,24 @@ class Probe:
     bias: Floats
     fingerprint: Floats
     """Identifies the encoder that the probe was fitted to. See `EncoderGraph.fingerprint`."""
+    kernel: Floats | None = None
+    """If given, a ReLU and this convolution over frames follow: outputs by inputs by frames."""
+    kernel_bias: Floats | None = None
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        with np.load(io.BytesIO(data)) as stored:
+            arrays = {name: stored[name].astype(np.float32) for name in stored if name != "layers"}
+            return cls(stored["layers"].tolist(), **arrays)
+
+    def to_bytes(self) -> bytes:
+        given = {each.name: getattr(self, each.name) for each in fields(self)[1:]}
+        arrays = {name: each.astype(np.float16) for name, each in given.items() if each is not None}
+        np.savez_compressed(file := io.BytesIO(), layers=np.array(self.layers), **arrays)
+        return file.getvalue()
+
+
+@cache
+def installed(name: str) -> Probe:
+    """A probe that ships, `voices` or `phones`. `earmark.lab.fitting` writes them."""
+    return Probe.from_bytes((files(__package__) / f"{name}.npz").read_bytes())

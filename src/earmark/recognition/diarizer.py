@@ -1,5 +1,6 @@
 """A session's speakers: it keeps how each final word sounded, and labels them all at the end."""
 
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -24,7 +25,7 @@ class Diarizer:
         if not isinstance(model, TdtModel | DualModel):
             name = model.checkpoint.partition("@")[0]
             raise UsageError(f"{name} cannot label speakers; the system parakeet can")
-        if not model.tdt.has_probe:
+        if "voices" not in model.tdt.probes:
             raise UsageError(
                 f"{model.tdt.checkpoint} cannot label speakers: that needs the weights of "
                 f"{model.tdt.default.location}, or a light fine-tuning of them"
@@ -33,12 +34,17 @@ class Diarizer:
         self._count = options.speakers if isinstance(options.speakers, int) else None
         self._known = {voice.name: self._voiceprints(voice) for voice in options.voices}
         self._prints: list[Voiceprints] = []
+        self._frames: deque[Floats] = deque()
 
-    def add(self, window: Window, encoding: object, words: Sequence[Word]) -> None:
-        """`words` became final with this window, and are on the clock of its `offset`."""
+    def hear(self, encoding: object) -> None:
+        """Keep a window's voices until `add` brings its words."""
         assert isinstance(encoding, TdtEncoding)
+        self._frames.append(encoding.probed["voices"])
+
+    def add(self, window: Window, words: Sequence[Word]) -> None:
+        """`words` became final with this window, and are on the clock of its `offset`."""
         moved = [word.shifted(-window.offset) for word in words]
-        self._prints.append(self._of_words(moved, encoding.voice_frames))
+        self._prints.append(self._of_words(moved, self._frames.popleft()))
 
     def labelled(self, words: Sequence[Word]) -> list[Word]:
         """`words` are all that were added."""
@@ -54,15 +60,14 @@ class Diarizer:
         for window in split([voice.samples], self._model.window_seconds, 0):
             encoding = TdtEncoding.of(tdt, window.samples, known=0)
             found = tdt.pieces.words(encoding.path.tokens)
-            _, narrow_frames = tdt.encode_and_probe(telephone_band(window.samples))
-            as_recorded.append(self._of_words(found, encoding.voice_frames))
-            on_telephone.append(self._of_words(found, narrow_frames))
+            _, narrow = tdt.encode_and_probe(telephone_band(window.samples))
+            as_recorded.append(self._of_words(found, encoding.probed["voices"]))
+            on_telephone.append(self._of_words(found, narrow["voices"]))
             words += found
         if len(words) < _FEWEST_WORDS:
             raise InputError(f"voice {voice.name!r}: the speech in the sample is too short")
         prints = map(Voiceprints.joined, (as_recorded, on_telephone))
         return Voiceprints.joined([diarized(words, each, 1)[1] for each in prints])
 
-    def _of_words(self, words: Sequence[Word], voice_frames: Floats | None) -> Voiceprints:
-        assert voice_frames is not None
+    def _of_words(self, words: Sequence[Word], voice_frames: Floats) -> Voiceprints:
         return Voiceprints.of_words(words, voice_frames, self._model.tdt.pieces.frame_seconds)

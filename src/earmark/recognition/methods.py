@@ -1,11 +1,12 @@
 """Methods apply a call's terms to a model's encodings. These are the Parakeet models'."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Protocol, TypeVar
 
-from earmark.biasing.search.ctc_scores import CtcScorer
+from earmark.biasing.search.evidence import Evidence, Findings
 from earmark.biasing.search.greedy_result import GreedyResult
+from earmark.biasing.search.insertions import inserted
 from earmark.biasing.search.lexicon import Lexicon
 from earmark.biasing.search.matches import changes
 from earmark.biasing.search.term_search import TermSearch
@@ -24,6 +25,7 @@ from earmark.recognition.lexicons import lexicon_for
 from earmark.recognition.models import CtcModel, DualModel, TdtEncoding, TdtModel
 from earmark.recognition.options import Options
 from earmark.recognition.settings import SpotterSettings
+from earmark.recognition.windows import Window
 from earmark.transcript import Passage, SkippedTerm
 from earmark.transcript.edits import described, edited_words
 
@@ -41,8 +43,34 @@ class Method(Protocol[EncodingT_contra]):
     def skipped(self) -> list[SkippedTerm]:
         """The terms that it cannot use. The first reading may compile the list."""
 
-    def decode(self, encoding: EncodingT_contra) -> Passage:
+    def decode(self, encoding: EncodingT_contra) -> "Passage | Undecided":
         """One window's words, timed from the window's start."""
+
+
+@dataclass(frozen=True)
+class Undecided:
+    """A window whose terms depend on what the recording's other windows show."""
+
+    findings: Findings
+    evidence: Evidence
+    strength: float
+    all_matches: bool
+
+    def note(self, window: Window) -> None:
+        """Add this window to the evidence. Call it for each window in order, from one thread."""
+        self.evidence.add(self.findings, window.offset, window.cut)
+
+    def decided(self, window: Window) -> Passage:
+        """The passage, by the evidence so far."""
+        words, text = self.findings.words, self.findings.text
+        written, suggested = self.evidence.verdict(self.findings, window.offset, self.strength)
+        if self.all_matches:
+            found = (edit for match in written + suggested for edit in match.with_confidence())
+            passage = edited_words(words, sorted(found, key=lambda edit: edit.start))
+        else:
+            passage = edited_words(words, changes(text, written))
+            passage.suggestions.extend(described(words, changes(text, suggested)))
+        return inserted(passage, self.findings.insertions, self.strength, self.evidence.dilution)
 
 
 class SearchMethod:
@@ -53,11 +81,9 @@ class SearchMethod:
 
     reports_corrections = True
 
-    def __init__(
-        self, model: TdtModel | DualModel, options: Options, *, all_matches: bool = False
-    ) -> None:
+    def __init__(self, model: TdtModel, options: Options, *, all_matches: bool = False) -> None:
         self._tdt, self._all_matches, self._has_terms = model.tdt, all_matches, bool(options.terms)
-        self._ctc, self._options = model.ctc, options
+        self._options, self._evidence = options, Evidence()
         self._script = ScriptFilter(model.tdt, options.primary_language)
 
     @property
@@ -65,39 +91,18 @@ class SearchMethod:
         # Python 3.11's `cached_property` would make every call wait while any list is compiled.
         return _unspellable(lexicon_for("", self._options), self._tdt.pieces)
 
-    def decode(self, encoding: TdtEncoding) -> Passage:
-        passage = self._with_terms(encoding)
-        heard = self._tdt.pieces.words(encoding.path.tokens)
-        if len(heard) != 1 or passage.corrections:
-            return passage
-        [word] = heard
-        number = as_english_number(word.text, self._options.primary_language)
-        if not number or any(letters(t.text) == letters(word.text) for t in self._options.terms):
-            return passage
-        return Passage([replace(word, text=number)])
-
-    def _with_terms(self, encoding: TdtEncoding) -> Passage:
+    def decode(self, encoding: TdtEncoding) -> Passage | Undecided:
+        options = self._options
         result = GreedyResult(self._script.apply(encoding.path), self._tdt.pieces)
+        number = len(result.words) == 1 and as_english_number(result.text, options.primary_language)
+        if number and all(letters(term.text) != letters(result.text) for term in options.terms):
+            return Passage([replace(result.words[0], text=number)])
         if not self._has_terms:
             return Passage(result.words)
-        search = self.search(result)
-        written, suggested = search.verdict(result, self.ctc_scorer(encoding, search))
-        if self._all_matches:
-            found = (edit for match in written + suggested for edit in match.with_confidence())
-            return edited_words(result.words, sorted(found, key=lambda edit: edit.start))
-        edits = changes(result.text, written)
-        suggestions = described(result.words, changes(result.text, suggested))
-        return replace(edited_words(result.words, edits), suggestions=suggestions)
-
-    def search(self, result: GreedyResult) -> TermSearch:
-        """The search for this window's language, since a recording may switch languages."""
-        lexicon = lexicon_for(result.text, self._options)
-        return TermSearch(self._tdt, lexicon, self._options.strength)
-
-    def ctc_scorer(self, encoding: TdtEncoding, search: TermSearch) -> CtcScorer | None:
-        if not self._ctc or encoding.log_probs is None or search.lexicon.language.code != "en":
-            return None
-        return CtcScorer(encoding.log_probs, self._ctc.pieces.blank, self._ctc.tokenize)
+        # A recording may switch languages, so each window has its own lexicon.
+        search = TermSearch(self._tdt, lexicon_for(result.text, options), options.strength)
+        findings = search.findings(result, encoding.probed.get("phones"))
+        return Undecided(findings, self._evidence, options.strength, self._all_matches)
 
 
 class CtcSpotterMethod:

@@ -2,7 +2,7 @@
 
 import copy
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Protocol, Self, TypeVar
@@ -12,10 +12,10 @@ from earmark.decoding.pieces import Floats
 from earmark.decoding.retries import decode_with_retries
 from earmark.decoding.transducer import TokenSequence
 from earmark.models.pairs import split_pair
-from earmark.models.parakeet import ParakeetCtc, ParakeetTdt
+from earmark.models.parakeet import ParakeetCtc, ParakeetTdt, Probed
+from earmark.models.probe import installed
 from earmark.models.scheduling import Scheduler
 from earmark.recognition.options import Options
-from earmark.speakers import projection
 
 EncodingT_co = TypeVar("EncodingT_co", covariant=True)
 
@@ -48,15 +48,15 @@ class TdtEncoding:
     path: TokenSequence
     log_probs: Floats | None = None
     """The CTC model's, if one was run."""
-    voice_frames: Floats | None = None
-    """The encoder's frames in the space of voices, if the projection suits its weights."""
+    probed: Probed = field(default_factory=dict)
+    """The values of each probe that suits the encoder's weights: `voices` and `phones`."""
 
     @classmethod
     def of(cls, tdt: ParakeetTdt, samples: Samples, known: float, retries: bool = True) -> Self:
-        path, voice_frames = tdt.transduce(samples)
+        path, probed = tdt.transduce(samples)
         if retries:
             path = decode_with_retries(tdt, samples, path, known)
-        return cls(path, voice_frames=voice_frames)
+        return cls(path, probed=probed)
 
 
 _WINDOW_SECONDS, _MARGIN_SECONDS = 24.0, 1.0
@@ -65,10 +65,10 @@ _WINDOW_SECONDS, _MARGIN_SECONDS = 24.0, 1.0
 class TdtModel:
     window_seconds, margin_seconds = _WINDOW_SECONDS, _MARGIN_SECONDS
     skips_silence = True
-    ctc = None
 
     def __init__(self, model: str | None, scheduler: Scheduler, device: str) -> None:
-        self.tdt = ParakeetTdt(model, scheduler, device, projection.installed())
+        probes = {name: installed(name) for name in ("voices", "phones")}
+        self.tdt = ParakeetTdt(model, scheduler, device, probes)
         self.checkpoint, self.windows_at_once = str(self.tdt.checkpoint), self.tdt.windows_at_once
 
     @staticmethod
@@ -123,8 +123,8 @@ class DualModel:
         self._side_by_side, self.runs_ctc = scheduler.threads > 1, True
         self.skips_silence = self._retries = not published
         (tdt, ctc), (first, second) = split_pair(model), scheduler.halves()
-        probe, options = projection.installed(), {"float32": float32, "amplifies": not published}
-        self.tdt = ParakeetTdt(tdt, first, device, probe, **options)
+        options = {"float32": float32, "amplifies": not published}
+        self.tdt = ParakeetTdt(tdt, first, device, {"voices": installed("voices")}, **options)
         self.ctc = ParakeetCtc(ctc, second, device, None, **options)
         self.checkpoint = f"{self.tdt.checkpoint} + {self.ctc.checkpoint}"
         # A second window takes up the cores of whichever model is done first.

@@ -12,6 +12,7 @@ from rapidfuzz.distance import Indel
 
 from earmark.biasing.search import decision
 from earmark.biasing.search.candidates import Candidate, placings
+from earmark.biasing.search.decision import Odds
 from earmark.biasing.search.features import Features, features
 from earmark.biasing.search.lexicon import Lexicon
 from earmark.biasing.search.matches import Match
@@ -179,8 +180,13 @@ class _Option(NamedTuple):
 
 def _placed(options: Sequence[_Option], strength: float) -> list[tuple[Sequence[_Spoken], Match]]:
     """Each term takes the run of words that is most like it, of those that are plausible."""
+
+    def rank(option: _Option) -> tuple[bool, float]:
+        """A term that is only suggested must not take the words of one that was found."""
+        return any(_log_odds(t.find.confidence) < 0 for t in option.terms), option.distance
+
     taken: list[_Option] = []
-    for option in sorted(options, key=lambda option: option.distance):
+    for option in sorted(options, key=rank):
         if option.match.is_plausible(strength) and all(_in_order(option, each) for each in taken):
             taken.append(option)
     return [(option.terms, option.match) for option in taken]
@@ -195,7 +201,7 @@ def _options(
         lacks_symbols = candidate.entries[0] in lexicon.ending_in_symbols.get(span.form.letters, ())
         if (candidate.is_mention or lacks_symbols) and len(terms) == 1:
             # `C` stands for `C++` only if the draft does not go on with `plus plus`.
-            match = Match(candidate, (respelled(draft, candidate, lexicon),), odds)
+            match = Match(candidate, (respelled(draft, candidate, lexicon),), Odds(odds))
             yield _Option(0 if candidate.is_mention else 2 * _MOST_DISTANCE, terms, match)
             continue
         capital = any(word[0].isupper() for word in span.words)
@@ -204,13 +210,13 @@ def _options(
         if min(distances) <= _MOST_DISTANCE and candidate.spares(written):
             if span.form.letters != "".join(letters(term.find.replaced) for term in terms):
                 odds = min(odds, _log_odds_of_other_words(known, terms))
-            match = Match.of(draft, candidate, odds, terms[-1].possessive)
+            match = Match.of(draft, candidate, Odds(odds), terms[-1].possessive)
             yield _Option(sum(distances), terms, match)
 
 
 def _log_odds_of_other_words(known: Features, terms: Sequence[_Spoken]) -> float:
     """The search never weighed these words against the term, so they are judged by likeness."""
-    [odds] = decision.log_odds([known])
+    [(odds, _)] = decision.installed(with_phones=False).decide([known])
     is_real = known.decoded_is_word or known.decoded_zipf > LEAST_WORD_ZIPF
     if is_real and known.broad_consonant_edits + known.syllables_apart:
         return min(odds, *(_log_odds(term.word_confidence) - _OTHER_WORD for term in terms))

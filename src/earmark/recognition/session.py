@@ -4,14 +4,14 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, Self, TypeAlias, TypeVar
 
 import numpy as np
 
 from earmark.audio import Recording, Samples
 from earmark.recognition.diarizer import Diarizer
-from earmark.recognition.methods import Method
+from earmark.recognition.methods import Method, Undecided
 from earmark.recognition.models import Model
 from earmark.recognition.options import Progress
 from earmark.recognition.policy import Policy
@@ -22,6 +22,7 @@ from earmark.transcript import Passage, Transcript, segment
 EncodingT = TypeVar("EncodingT")
 
 EncodedWindows: TypeAlias = list[tuple[Window, EncodingT]]
+_Recognized: TypeAlias = tuple[EncodingT, Passage | Undecided]
 
 _BLOCKS_BETWEEN_REPORTS = 600
 
@@ -45,7 +46,7 @@ class Session(Generic[EncodingT]):
 
     The policy cuts windows, the model encodes each, the method decodes it with the call's terms,
     and the policy says which of those words are final. Speakers are labelled only in `finish`,
-    when every voice has been heard.
+    when the whole recording has been heard. So are terms, unless someone waits for the words.
     """
 
     def __init__(
@@ -63,7 +64,8 @@ class Session(Generic[EncodingT]):
         self._model, self._policy, self._progress = model, policy, progress
         self._diarizer, self._on_final = diarizer, on_final
         self._pool = ThreadPoolExecutor(model.windows_at_once)
-        self._running: deque[tuple[Window, Future[tuple[EncodingT, Passage]]]] = deque()
+        self._running: deque[tuple[Window, Future[_Recognized[EncodingT]]]] = deque()
+        self._held: deque[tuple[Window, Passage | Undecided]] = deque()
         self._taken, self._seconds_done = (0, 0, 0), 0.0
         self._seconds_expected: float | None = None
 
@@ -84,6 +86,7 @@ class Session(Generic[EncodingT]):
         """Make final all that has been fed."""
         self._submit(self._policy.flush())
         self._collect(leave=0)
+        self._commit()
 
     def take(self) -> Passage:
         """What has become final since the last call."""
@@ -109,7 +112,7 @@ class Session(Generic[EncodingT]):
         """`run`, for windows that the model has already encoded."""
         with self:
             for window, encoding in windows:
-                self._commit(window, encoding, self.method.decode(encoding))
+                self._hold(window, encoding, self.method.decode(encoding))
             return self.finish()
 
     def finish(self) -> Transcript:
@@ -134,23 +137,35 @@ class Session(Generic[EncodingT]):
             _ = self.method.skipped
             self._collect(leave=self._policy.backlog)
 
-    def _recognize(self, window: Window) -> tuple[EncodingT, Passage]:
+    def _recognize(self, window: Window) -> _Recognized[EncodingT]:
         encoding = self._model.encode(window.samples, window.known, self._policy.is_live)
         return encoding, self.method.decode(encoding)
 
     def _collect(self, leave: int) -> None:
         while len(self._running) > leave:
             window, recognized = self._running.popleft()
-            self._commit(window, *recognized.result())
+            self._hold(window, *recognized.result())
 
-    def _commit(self, window: Window, encoding: EncodingT, passage: Passage) -> None:
-        shortened = self._policy.commit(window, passage)
-        final = restored(shortened, window.skips)
-        self.final.extend(final)
-        if self._on_final and final.words:
-            self._on_final(final)
+    def _hold(self, window: Window, encoding: EncodingT, decoded: Passage | Undecided) -> None:
+        if isinstance(decoded, Undecided):
+            decoded.note(window)
         if self._diarizer:
-            self._diarizer.add(window, encoding, shortened.words)
+            self._diarizer.hear(encoding)
+        self._held.append((replace(window, samples=window.samples[:0].copy()), decoded))
+        if self._policy.is_live or self._on_final or isinstance(self._held[0][1], Passage):
+            self._commit()
         self._seconds_done = done = window.seconds_done
         if self._progress:
             self._progress(done, done if window.last else self._seconds_expected)
+
+    def _commit(self) -> None:
+        while self._held:
+            window, decoded = self._held.popleft()
+            passage = decoded.decided(window) if isinstance(decoded, Undecided) else decoded
+            shortened = self._policy.commit(window, passage)
+            final = restored(shortened, window.skips)
+            self.final.extend(final)
+            if self._on_final and final.words:
+                self._on_final(final)
+            if self._diarizer:
+                self._diarizer.add(window, shortened.words)

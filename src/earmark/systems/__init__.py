@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 # Each name's class, as a module and a name in this folder.
 SYSTEMS = {
     "parakeet": "parakeet:Parakeet",
-    "parakeet-dual": "parakeet:ParakeetDual",
     "ctc-ws": "parakeet:CtcWs",
     "tdt-ctc-ws": "parakeet:TdtCtcWs",
     "whisper": "whisper:PromptedWhisper",

@@ -1,4 +1,4 @@
-"""The four systems that run the Parakeet models."""
+"""The three systems that run the Parakeet models."""
 
 from earmark.audio import Recording
 from earmark.channels.correct import correct_sides
@@ -23,8 +23,8 @@ from earmark.transcript.edits import Edit, edited_text
 class Parakeet(LocalRecognizer[TdtEncoding]):
     """The default system: a transducer, and Earmark's search."""
 
-    model_type: type[TdtModel | DualModel] = TdtModel
-    acoustic_model: TdtModel | DualModel
+    model_type = TdtModel
+    acoustic_model: TdtModel
 
     def method_for(self, options: Options) -> SearchMethod:
         return SearchMethod(self.acoustic_model, options)
@@ -55,12 +55,6 @@ class Parakeet(LocalRecognizer[TdtEncoding]):
         """Every term that may have been said is a correction, even where the model had it right."""
         method = SearchMethod(self.acoustic_model, options, all_matches=True)
         return self.session(options, method).run(recording)
-
-
-class ParakeetDual(Parakeet):
-    """The same search, with a CTC model's opinion of each candidate."""
-
-    model_type = DualModel
 
 
 class CtcWs(LocalRecognizer[Floats]):

@@ -101,7 +101,12 @@ class Recognizer(ABC):
     ) -> Transcript:
         """Transcribe a path, a binary file, or an array with its `sample_rate`.
 
-        `strength` multiplies the boost that the terms get: 1 is the default and 0 is off.
+        - `vocabulary` is the list of terms, as strings, `Term`s or a `Vocabulary`.
+        - `strength` multiplies the boost that the terms get: 1 is the default and 0 is off.
+        - `language` is a code such as `de`. Without it, the language is found from the speech.
+        - `progress` is called with the seconds done, and the total if the file states one.
+        - `speakers` is their number or `auto`, and `voices` maps names to samples of their speech.
+        - `channels` is `auto`, `mix` or `separate`, and `style` is `verbatim` or `readable`.
         """
         options = Options.of(
             vocabulary,
@@ -176,12 +181,12 @@ class Recognizer(ABC):
         self, recording: Recording, draft: str, options: Options
     ) -> tuple[list[Edit], Transcript]:
         """`correct`, with the edits that it makes."""
-        raise UsageError(f"correct works with parakeet or parakeet-dual, not {self.name}")
+        raise UsageError(f"correct works with parakeet, not {self.name}")
 
     def encode(
         self, audio: Audio, *, sample_rate: int | None = None, channels: str = "auto"
     ) -> Encoded[Any]:
-        """`decode(encode(audio), terms)` gives what `transcribe(audio, terms)` gives."""
+        """Run the model once, so that `decode` can try several lists on the same audio."""
         raise UsageError(f"only a local system encodes and decodes, not {self.name}")
 
     def decode(

@@ -57,6 +57,7 @@ def test_a_term_may_respell_the_number_that_was_said(marked, term):
         ("on [Python 312] now", "Python 3.12"),
         ("up [twenty] five percent", "G20"),
         ("King [Henry VII] ruled", "Henry VIII"),
+        ("give [4] tablets", "IV"),
     ],
 )
 def test_a_term_never_changes_a_value_a_sign_a_unit_or_a_point(marked, term):

@@ -56,7 +56,7 @@ def test_the_file_is_printed_as_it_was_saved_and_the_changes_are_noted(earmark):
 @pytest.mark.parametrize(
     ("line", "status", "message"),
     [
-        ("a.txt --term A --system whisper", 2, "works with --system parakeet or parakeet-dual"),
+        ("a.txt --term A --system whisper", 2, "works with --system parakeet, not whisper"),
         ("a.txt", 2, "give --vocab FILE or --term TERM"),
         ("a.txt --term A", 1, "a.txt: No such file"),
     ],

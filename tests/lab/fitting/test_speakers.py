@@ -3,7 +3,6 @@ import pytest
 
 from earmark.lab.fitting.speakers import examples, fit
 from earmark.models.probe import Probe
-from earmark.speakers.projection import from_bytes, to_bytes
 
 
 def halves(count, seed):
@@ -15,7 +14,7 @@ def halves(count, seed):
 
 def test_the_stored_projection_matches_the_halves_of_new_voices():
     weight, bias = fit([halves(600, 0)])
-    probe = from_bytes(to_bytes(Probe([3, 5], weight, bias, np.ones(4))))
+    probe = Probe.from_bytes(Probe([3, 5], weight, bias, np.ones(4)).to_bytes())
     first, second = (halves(50, 1) @ probe.weight + probe.bias).transpose(1, 0, 2)
     distances = np.square(first[:, None] - second).sum(axis=2)
     assert distances.argmin(axis=1).tolist() == list(range(50))

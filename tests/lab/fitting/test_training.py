@@ -2,39 +2,34 @@ import json
 
 import numpy as np
 import pytest
-from sklearn.neural_network import MLPClassifier
-from sklearn.preprocessing import StandardScaler
 
-from earmark.biasing.search.network import Network
-from earmark.lab.fitting.training import merged
+from earmark.biasing.search.decision import HARM, WRONG_ANYWAY, Decision
+from earmark.biasing.search.features import Features
+from earmark.lab.fitting.examples import Said
+
+pytest.importorskip("torch", reason="fitting needs the fitting extra")
+from earmark.lab.fitting.training import fit
+
+BLANK = Features(*[0.0] * len(Features._fields))
 
 
 @pytest.fixture(scope="module")
-def fitted():
-    random = np.random.default_rng(0)
-    table = random.normal([0, 10, -3], [1, 5, 0.1], (200, 3))
-    labels = table[:, 0] * (table[:, 1] - 10) + random.normal(size=200) > 0
-    scaler = StandardScaler().fit(table)
-    members = [
-        MLPClassifier((4,), "tanh", solver="lbfgs", alpha=1, max_iter=1000, random_state=seed).fit(
-            scaler.transform(table), labels
-        )
-        for seed in range(2)
+def decision():
+    """The term if its loss is under 10. Otherwise the decoded words, if they are common."""
+    rows = [
+        (BLANK._replace(loss=loss, decoded_zipf=zipf), Said((loss > 10) * (2 - (zipf > 3))), 1.0)
+        for loss, zipf in np.random.default_rng(0).uniform(0, (20, 6), (3000, 2)).tolist()
     ]
-    stored = json.dumps(merged(members, scaler, dict(zip("abc", table.T, strict=True))))
-    return table, scaler, members, json.loads(stored)
+    return Decision({"decide": json.loads(json.dumps(fit(rows)))})
 
 
-def test_the_stored_network_gives_the_mean_of_its_members_log_odds(fitted):
-    table, scaler, members, stored = fitted
-    chances = np.array([each.predict_proba(scaler.transform(table)) for each in members])
-    expected = np.log(chances[..., 1] / chances[..., 0]).mean(axis=0)
-    reordered = [(c, 99, a, b) for a, b, c in table]
-    network = Network.of(stored, ["c", "unused", "a", "b"])
-    assert network(reordered) == pytest.approx(expected, abs=0.01)
+def test_the_stored_network_gives_the_odds_and_what_is_at_stake(decision):
+    cases = [BLANK._replace(loss=a, decoded_zipf=b) for a, b in ((4, 1), (16, 1), (16, 5))]
+    said, gibberish, right = decision.decide(cases)
+    assert said.chance > 0.95 > 0.05 > max(gibberish.chance, right.chance)
+    assert (gibberish.stake, right.stake) == pytest.approx((WRONG_ANYWAY, HARM), abs=0.1)
 
 
-def test_an_input_beyond_the_fitted_range_counts_as_its_edge(fitted):
-    table, _, _, stored = fitted
-    beyond, edge = Network.of(stored, "abc")([(1e6, 10, -3), (table[:, 0].max(), 10, -3)])
-    assert beyond == pytest.approx(edge, abs=1e-3)
+def test_an_input_beyond_the_fitted_range_counts_as_its_edge(decision):
+    beyond, further = decision.decide([BLANK._replace(loss=21), BLANK._replace(loss=1e6)])
+    assert beyond == further

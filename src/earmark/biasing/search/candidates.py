@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
+from itertools import permutations, product
 
 from earmark.biasing.search.forms import Form
 from earmark.biasing.search.lexicon import Lexicon, LexiconEntry
+from earmark.biasing.search.phone_scores import PhoneScores
 from earmark.biasing.search.spans import Span
 from earmark.language.protocol import EVERYDAY_ZIPF, Inflection
 from earmark.language.words import words_in
@@ -18,6 +20,7 @@ _LEAST_HALF_LIKENESS = 0.5
 _SHORTEST_HALF = 2
 _SHORTEST_JOINED = 6
 _MOST_PAIRS = 3
+_MOST_STEPS_APART = 3  # Of 40 ms, between two names that ran together.
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Candidate:
 
     span: Span
     entries: tuple[LexiconEntry, ...]
-    """One entry, or two that were decoded as a single word."""
+    """One entry, or two that the model ran together."""
     form: Form
     """One pronunciation of the term. Each pronunciation is a candidate of its own."""
     inflection: Inflection | None = None
@@ -62,9 +65,21 @@ class Candidate:
         return (
             len(other.entries) == len(self.entries) == 1
             and self.span.covers(other.span)
-            and len(mine.words) > len(theirs.words)
+            and (
+                len(mine.words) > len(theirs.words) or len(self.span.words) > len(other.span.words)
+            )
+            and theirs.letters != mine.letters
             and theirs.letters in mine.letters
         )
+
+    def meets(self, other: "Candidate") -> bool:
+        """Whether this is the same term, over some of the same words."""
+        return self.entries == other.entries and self.span.overlaps(other.span)
+
+    def moves(self, other: "Candidate") -> bool:
+        """Whether this is the same term, said in the same way, over a span that partly differs."""
+        is_alike = self.meets(other) and self.form == other.form
+        return is_alike and self.span != other.span
 
     def spares(self, placed: Iterable["Candidate"]) -> bool:
         """Whether this overlaps none of the terms already placed, or only ones that it includes."""
@@ -78,7 +93,7 @@ class Candidate:
         return decoded.numbers.agree(decoded.phones, self.form.numbers, self.form.phones)
 
 
-def candidates(
+def spelt_alike(
     spans: Sequence[Span], doubts: Sequence[float], lexicon: Lexicon
 ) -> Iterator[Candidate]:
     """`doubts` holds, in nats, how unsure the model was of each span."""
@@ -91,6 +106,32 @@ def candidates(
         may_be_two = len(span.words) == 1 and len(word) >= _SHORTEST_JOINED
         if may_be_two and span.language.zipf(word) < EVERYDAY_ZIPF:
             yield from filter(Candidate.keeps_numbers, _pairs(span, lexicon))
+
+
+def spotted(spans: Sequence[Span], scores: PhoneScores, lexicon: Lexicon) -> Iterator[Candidate]:
+    """Terms that are heard among the phones, however unlike the decoded words they are spelt.
+
+    A detection may take in only a little of its first or last word, so it is tried without each.
+    """
+    at = {span.place: span for span in spans}
+    rows = lexicon.pronunciations([span.form.phones for span in spans if len(span.words) <= 2])
+    found, order = list(scores.spotted(list(rows.values()))), list(rows)
+    terms = [(each, lexicon.form(order[each.pronunciation])) for each in found]
+    for each, (entry, form) in terms:
+        for late, early in product((0, 1), (0, 1)):
+            if span := at.get(range(each.words.start + late, each.words.stop - early)):
+                yield from placings(span, entry, form)
+    for (one, (first, head)), (other, (second, tail)) in permutations(terms, 2):
+        if (
+            one.words[-1] == other.words[0]
+            and abs(other.steps.start - one.steps.stop) <= _MOST_STEPS_APART
+            and first is not second
+            and (span := at.get(range(one.words.start, other.words.stop)))
+            and (pair := Candidate(span, (first, second), head + tail)).keeps_numbers()
+            and len(span.form.letters) >= 2 * _SHORTEST_HALF
+            and not span.possessive
+        ):
+            yield pair
 
 
 def placings(span: Span, entry: LexiconEntry, form: Form) -> Iterator[Candidate]:

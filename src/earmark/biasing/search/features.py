@@ -9,8 +9,7 @@ from earmark.biasing.search.candidates import Candidate
 from earmark.language.phones import blurred, consonants, distance, syllables
 from earmark.language.text import letters
 
-# However short a list is, most stretches of a recording hold none of its terms.
-_SHORTEST_LIST = 30
+_USUAL_WINDOW_DOUBT = -2.5
 _LEAST_DOUBT, _LEAST_CAPITAL = 1e-3, 1e-5
 # In nats. A word that is this much less likely than the term, or than the greedy text, is no rival.
 MOST_RIVAL_MARGIN, MOST_RIVAL_LOSS = 5.0, 20.0
@@ -19,7 +18,7 @@ MOST_RIVAL_MARGIN, MOST_RIVAL_LOSS = 5.0, 20.0
 class Features(NamedTuple):
     """A loss is a drop in log-probability, and a doubt a negative log-probability, in nats.
 
-    The fields with defaults are filled in after rescoring.
+    The fields with defaults come from the whole window, the phone head, and then rescoring.
     """
 
     letters: float
@@ -55,6 +54,18 @@ class Features(NamedTuple):
     """The negative log of `capital`, if the term has a capital in mid-sentence."""
     log_doubt: float
     """The log of how unsure the model was of its own words."""
+    phones: float
+    window_doubt: float = _USUAL_WINDOW_DOUBT
+    """The log of the window's mean doubt a token. On a poor line, every word fits badly."""
+    window_cost: float = 0.0
+    """The `cost_a_phone` of all the window's words."""
+    phone_loss: float = 0.0
+    """How much worse the term fits the phone head's output than the decoded words do."""
+    phone_cost: float = 0.0
+    """How much worse it fits than the best phones do."""
+    cost_a_phone: float = 0.0
+    decoded_cost: float = 0.0
+    """The `phone_cost` of the decoded words."""
     loss: float = 0.0
     """How much less likely the term is than the greedy tokens."""
     spelling_loss: float = 0.0
@@ -69,9 +80,18 @@ class Features(NamedTuple):
     rival_margin: float = MOST_RIVAL_MARGIN
     """How much less likely than the term the best other real word is."""
     rival_loss: float = MOST_RIVAL_LOSS
-    ctc_term_loss: float = 0.0
-    ctc_margin: float = 0.0
-    """The CTC model's loss for the term, less its loss for the replaced words."""
+
+
+class Scored(NamedTuple):
+    """A candidate with all that is known of it."""
+
+    candidate: Candidate
+    features: Features
+    possessive: bool = False
+    """Whether the model would write its ending as `'s`."""
+
+    def in_list_of(self, size: float) -> "Scored":
+        return self._replace(features=self.features._replace(list_size=math.log(size)))
 
 
 def features(candidate: Candidate, list_size: int, doubt: float, capital: float) -> Features:
@@ -86,7 +106,13 @@ def features(candidate: Candidate, list_size: int, doubt: float, capital: float)
     sounds = decoded.phones, term.phones
     edits = distance(*sounds)
     ours, theirs = map(blurred, sounds)
-    term_capital = not candidate.entries[0].written.islower()
+    written = candidate.entries[0].written
+    term_capital = not written.islower()
+    has_case = term_capital and not span.opens_sentence
+    # `Laura` has a capital, and is no sign of a coinage such as `LoRA`.
+    is_coined = written[-1].isupper() and written.isalpha() and not written.isupper()
+    if is_coined and len(span.words) == 1 and span.words[0].istitle() and not span.is_rare:
+        capital, has_case = 0, True
     return Features(
         letters=len(term.letters),
         letter_edits=Levenshtein.distance(decoded.letters, term.letters),
@@ -110,10 +136,9 @@ def features(candidate: Candidate, list_size: int, doubt: float, capital: float)
         pair=len(candidate.entries) - 1,
         english=language.code == "en",
         opens_sentence=span.opens_sentence,
-        list_size=math.log(max(list_size, _SHORTEST_LIST)),
+        list_size=math.log(max(list_size, 1)),
         capital=capital,
-        case_clash=-math.log(max(capital, _LEAST_CAPITAL))
-        * term_capital
-        * (not span.opens_sentence),
+        case_clash=-math.log(max(capital, _LEAST_CAPITAL)) * has_case,
         log_doubt=math.log(max(doubt, _LEAST_DOUBT)),
+        phones=len(term.phones),
     )

@@ -1,11 +1,14 @@
 """A transducer's greedy text, with a map from its characters to its tokens."""
 
+import re
 from bisect import bisect_right
 
 from earmark.biasing.search.spans import Span
 from earmark.decoding.pieces import Pieces
 from earmark.decoding.transducer import TokenSequence
 from earmark.language.words import words_in
+
+_IN_ADDRESS = re.compile(r"[a-z][.@][a-z]{2}")
 
 
 class GreedyResult:
@@ -28,16 +31,19 @@ class GreedyResult:
         first = self._token_at(span.start)
         return range(first - (first - 1 in self._lone_spaces), self._token_at(span.stop - 1) + 1)
 
-    def frames(self, span: Span) -> range:
-        tokens = self.tokens(span)
-        return range(self.path.tokens[tokens[0]].frame, self.path.tokens[tokens[-1]].end)
-
     def doubt(self, span: Span) -> float:
         """In nats, how unsure the model was of these words."""
         return -sum(self.path.tokens[index].log_prob for index in self.tokens(span))
 
+    def mean_doubt(self) -> float:
+        """In nats a token, over the whole window."""
+        return -sum(token.log_prob for token in self.path.tokens) / max(len(self.path.tokens), 1)
+
     def capital(self, span: Span) -> float:
         """The probability that the model gave to a capital, where no sentence calls for one."""
+        # An address is in lower case, whatever names it holds.
+        if _IN_ADDRESS.search(self.text, max(span.start - 2, 0), span.stop + 3):
+            return 1.0
         words = words_in(self.text[span.start : span.stop])
         chances = [
             1.0

@@ -18,6 +18,7 @@ from earmark.language.text import letters
 from earmark.vocabulary import Term, Vocabulary
 
 _ROWS_AT_ONCE = 128  # Keeps the table of similarities for the longest list under 100 MB.
+_MOST_SPOTTED = 2000  # So many forms take about a tenth of the encoder's time.
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +37,7 @@ class Lexicon:
         self, vocabulary: Vocabulary, language: Language, columns: Columns | None = None
     ) -> None:
         """`columns` are those of this vocabulary and language, if they are compiled already."""
-        self.language, self._terms = language, vocabulary.terms
+        self.language, self.terms = language, vocabulary.terms
         self._columns = columns = columns or compiled(vocabulary, language)
         self.size = sum(term.weight > 0 for term in vocabulary)
         self.longest_span = columns.longest_span
@@ -62,13 +63,13 @@ class Lexicon:
         return self._columns.has_own_case(term)
 
     def with_stem(self, stem: str) -> list[tuple[LexiconEntry, Form]]:
-        return [self._form(row) for row in self._columns.by_stem.get(stem, ())]
+        return [self.form(row) for row in self._columns.by_stem.get(stem, ())]
 
     def unspellable(self, alphabet: Set[str]) -> list[Term]:
         """The terms with no form that these letters can spell."""
         columns, spellable = self._columns, list(map(set(alphabet).issuperset, self._letters))
         return [
-            self._terms[columns.terms[entry]]
+            self.terms[columns.terms[entry]]
             for entry in range(self.size)
             if not any(spellable[columns.starts[entry] : columns.starts[entry + 1]])
         ]
@@ -96,12 +97,25 @@ class Lexicon:
                         break
                 own = (i for entry in entries for i in self._columns.form_rows(entry))
                 found = sorted((i for i in own if row[i] >= floor), key=lambda i: (-row[i], i))
-                yield [(*self._form(index), row.item(index)) for index in found]
+                yield [(*self.form(index), row.item(index)) for index in found]
+
+    def pronunciations(self, heard: Sequence[str]) -> dict[int, str]:
+        """The phones to spot, by their form's row: of a long list, those most like `heard`."""
+        phones, sounds = self._columns.phones, self._columns.sounds
+        if len(phones) <= _MOST_SPOTTED:
+            return dict(enumerate(phones))
+        best = np.zeros(len(phones), np.float32)
+        for first in range(0, len(heard), _ROWS_AT_ONCE):
+            some = list(map(blurred, heard[first : first + _ROWS_AT_ONCE]))
+            np.maximum(best, _shares(some, sounds).max(axis=0), out=best)
+        return {
+            row: phones[row] for row in np.argsort(-best, kind="stable")[:_MOST_SPOTTED].tolist()
+        }
 
     def _owner(self, row: int) -> int:
         return bisect_right(self._columns.starts, row) - 1
 
-    def _form(self, row: int) -> tuple[LexiconEntry, Form]:
+    def form(self, row: int) -> tuple[LexiconEntry, Form]:
         entry = self._entry(owner := self._owner(row))
         return entry, entry.forms[row - self._columns.starts[owner]]
 
@@ -111,7 +125,7 @@ class Lexicon:
         columns = self._columns
         forms = tuple(map(columns.form, columns.form_rows(row)))
         # Entries compare by identity, so two threads must be given the same one.
-        made = LexiconEntry(columns.written[row], self._terms[columns.terms[row]], forms)
+        made = LexiconEntry(columns.written[row], self.terms[columns.terms[row]], forms)
         return self._entries.setdefault(row, made)
 
 

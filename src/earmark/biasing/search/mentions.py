@@ -10,8 +10,10 @@ from earmark.language.protocol import EVERYDAY_ZIPF, phrase_zipf
 from earmark.transcript.edits import Edit, edit_at
 
 # An everyday word is taken for the term if the model gave a capital this probability, or a tenth
-# as much for each step that the word is rarer than this.
-_BELIEF_NEEDED, _AT_ZIPF = 0.5, 4.7
+# as much for each step that the word is rarer than this, down to a floor. The model gives more than
+# the floor to one in twenty words that are no name.
+_BELIEF_NEEDED, _AT_ZIPF, _LEAST_NEEDED = 0.5, 4.7, 0.07
+_RAREST_EVERYDAY_ZIPF = 2.0
 _ALIAS_FAVOUR = 10  # Someone who lists a way of saying a term expects it to be said so.
 _LEAST_BELIEF = 1e-6
 _RESPELLING_LOG_ODDS = 4.6  # 99 to 1: rare words that spell a term are seldom anything else.
@@ -53,6 +55,7 @@ def log_odds(text: str, mention: Candidate, edit: Edit, capital: float) -> float
     if mention.inflection or (decoded.casefold() == entry.written and entry.written.islower()):
         return -math.inf
     needed = _BELIEF_NEEDED * 10 ** (phrase_zipf(span.language, span.words) - _AT_ZIPF)
+    needed = max(needed, _LEAST_NEEDED)
     if _is_alias(mention):
         needed /= _ALIAS_FAVOUR
         # A sentence opens with a capital whatever its first word, so there the list decides.
@@ -72,9 +75,11 @@ def is_everyday(mention: Candidate) -> bool:
         return False  # Spelled out: A W S.
     if any(map(str.isdigit, mention.entries[0].written)):
         return words[0] == "a"  # `a 100` is an article and a number.
-    return phrase_zipf(span.language, span.words) >= EVERYDAY_ZIPF and all(
-        len(w) == 1 or span.language.is_word(w) for w in words
-    )
+    if mention.entries[0].written.islower():
+        is_common = phrase_zipf(span.language, span.words) >= EVERYDAY_ZIPF
+    else:
+        is_common = min(map(span.language.zipf, words)) >= _RAREST_EVERYDAY_ZIPF
+    return is_common and all(len(word) == 1 or span.language.is_word(word) for word in words)
 
 
 def _rank(text: str, mention: Candidate) -> tuple[bool, ...]:

@@ -18,7 +18,7 @@ class Network:
     """A row for each input, and a column for each hidden unit."""
     biases: NDArray[np.float64]
     output_weights: NDArray[np.float64]
-    output_bias: float
+    output_biases: NDArray[np.float64]
 
     @classmethod
     def of(cls, stored: Mapping[str, Any], names: Sequence[str]) -> Self:
@@ -31,13 +31,13 @@ class Network:
             np.array([each["weights"] for each in inputs.values()]),
             np.array(stored["biases"]),
             np.array(stored["output_weights"]),
-            stored["output_bias"],
+            np.array(stored["output_biases"]),
         )
 
-    def __call__(self, rows: Sequence[Sequence[float]]) -> list[float]:
+    def __call__(self, rows: Sequence[Sequence[float]]) -> list[list[float]]:
         if not rows:
             return []
         inputs = np.array(rows)[:, self.columns].clip(self.lowest, self.highest)
-        hidden = np.tanh(inputs @ self.weights + self.biases)
-        outputs: list[float] = (hidden @ self.output_weights + self.output_bias).tolist()
+        hidden = np.maximum(inputs @ self.weights + self.biases, 0)
+        outputs: list[list[float]] = (hidden @ self.output_weights + self.output_biases).tolist()
         return outputs

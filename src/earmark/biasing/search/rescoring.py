@@ -17,6 +17,9 @@ from earmark.decoding.transducer import TokenSequence, Transducer
 
 _WIDTH = 2  # Tokenisations kept at each node of the trie.
 _FRAME_BEAM = math.exp(-5)  # Frames less likely than this, against a prefix's best, are not tried.
+# Nats. A prefix this far behind a longer one of its spelling is dropped. That halves the time, and
+# changes a loss by 0.04 nats on average.
+_SPELLING_BEAM = 4.0
 _EARLY_FRAMES = 4  # How long before the greedy token another first token may come.
 _SLACK_FRAMES = 2  # How far the token at which a prefix rejoins may move.
 
@@ -26,18 +29,29 @@ class _Trie:
 
     def __init__(self, floors: Mapping[str, float], pieces: Pieces) -> None:
         """`floors` gives each spelling the lowest log-probability at which it is of use."""
-        self.floors: dict[str, float] = {}
-        """The lowest floor of the spellings under each node."""
+        self._floors = {spelling: [at] * (len(spelling) + 1) for spelling, at in floors.items()}
+        """For each spelling, the floor at each depth."""
+        self._under: dict[str, list[str]] = {}
         self.arcs: dict[str, dict[str, list[int]]] = {}
         """From each node, the tokens that lead to each other node."""
-        for spelling, floor in floors.items():
+        for spelling in floors:
             for depth in range(len(spelling) + 1):
                 node = spelling[:depth]
-                self.floors[node] = min(floor, self.floors.get(node, math.inf))
+                self._under.setdefault(node, []).append(spelling)
                 arcs = self.arcs.setdefault(node, {})
                 for stop in range(depth + 1, len(spelling) + 1):
                     if tokens := pieces.by_letters.get(spelling[depth:stop]):
                         arcs[spelling[:stop]] = tokens
+
+    def floor(self, node: str) -> float:
+        """The lowest probability at which a prefix is of use to some spelling under the node."""
+        return math.exp(min(self._floors[spelling][len(node)] for spelling in self._under[node]))
+
+    def reach(self, node: str, probability: float) -> None:
+        """Raise the floors on the way to a node, now that a prefix has got there."""
+        least = math.log(probability) - _SPELLING_BEAM
+        for floors in map(self._floors.__getitem__, self._under[node]):
+            floors[: len(node) + 1] = [max(at, least) for at in floors[: len(node) + 1]]
 
 
 @dataclass(eq=False)
@@ -146,20 +160,21 @@ class _Beam:
         while waiting:
             depth = min(map(len, waiting))
             nodes = [node for node in waiting if len(node) == depth]
-            kept = {node: _best(waiting.pop(node)) for node in nodes}
+            kept = {node: _best(waiting.pop(node), trie.floor(node)) for node in nodes}
             self._run_joint([prefix for prefixes in kept.values() for prefix in prefixes])
             reached |= kept
             # A name may hold marks that nobody says: O'Neil, Coca-Cola, the space before a digit.
             marks = self._model.pieces.by_letters.get("", [])
             marked = {
-                node: _best(_extended(prefixes, marks, trie.floors[node]), 1)
+                node: _best(_extended(prefixes, marks, trie.floor(node)), count=1)
                 for node, prefixes in kept.items()
                 if trie.arcs[node]
             }
             self._run_joint([prefix for prefixes in marked.values() for prefix in prefixes])
             for node, prefixes in marked.items():
                 for further, tokens in trie.arcs[node].items():
-                    if extended := _extended(kept[node] + prefixes, tokens, trie.floors[further]):
+                    if extended := _extended(kept[node] + prefixes, tokens, trie.floor(further)):
+                        trie.reach(further, max(prefix.probability for prefix in extended))
                         waiting[further] += extended
         return reached
 
@@ -203,8 +218,7 @@ class _Beam:
                     prefix.at[frame + jump] = prefix.at.get(frame + jump, 0) + emitted * chance
 
 
-def _extended(prefixes: Iterable[_Prefix], tokens: list[int], floor: float) -> list[_Prefix]:
-    least = math.exp(floor)
+def _extended(prefixes: Iterable[_Prefix], tokens: list[int], least: float) -> list[_Prefix]:
     return [
         _Prefix(prefix, token, probability)
         for prefix in prefixes
@@ -213,5 +227,6 @@ def _extended(prefixes: Iterable[_Prefix], tokens: list[int], floor: float) -> l
     ]
 
 
-def _best(prefixes: list[_Prefix], count: int = _WIDTH) -> list[_Prefix]:
-    return sorted(prefixes, key=lambda prefix: -prefix.probability)[:count]
+def _best(prefixes: list[_Prefix], least: float = 0, count: int = _WIDTH) -> list[_Prefix]:
+    kept = (prefix for prefix in prefixes if prefix.probability >= least)
+    return sorted(kept, key=lambda prefix: -prefix.probability)[:count]

@@ -8,7 +8,6 @@ from rapidfuzz.process import extract
 
 from earmark.biasing.search.candidates import Candidate
 from earmark.language.frequencies import words_by_length
-from earmark.language.phones import syllables
 
 _MOST_RIVALS = 5
 _MOST_EDITS = 3
@@ -20,13 +19,6 @@ def rivals(candidate: Candidate) -> list[str]:
     head, decoded, term, tail = _difference(candidate)
     alike = _nearest_words("".join(decoded), candidate.span.language.code)
     return [head + word + tail for word in alike if word != "".join(term)]
-
-
-def differs_in_syllables(candidate: Candidate, rival: str) -> bool:
-    """Whether one of a candidate's `rivals` has more or fewer syllables than its term."""
-    head, _, term, tail = _difference(candidate)
-    word, phones = rival.removeprefix(head).removesuffix(tail), candidate.span.language.phones
-    return syllables(phones(word)) != syllables("".join(map(phones, term)))
 
 
 def _difference(candidate: Candidate) -> tuple[str, list[str], list[str], str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from earmark.biasing.search.forms import Form
 from earmark.biasing.search.lexicon import Lexicon
 from earmark.biasing.search.numbers import cuts_a_number, numbers_in
-from earmark.language.protocol import Language
+from earmark.language.protocol import EVERYDAY_ZIPF, Language
 from earmark.language.text import letters
 from earmark.language.words import is_possessive, may_share_a_name, sounds_possessive
 
@@ -19,6 +19,8 @@ class Span:
     start: int
     stop: int
     """Indexes of characters."""
+    place: range
+    """Indexes of words."""
     words: tuple[str, ...]
     form: Form
     opens_sentence: bool
@@ -28,6 +30,10 @@ class Span:
     @property
     def possessive(self) -> bool:
         return is_possessive(self.words[-1])
+
+    @property
+    def is_rare(self) -> bool:
+        return min(map(self.language.zipf, self.words)) < EVERYDAY_ZIPF
 
     def may_hold(self, term: str) -> bool:
         """A possessive ending is kept, unless it could be the last sound of the term."""
@@ -65,4 +71,4 @@ def _span(text: str, found: list[re.Match[str]], first: int, stop: int, language
         not may_share_a_name(text, found[first - 1], found[first])
         and bool(re.search("[.?!]", text[found[first - 1].end() : found[first].start()]))
     )
-    return Span(start, end, words, form, opens, cuts, language)
+    return Span(start, end, range(first, stop), words, form, opens, cuts, language)

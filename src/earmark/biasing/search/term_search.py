@@ -1,42 +1,42 @@
-"""The search's steps, in order: mentions, candidates, rescoring and the decision."""
+"""The search's steps, in order: mentions, candidates, screening, rescoring and the decision."""
 
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from operator import itemgetter
 
-from earmark.biasing.search import decision, mentions
-from earmark.biasing.search.candidates import Candidate, candidates
-from earmark.biasing.search.ctc_scores import CtcScorer
-from earmark.biasing.search.features import MOST_RIVAL_LOSS, MOST_RIVAL_MARGIN, Features, features
+from earmark.biasing.search import mentions
+from earmark.biasing.search.candidates import Candidate, spelt_alike, spotted
+from earmark.biasing.search.decision import Decision, Odds, installed
+from earmark.biasing.search.evidence import Findings
+from earmark.biasing.search.features import (
+    MOST_RIVAL_LOSS,
+    MOST_RIVAL_MARGIN,
+    Features,
+    Scored,
+    features,
+)
 from earmark.biasing.search.greedy_result import GreedyResult
+from earmark.biasing.search.insertions import insertions
 from earmark.biasing.search.lexicon import Lexicon
-from earmark.biasing.search.matches import Match, Verdict, choose
+from earmark.biasing.search.matches import Match
+from earmark.biasing.search.phone_scores import PhoneScores
 from earmark.biasing.search.rescoring import Hypothesis, rescore
 from earmark.biasing.search.rivals import rivals
 from earmark.biasing.search.spans import Span, spans
+from earmark.decoding.pieces import Floats
 from earmark.decoding.transducer import Transducer
 from earmark.language.words import POSSESSIVE, words_in
 
+# In nats. No strength writes a term that is this much less likely than the decoded words.
+MAX_LOSS, MAX_PHONE_LOSS = 35.0, 30.0
 # In nats. On synthetic speech, symbols that were said cost up to 5, and others over 10.
 _SYMBOLS_LOSS = 7.0
-
-
-@dataclass(frozen=True)
-class Scored:
-    """A candidate that has been rescored against the audio."""
-
-    candidate: Candidate
-    features: Features
-    possessive: bool
-    """Whether the model would write its ending as `'s`."""
-    rival: str | None = None
-    """The likeliest spelling with another real word in the term's place."""
-
-    def match(self, text: str, log_odds: float) -> Match:
-        log_odds = min(log_odds, decision.ceiling(self.candidate, self.features, self.rival))
-        return Match.of(text, self.candidate, log_odds, self.possessive)
+_LEAST_MEAN_DOUBT = 1e-3
+_MOST_RESPELT = 0.6  # A share of the letters.
+# Log-odds. Rescoring is most of the search's time, and seldom lifts a candidate from below this,
+# or past another span for the same term that is so far ahead.
+_LEAST_RESCORED, _MOST_BEHIND = -4.0, 2.5
 
 
 @dataclass(frozen=True)
@@ -45,15 +45,23 @@ class TermSearch:
     lexicon: Lexicon
     strength: float = 1.0
 
-    def verdict(self, result: GreedyResult, ctc: CtcScorer | None = None) -> Verdict:
-        """Every place where a term is said or may be, whether or not its text must change."""
-        runs = self.spans(result.text)
+    def findings(self, result: GreedyResult, phones: Floats | None = None) -> Findings:
+        """Every place where a term is said or may be. `phones` is the phone head's output."""
+        runs, decision = self.spans(result.text), installed(with_phones=phones is not None)
         mentioned = self.mentioned(result, runs)
-        scored = self.scored(result, runs, mentioned, ctc)
-        odds = decision.log_odds([each.features for each in scored], with_ctc=ctc is not None)
-        matches = [each.match(result.text, value) for each, value in zip(scored, odds, strict=True)]
-        matches += self.completed(result, runs)
-        return choose(result.text, runs, [*mentioned, *matches], self.strength)
+        found = self.candidates(result, runs, mentioned, phones)
+        scored = self.rescored(result, self.screened(found, decision))
+        mentioned += self.completed(result, runs)
+        # A rare spelling that is ruled out here may yet be taken for the term elsewhere.
+        kept = {each.candidate for each in scored}
+        mentioned += [
+            Match.of(result.text, each, Odds(-math.inf))
+            for each, known, _ in found
+            if each not in kept and each.span.is_rare and known.letter_distance < _MOST_RESPELT
+        ]
+        seconds = self.model.pieces.frame_seconds
+        skipped = [] if phones is None else insertions(result.words, phones, seconds, self.lexicon)
+        return Findings(result.words, result.text, mentioned, scored, decision, skipped)
 
     def spans(self, text: str) -> list[Span]:
         found = words_in(text)
@@ -65,7 +73,7 @@ class TermSearch:
         for mention in mentions.mentions(result.text, runs, self.lexicon):
             edit = mentions.respelled(result.text, mention, self.lexicon)
             odds = mentions.log_odds(result.text, mention, edit, result.capital(mention.span))
-            found.append(Match(mention, (edit,), odds))
+            found.append(Match(mention, (edit,), Odds(odds)))
         return found
 
     def completed(self, result: GreedyResult, runs: Sequence[Span]) -> list[Match]:
@@ -83,59 +91,86 @@ class TermSearch:
         wanted = ((each.span, each.form.letters, 2 * _SYMBOLS_LOSS) for each in found)
         heard = self._rescore(result, wanted)
         return [
-            Match.of(result.text, each, _SYMBOLS_LOSS - hypothesis.loss, False)
+            Match.of(result.text, each, Odds(_SYMBOLS_LOSS - hypothesis.loss))
             for each in found
             if (hypothesis := heard.get((each.span, each.form.letters)))
         ]
 
-    def scored(
+    def candidates(
         self,
         result: GreedyResult,
         runs: Sequence[Span],
         mentioned: Sequence[Match],
-        ctc: CtcScorer | None = None,
+        phones: Floats | None,
     ) -> list[Scored]:
-        """The candidates that the audio does not rule out. The fitted weights play no part."""
-        described, limits = self._shortlist(result, runs, mentioned)
-        terms = self._rescore(result, ((c.span, c.form.letters, at) for c, at in limits.items()))
-        passed = {
-            each: found
-            for each, limit in limits.items()
-            if (found := terms.get((each.span, each.form.letters))) and found.loss <= limit
-        }
+        """The terms that are spelt or heard like some words, with the features that cost little."""
+        settled = [match.candidate for match in mentioned if match.odds.term == math.inf]
+        doubts = {span: result.doubt(span) for span in runs}
+        found = list(spelt_alike(runs, list(doubts.values()), self.lexicon))
+        scores = None
+        if phones is not None:
+            words = [self.lexicon.language.phones(word[0]) for word in words_in(result.text)]
+            found += spotted(runs, scores := PhoneScores(phones, words), self.lexicon)
+        # Where a term is already spelt out, only that span can stand for it.
+        found = [
+            each
+            for each in dict.fromkeys(found)
+            if not each.is_mention
+            and each.spares(settled)
+            and not any(each.meets(match.candidate) for match in mentioned)
+        ]
+        window_doubt = math.log(result.mean_doubt() + _LEAST_MEAN_DOUBT)
+
+        def described(each: Candidate) -> Features:
+            known = features(each, self.lexicon.size, doubts[each.span], result.capital(each.span))
+            return known._replace(window_doubt=window_doubt)
+
+        if not scores:
+            return [Scored(each, described(each)) for each in found]
+        losses = scores.losses([c.span.place for c in found], [c.form.phones for c in found])
+        return [
+            Scored(each, _with_phones(described(each), loss, each.span, scores))
+            for each, loss in zip(found, losses, strict=True)
+            if loss <= MAX_PHONE_LOSS
+        ]
+
+    def screened(self, found: Sequence[Scored], decision: Decision) -> list[Scored]:
+        """The candidates that are likely enough to be worth rescoring."""
+        odds = decision.screen([each.features for each in found])
+        likely = [
+            (each, its.term)
+            for each, its in zip(found, odds, strict=True)
+            if its.boosted(max(self.strength * each.candidate.weight, 1)) > _LEAST_RESCORED
+        ]
+        return [
+            each
+            for each, own in likely
+            if all(at - own < _MOST_BEHIND for s, at in likely if s.candidate.moves(each.candidate))
+        ]
+
+    def rescored(self, result: GreedyResult, found: Sequence[Scored]) -> list[Scored]:
+        """Each term's best spans, with the transducer's opinion among their features."""
+        wanted = [(each.candidate.span, each.candidate.form.letters) for each in found]
+        terms = self._rescore(result, ((*each, MAX_LOSS) for each in wanted))
+        passed = [
+            (each, terms[key]) for each, key in zip(found, wanted, strict=True) if key in terms
+        ]
+        # Losses are those of the whole window, so they say which of a term's spans fits best.
+        fits = {each.candidate: term.loss + each.features.phone_loss for each, term in passed}
+        passed = [
+            (each, term)
+            for each, term in passed
+            if all(at >= fits[each.candidate] for c, at in fits.items() if c.moves(each.candidate))
+        ]
         others = self._rescore(
             result,
             (
-                (each.span, spelling, max(found.loss, 0) + MOST_RIVAL_MARGIN)
-                for each, found in passed.items()
+                (each.span, spelling, min(max(term.loss, 0) + MOST_RIVAL_MARGIN, MOST_RIVAL_LOSS))
+                for (each, *_), term in passed
                 for spelling in (each.span.form.letters, *rivals(each))
             ),
         )
-        scored = []
-        for each, found in passed.items():
-            rival, rival_loss = _best_rival(each, found, others)
-            own = others.get((each.span, each.span.form.letters))
-            known = _with_scores(described[each], found, own, rival_loss)
-            known = ctc.with_scores(result, each, known) if ctc else known
-            scored.append(Scored(each, known, found.text.endswith(POSSESSIVE), rival))
-        return scored
-
-    def _shortlist(
-        self, result: GreedyResult, runs: Sequence[Span], mentioned: Sequence[Match]
-    ) -> tuple[dict[Candidate, Features], dict[Candidate, float]]:
-        """Each candidate's features, and for those worth rescoring, the most loss allowed."""
-        settled = [match.candidate for match in mentioned if match.log_odds == math.inf]
-        doubts = {span: result.doubt(span) for span in runs}
-        described: dict[Candidate, Features] = {}
-        limits: dict[Candidate, float] = {}
-        for each in candidates(runs, list(doubts.values()), self.lexicon):
-            span = each.span
-            if each.is_mention or not each.spares(settled):
-                continue
-            described[each] = features(each, self.lexicon.size, doubts[span], result.capital(span))
-            if (limit := decision.most_loss(described[each], self.strength * each.weight)) > 0:
-                limits[each] = limit
-        return described, limits
+        return [_with_rescoring(each, term, others) for each, term in passed]
 
     def _rescore(
         self, result: GreedyResult, wanted: Iterable[tuple[Span, str, float]]
@@ -155,21 +190,28 @@ class TermSearch:
         }
 
 
-def _best_rival(
-    candidate: Candidate, term: Hypothesis, others: Mapping[tuple[Span, str], Hypothesis]
-) -> tuple[str | None, float]:
-    """The spelling and the loss of the likeliest rival, if one is close to the term."""
-    span, most = candidate.span, term.loss + MOST_RIVAL_MARGIN
-    losses = {each: others[span, each].loss for each in rivals(candidate) if (span, each) in others}
-    near = (pair for pair in losses.items() if pair[1] <= most)
-    return min(near, key=itemgetter(1), default=(None, math.inf))
-
-
-def _with_scores(
-    known: Features, term: Hypothesis, own: Hypothesis | None, rival_loss: float
-) -> Features:
-    *rest, worst = sorted(term.doubts)
+def _with_phones(known: Features, loss: float, span: Span, scores: PhoneScores) -> Features:
+    decoded_cost = scores.of_words(span.place)
+    cost = loss + decoded_cost
     return known._replace(
+        window_cost=scores.cost_a_phone,
+        phone_loss=loss,
+        phone_cost=cost,
+        cost_a_phone=cost / max(known.phones, 1),
+        decoded_cost=decoded_cost,
+    )
+
+
+def _with_rescoring(
+    found: Scored, term: Hypothesis, others: Mapping[tuple[Span, str], Hypothesis]
+) -> Scored:
+    """`others` holds the rivals' and the decoded letters' hypotheses."""
+    span = found.candidate.span
+    own = others.get((span, span.form.letters))
+    losses = (others[span, each].loss for each in rivals(found.candidate) if (span, each) in others)
+    rival_loss = min((at for at in losses if at <= term.loss + MOST_RIVAL_MARGIN), default=math.inf)
+    *rest, worst = sorted(term.doubts)
+    known = found.features._replace(
         loss=term.loss,
         spelling_loss=term.loss - min(own.loss if own else 0, 0),
         acoustic_loss=term.loss - term.prior_loss,
@@ -179,3 +221,4 @@ def _with_scores(
         rival_margin=min(rival_loss - term.loss, MOST_RIVAL_MARGIN),
         rival_loss=min(rival_loss, MOST_RIVAL_LOSS),
     )
+    return Scored(found.candidate, known, term.text.endswith(POSSESSIVE))

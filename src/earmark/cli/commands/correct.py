@@ -9,8 +9,6 @@ from earmark.cli import console, options
 from earmark.errors import UsageError
 from earmark.systems import load
 
-_SYSTEMS = ("parakeet", "parakeet-dual")
-
 
 def correct(
     audio: Annotated[Path, typer.Argument(metavar="AUDIO", help="The recording.")],
@@ -26,7 +24,7 @@ def correct(
     strength: options.StrengthOption = 1.0,
     language: options.LanguageOption = None,
     system: Annotated[
-        str, typer.Option(metavar="NAME", help=f"The speech recogniser: {' or '.join(_SYSTEMS)}.")
+        str, typer.Option(metavar="NAME", help="The speech recogniser. Only parakeet can correct.")
     ] = "parakeet",
     model: options.ModelOption = None,
     device: options.DeviceOption = "cpu",
@@ -40,8 +38,8 @@ def correct(
     from earmark.correcting import Draft
     from earmark.recognition.options import Options
 
-    if system not in _SYSTEMS:
-        raise UsageError(f"correct works with --system {' or '.join(_SYSTEMS)}, not {system}")
+    if system != "parakeet":
+        raise UsageError(f"correct works with --system parakeet, not {system}")
     if not (vocab or term):
         raise UsageError("correct needs the terms to look for: give --vocab FILE or --term TERM")
     (arguments,) = options.load_arguments([system], model, device, threads, assignments, settings)

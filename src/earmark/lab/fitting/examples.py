@@ -1,217 +1,129 @@
-"""Training data for the decision network: each clip searched with true and misleading lists."""
+"""Training data for the decision: each clip searched with true and misleading lists."""
 
-import io
-import json
-import math
-import random
 import re
 import zlib
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
 
-import pyarrow.parquet as pq
-from wordfreq import top_n_list
+from rapidfuzz.distance import Indel
 
-from earmark.audio import Recording
 from earmark.biasing.search.candidates import Candidate
+from earmark.biasing.search.decision import Decision, Odds
+from earmark.biasing.search.features import Scored
 from earmark.biasing.search.greedy_result import GreedyResult
 from earmark.biasing.search.matches import Match
-from earmark.biasing.search.spans import Span
-from earmark.biasing.search.term_search import Scored
-from earmark.lab.bench.lookalikes import cased_like, has_other_consonants, real_swaps
-from earmark.lab.dataset import Clip, open_dataset
-from earmark.lab.fitting.degrading import CHANNELS
-from earmark.language.english.sounds import is_word, phones, zipf
-from earmark.language.identification import language_for
-from earmark.language.phones import blurred
-from earmark.language.protocol import Language
-from earmark.recognition.methods import SearchMethod
-from earmark.recognition.models import DualModel, TdtEncoding
-from earmark.recognition.options import Options
+from earmark.biasing.search.term_search import TermSearch
+from earmark.decoding.pieces import Floats
+from earmark.decoding.transducer import Transducer
+from earmark.lab.fitting.lists import decoys, lookalikes, without_homophones
+from earmark.lab.fitting.sets import EncodedClip
+from earmark.language.text import letters
+from earmark.language.words import words_in
+from earmark.recognition.lexicons import lexicon_of
 from earmark.scoring import score
 from earmark.transcript.edits import edited_text
 from earmark.vocabulary import Vocabulary
 
-SETS = ("names", *CHANNELS, "synthetic", "plain", "books", "neighbours", "languages")
-FOLDS = 5
+_LONG_LIST_SHARE = 5  # One clip in so many is also searched with the long list.
 
 
-_DECOY_ZIPF = 3.6
-_CONSONANTS, _VOWELS = "bdfgklmnprstvz", "aeiou"
-_TRIES = 20
+class Said(IntEnum):
+    """What was said in a candidate's place, in the order of the networks' outputs."""
+
+    TERM = 0
+    DECODED = 1
+    OTHER = 2
 
 
-@dataclass(frozen=True)
-class TermList:
-    terms: list[str]
-    swaps: Mapping[str, str] = field(default_factory=dict)
-    """From each term that was said to the look-alike that is listed in its place."""
+class Label(NamedTuple):
+    said: Said
+    swallows: bool = False
+    """The term was said here, but writing it would also remove a word that was right."""
 
 
 @dataclass(frozen=True)
 class Example:
-    """One clip searched with one list: the scored candidates, and whether each is right."""
+    """One clip searched with one list."""
 
-    set: str
+    clip: EncodedClip
     context: str
-    fold: int
-    clip: Clip
-    listed: TermList
-    text: str
-    runs: list[Span]
+    """`global`, `long`, `decoys`, or a kind of look-alike."""
+    search: TermSearch
+    result: GreedyResult
     mentioned: list[Match]
     cases: list[Scored]
-    labels: list[bool | None]
+    swaps: Mapping[str, str] = field(default_factory=dict)
+    """From each term that was said to the look-alike that is listed in its place."""
 
+    def rescored(self, decision: Decision) -> "Example":
+        cases = self.search.screened(self.cases, decision)
+        return replace(self, cases=self.search.rescored(self.result, cases))
 
-def examples(model: DualModel, data: Path, name: str) -> Iterator[Example]:
-    channel = CHANNELS.get(name)
-    path = data / f"{'names' if channel else name}.parquet"
-    dataset, rows = open_dataset(path), pq.read_table(path).drop_columns("audio").to_pylist()
-    others = [term.text for term in Vocabulary.read(data / "terms-1782.txt")]
-    known = json.loads((data / "names.lookalikes.json").read_bytes())
-    for number, (clip, samples) in enumerate(dataset.audio(dataset.clips)):
-        if isinstance(samples, Exception):
-            raise samples
-        if channel:
-            samples = Recording(io.BytesIO(channel(samples, number))).read()
-        encoding = model.encode(samples)
-        lists = _lists(name, clip, rows[number], known)
-        if name in ("names", "synthetic", "plain") and number % 2:
-            lists["long"] = TermList([*clip.keywords, *others])
-        fold = zlib.crc32(_group(name, clip, rows[number]).encode()) % FOLDS
-        for context, listed in lists.items():
-            yield Example(
-                name, context, fold, clip, listed, *_searched(model, encoding, clip, listed)
+    @cached_property
+    def labels(self) -> list[Label]:
+        """A term is right if it gains a hit with no false alarm, and costs no right word."""
+        reference, text = _bare(self.clip.row["text"]), self.result.text
+        spoken, right = letters(reference), _right_words(self.clip.row["text"], text)
+
+        def is_hit(candidate: Candidate, possessive: bool) -> bool:
+            edits = Match.of(text, candidate, Odds(0), possessive).edits
+            terms, edited = [_bare(edit.text) for edit in edits], edited_text(text, edits)
+            before, after = (score(reference, _bare(each), terms) for each in (text, edited))
+            return after.tp >= before.tp + len(edits) and after.fp <= before.fp
+
+        def label(case: Scored) -> Label:
+            candidate, span = case.candidate, case.candidate.span
+            hit = letters(_bare(candidate.as_placed())) in spoken and is_hit(
+                candidate, case.possessive
             )
+            replaced = zip(span.place, span.form.words, strict=True)
+            if any(at in right and word not in candidate.form.words for at, word in replaced):
+                return Label(Said.DECODED, swallows=hit)
+            if hit:
+                return Label(Said.TERM)
+            return Label(Said.DECODED if right.issuperset(span.place) else Said.OTHER)
+
+        return list(map(label, self.cases))
 
 
-def _group(name: str, clip: Clip, row: Mapping[str, Any]) -> str:
-    """The key that decides a clip's fold, so that no speaker, call or sentence is in two."""
-    if name in ("neighbours", "languages"):
-        return clip.text
-    return str(row.get("speaker", clip.call))
+def examples(
+    model: Transducer, clip: EncodedClip, phones: Floats | None, long_list: Sequence[str]
+) -> Iterator[Example]:
+    """Their cases are all the candidates, before screening."""
+    result = GreedyResult(clip.path, model.pieces)
+    listed = without_homophones(clip.row) if clip.set == "spoken-calls" else clip.row["keywords"]
+
+    def searched(context: str, terms: Sequence[str], size: int) -> Example:
+        search = TermSearch(model, lexicon_of(Vocabulary(terms), clip.language))
+        runs = search.spans(result.text)
+        mentioned = search.mentioned(result, runs)
+        cases = [
+            each.in_list_of(size) for each in search.candidates(result, runs, mentioned, phones)
+        ]
+        return Example(clip, context, search, result, mentioned, cases)
+
+    yield searched("global", listed, len(listed))
+    for kind, swaps in lookalikes(clip.row).items():
+        if swaps:
+            # With the size of the true list, since any other would give the label away.
+            yield replace(searched(kind, list(swaps.values()), len(listed)), swaps=swaps)
+    if clip.language.code != "en":
+        return
+    if clip.set in ("plain", "spoken-phrases"):
+        yield searched("decoys", decoys(clip.row["text"]), len(listed))
+    if not zlib.crc32(result.text.encode()) % _LONG_LIST_SHARE:
+        yield searched("long", long_list, len(long_list))
 
 
-def _lists(
-    name: str, clip: Clip, row: Mapping[str, Any], known: Mapping[str, str]
-) -> dict[str, TermList]:
-    """The lists to search a clip with, by name: true ones, and ones with decoys or look-alikes."""
-    said, listed = clip.dictionary, list(clip.keywords)
-    lists = {"global": TermList(listed)}
-    if name == "plain":
-        return lists | {"decoys": TermList(decoys(clip.text))}
-    if name == "neighbours":
-        return lists | {"lookalike": TermList(row["neighbours"], {said[0]: row["neighbour"]})}
-    language = language_for("", row.get("language", "en"))
-    nearest = real_swaps(said, clip.text, language, rank=0)
-    if name in ("names", *CHANNELS):
-        nearest = {term: known[term] for term in said if term in known}
-    wrong = {
-        "lookalike": nearest,
-        "second": real_swaps(said, clip.text, language, rank=1),
-        "invented": invented_swaps(said, clip.text, language),
-    }
-    lists |= {key: TermList(swapped(listed, swaps), swaps) for key, swaps in wrong.items() if swaps}
-    return lists | ({"local": TermList(list(said))} if name in ("names", "synthetic") else {})
+def _bare(text: str) -> str:
+    return re.sub(r"['’]s\b", "", text)
 
 
-def _searched(
-    model: DualModel, encoding: TdtEncoding, clip: Clip, listed: TermList
-) -> tuple[str, list[Span], list[Match], list[Scored], list[bool | None]]:
-    result = GreedyResult(encoding.path, model.tdt.pieces)
-    method = SearchMethod(model, Options.of(listed.terms))
-    search = method.search(result)
-    runs = search.spans(result.text)
-    mentioned = search.mentioned(result, runs)
-    cases = search.scored(result, runs, mentioned, method.ctc_scorer(encoding, search))
-    return result.text, runs, mentioned, cases, labels(clip.text, result.text, cases)
-
-
-def labels(reference: str, text: str, cases: list[Scored]) -> list[bool | None]:
-    """For each candidate, whether writing it gains a true hit with no false alarm.
-
-    None if an overlapping candidate for the same term gives fewer word errors.
-    """
-    reference = re.sub(r"'s\b", "", reference)
-    hits = {}
-    for case in cases:
-        edits = case.match(text, 0).edits
-        terms = [re.sub(r"'s\b", "", edit.text) for edit in edits]
-        before, after = (
-            score(reference, re.sub(r"'s\b", "", each), terms)
-            for each in (text, edited_text(text, edits))
-        )
-        if after.tp > before.tp and after.fp <= before.fp:
-            hits[case.candidate] = after.errors
-
-    def label(candidate: Candidate) -> bool | None:
-        beaten = any(
-            errors < hits.get(candidate, math.inf)
-            for other, errors in hits.items()
-            if other.entries == candidate.entries and other.span.overlaps(candidate.span)
-        )
-        return None if beaten else candidate in hits
-
-    return [label(case.candidate) for case in cases]
-
-
-def swapped(terms: Iterable[str], swaps: Mapping[str, str]) -> list[str]:
-    """Replace some terms by look-alikes. The list keeps its size, which would leak the label."""
-    return [swaps.get(term, term) for term in terms]
-
-
-def invented_swaps(said: Sequence[str], text: str, language: Language) -> dict[str, str]:
-    """A made-up look-alike for each term.
-
-    Real look-alikes are commoner words than most names, which the network would otherwise learn.
-    """
-    generator = random.Random(text)
-    swaps = {}
-    for term in said:
-        words = term.split()
-        at = min(range(len(words)), key=lambda at: language.zipf(words[at]))
-        word = words[at]
-        if word.isascii() and word.isalpha() and len(word) > 3:
-            tries = (_mutated(word.lower(), generator) for _ in range(_TRIES))
-            if near := next((t for t in tries if has_other_consonants(word, t, language)), None):
-                swaps[term] = " ".join([*words[:at], cased_like(word, near), *words[at + 1 :]])
-    return swaps
-
-
-def decoys(text: str) -> list[str]:
-    """For each everyday word, a name that sounds almost the same: `Citi` for `city`."""
-    words = [word for word in re.findall(r"\b[a-z]{3,}\b", text) if zipf(word) > _DECOY_ZIPF]
-    alike = (_rare_words_by_sound().get(blurred(phones(word)), []) for word in words)
-    return [name for names in alike for name in names[:1] if name.lower() not in text.lower()]
-
-
-def _mutated(word: str, generator: random.Random) -> str:
-    """With one or two syllables, consonants or endings changed."""
-    for _ in range(generator.choice((1, 2, 2))):
-        at = generator.randrange(len(word))
-        consonant, vowel = generator.choice(_CONSONANTS), generator.choice(_VOWELS)
-        like = vowel if word[at] in _VOWELS else consonant
-        syllable = vowel + consonant if word[at] in _VOWELS else consonant + vowel
-        word = generator.choice(
-            (
-                word[:at] + like + word[at + 1 :],
-                word[:at] + like + word[at + 1 :],
-                word[:at] + syllable + word[at:],
-                word[:at] + word[at + 2 :] if len(word) > 6 else word + vowel + consonant,
-            )
-        )
-    return word
-
-
-@cache
-def _rare_words_by_sound() -> dict[str, list[str]]:
-    found = defaultdict(list)
-    for word in top_n_list("en", 100_000):
-        if word.isalpha() and len(word) > 2 and zipf(word) < _DECOY_ZIPF and is_word(word):
-            found[blurred(phones(word))].append(word.capitalize())
-    return found
+def _right_words(reference: str, text: str) -> set[int]:
+    """The indexes of the words of `text` that were said."""
+    said, written = ([letters(word[0]) for word in words_in(each)] for each in (reference, text))
+    blocks = Indel.editops(said, written).as_matching_blocks()
+    return {block.b + step for block in blocks for step in range(block.size)}

@@ -1,6 +1,6 @@
 """Fit the projection from the Parakeet encoder's early layers to speaker embeddings.
 
-    python -m earmark.lab.fitting.speakers DATA --out src/earmark/speakers/projection.npz
+    python -m earmark.lab.fitting.speakers DATA --out src/earmark/models/voices.npz
 
 DATA holds the development sets that docs/figures.md describes. The installed file plays no part.
 """
@@ -21,7 +21,6 @@ from earmark.files import write_atomically
 from earmark.lab.fitting.degrading import telephone
 from earmark.models.parakeet import EarlyLayers
 from earmark.models.probe import Probe
-from earmark.speakers.projection import to_bytes
 
 SETS = ("voices", "languages", "plain")
 
@@ -107,7 +106,7 @@ def _recorded(window: Samples, condition: str, random: Generator) -> Samples:
     decibels_down = random.uniform(12, 35) if condition == "room" else random.uniform(30, 60)
     noisy: Samples = (window + noise / noise.std() * _LEVEL * _gain(-decibels_down)).astype("f")
     if condition == "telephone":
-        return Recording(io.BytesIO(telephone(noisy, 0))).read()[: len(window)]
+        return telephone(noisy)[: len(window)]
     return noisy
 
 
@@ -165,7 +164,7 @@ def main() -> None:
         groups.append(examples(encoder, chosen, condition, random))
         print(f"{condition}: {len(chosen)} clips", flush=True)
     weight, bias = fit(groups)
-    write_atomically(arguments.out, to_bytes(Probe(LAYERS, weight, bias, encoder.fingerprint)))
+    write_atomically(arguments.out, Probe(LAYERS, weight, bias, encoder.fingerprint).to_bytes())
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from itertools import islice, pairwise, product
+from itertools import islice, product
 
 from earmark.language.english.names import COMPANY_ENDING
 from earmark.language.english.numbers import number_readings, ordinal, plural
@@ -31,7 +31,10 @@ _SAID_IN_FULL = {
 }
 _ONE_AFTER_ARTICLE = re.compile(r"(?<=\ba )one (?=hundred|thousand)")  # a 100-day plan
 _PUNS = {"2": "to", "4": "for"}  # B2B, Ready4Work.
-_ROMAN = {"II": "2", "III": "3", "IV": "4", "VII": "7", "VIII": "8"}
+# `I` and `X` are far more often a word and a letter.
+_ROMAN = dict(
+    pair.split("=") for pair in "II=2 III=3 IV=4 V=5 VI=6 VII=7 VIII=8 IX=9 XI=11 XII=12".split()
+)
 
 
 def spoken_forms(text: str) -> list[str]:
@@ -40,7 +43,7 @@ def spoken_forms(text: str) -> list[str]:
     `R&D` gives `R & D` and `R and D`; `Phi-4` gives `Phi 4` and `Phi four`.
     """
     parts = _parts(text)
-    choices = [_readings(part, following) for part, following in pairwise([*parts, ""])]
+    choices = list(map(_readings, ["", *parts], parts, [*parts[1:], ""]))
     forms = [*islice(product(*choices), _MOST_FORMS - 1), [each[-1] for each in choices]]
     said = [" ".join(filter(None, form)) for form in forms]
     said += [_ONE_AFTER_ARTICLE.sub("", form) for form in said]
@@ -67,7 +70,7 @@ def _parts(text: str) -> list[str]:
     return _PART.findall(text)
 
 
-def _readings(part: str, following: str) -> list[str]:
+def _readings(previous: str, part: str, following: str) -> list[str]:
     if part == ".":
         if following.isdecimal():
             return ["", "point"]
@@ -77,7 +80,7 @@ def _readings(part: str, following: str) -> list[str]:
         return [part, *pun, *number_readings(part)]
     if ending := re.fullmatch(r"(\d+)(\D+)", part):
         return [part, _inflected(*ending.groups())]
-    if part in _ROMAN:
+    if part in _ROMAN and previous.isalpha():  # Alone, `IV` is no number.
         return [part, _ROMAN[part], *number_readings(_ROMAN[part])]
     if part.casefold() in _SAID_IN_FULL and not part.isupper():
         return [part, *_SAID_IN_FULL[part.casefold()]]

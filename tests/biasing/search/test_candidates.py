@@ -2,12 +2,15 @@ import pytest
 
 from earmark import Vocabulary
 from earmark.biasing.search.candidates import spelt_alike, spotted
+from earmark.biasing.search.greedy_result import GreedyResult
 from earmark.biasing.search.lexicon import Lexicon
 from earmark.biasing.search.phone_scores import PhoneScores
 from earmark.biasing.search.spans import spans
+from earmark.biasing.search.term_search import TermSearch
+from earmark.decoding.transducer import greedy
 from earmark.language.english.language import ENGLISH
 from earmark.language.words import words_in
-from tests.biasing.search.searching import phone_logits, written
+from tests.biasing.search.searching import MODEL, phone_logits, written
 
 
 def found(said, decoded, terms):
@@ -38,6 +41,13 @@ def test_a_term_is_a_candidate_however_unlike_it_the_decoded_word_is(distractors
 def test_two_names_are_found_in_one_word_or_in_three(decoded):
     by_sound, _ = found("ask Takashi Moreno now", f"ask {decoded} now", ["Moreno", "Takashi"])
     assert (decoded, "Takashi Moreno") in by_sound
+
+
+def test_two_names_spelt_rightly_but_without_a_space_are_a_candidate():
+    result = GreedyResult(greedy(MODEL, MODEL.saying("Ask Briangong now")), MODEL.pieces)
+    search = TermSearch(MODEL, Lexicon(Vocabulary(["Brian", "Gong"]), ENGLISH))
+    cases = search.candidates(result, search.spans(result.text), [], None)
+    assert ["Brian", "Gong"] in [[e.written for e in case.candidate.entries] for case in cases]
 
 
 @pytest.mark.parametrize(

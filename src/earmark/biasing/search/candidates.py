@@ -41,7 +41,7 @@ class Candidate:
     @property
     def is_mention(self) -> bool:
         """Whether the decoded words already spell the term."""
-        return self.form.letters == self.span.form.letters
+        return len(self.entries) == 1 and self.form.letters == self.span.form.letters
 
     def as_placed(self) -> str:
         """The first term as it would be written here, with the span's ending and case.

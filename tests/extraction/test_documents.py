@@ -124,6 +124,8 @@ def test_a_pdf_that_unpacks_past_the_memory_limit_is_refused(monkeypatch):
 
 def test_a_slow_pdf_is_given_up(monkeypatch):
     monkeypatch.setattr("earmark.extraction.pdf.MAX_SECONDS", 0)
+    # A quick machine reads this file before the first check would be due.
+    monkeypatch.setattr("earmark.extraction.pdf._SECONDS_BETWEEN_CHECKS", 0)
     with pytest.raises(InputError, match="takes over 0 s"):
         document_text(pdf("Hi"), "a.pdf")
 

@@ -6,7 +6,7 @@ A cost is in nats, against the best phone of each step, along the best alignment
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -132,9 +132,9 @@ def greedy_phones(logits: Floats) -> str:
     return "".join(PHONES[index - 1] for index, _ in groupby(best) if index)
 
 
-def _scaled(nats: Floats) -> Costs:
+def _scaled(nats: NDArray[np.floating[Any]]) -> Costs:
     return (nats * (_NAT // _STARTS)).round().astype(np.int32) * _STARTS
 
 
-def _running(nats: Floats) -> Costs:
+def _running(nats: NDArray[np.floating[Any]]) -> Costs:
     return np.pad(_scaled(nats).cumsum(axis=1, dtype=np.int32), ((0, 0), (1, 0)))

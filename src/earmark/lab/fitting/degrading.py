@@ -32,7 +32,7 @@ def room(samples: Samples, noise: Noise, dice: Generator) -> Samples:
     heard = np.fft.irfft(np.fft.rfft(samples, size) * np.fft.rfft(response, size))[: len(samples)]
     added = noise(len(samples), dice)
     heard += added * heard.std() / added.std() * 10 ** (dice.uniform(*_NOISE_DECIBELS) / 20)
-    return (heard / max(1, np.abs(heard).max())).astype(np.float32)
+    return np.asarray(heard / max(1, np.abs(heard).max()), np.float32)
 
 
 def steady(count: int, dice: Generator) -> Signal:

@@ -133,7 +133,7 @@ def greedy_phones(logits: Floats) -> str:
 
 
 def _scaled(nats: NDArray[np.floating[Any]]) -> Costs:
-    return (nats * (_NAT // _STARTS)).round().astype(np.int32) * _STARTS
+    return np.asarray((nats * (_NAT // _STARTS)).round() * _STARTS, np.int32)
 
 
 def _running(nats: NDArray[np.floating[Any]]) -> Costs:

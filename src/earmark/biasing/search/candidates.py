@@ -155,7 +155,7 @@ def placings(span: Span, entry: LexiconEntry, form: Form) -> Iterator[Candidate]
 def _least_likeness(span: Span, doubt: float) -> float:
     """The similarity that a term needs to be rescored: lower where the model was unsure."""
     doubted = min(doubt / len(span.words), 1)
-    if min(map(span.language.zipf, span.words)) > _COMMON_ZIPF:
+    if span.zipf > _COMMON_ZIPF:
         doubted /= 3
     return _LIKENESS_IF_SURE + doubted * (_LIKENESS_IF_DOUBTED - _LIKENESS_IF_SURE)
 

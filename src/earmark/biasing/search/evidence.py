@@ -92,7 +92,7 @@ class Evidence:
         places = self._places.get(candidate.entries[0].term.text, [])
         others = [place for place in places if place.end <= own.start or own.end <= place.start]
         same = [place for place in others if place.spelling == own.spelling]
-        is_word = min(map(span.language.zipf, span.words)) >= LEAST_WORD_ZIPF
+        is_word = span.zipf >= LEAST_WORD_ZIPF
         # Having once spelt a name its own way, the model is surer of that spelling the next time.
         best = max([match.odds, *(p.odds for p in same if span.is_rare)], key=lambda o: o.margin(1))
         # A real word that is written again and again may well be right each time.

@@ -32,8 +32,13 @@ class Span:
         return is_possessive(self.words[-1])
 
     @property
+    def zipf(self) -> float:
+        """How common its rarest word is."""
+        return min(map(self.language.zipf, self.words))
+
+    @property
     def is_rare(self) -> bool:
-        return min(map(self.language.zipf, self.words)) < EVERYDAY_ZIPF
+        return self.zipf < EVERYDAY_ZIPF
 
     def may_hold(self, term: str) -> bool:
         """A possessive ending is kept, unless it could be the last sound of the term."""

@@ -28,8 +28,8 @@ from earmark.decoding.pieces import Floats
 from earmark.decoding.transducer import Transducer
 from earmark.language.words import POSSESSIVE, words_in
 
-# In nats. No strength writes a term that is this much less likely than the decoded words.
-MAX_LOSS, MAX_PHONE_LOSS = 35.0, 30.0
+# In nats. At any strength, a candidate this much less likely than the decoded words is ruled out.
+_MOST_LOSS, _MOST_PHONE_LOSS = 35.0, 30.0
 # In nats. On synthetic speech, symbols that were said cost up to 5, and others over 10.
 _SYMBOLS_LOSS = 7.0
 _LEAST_MEAN_DOUBT = 1e-3
@@ -131,7 +131,7 @@ class TermSearch:
         return [
             Scored(each, _with_phones(described(each), loss, each.span, scores))
             for each, loss in zip(found, losses, strict=True)
-            if loss <= MAX_PHONE_LOSS
+            if loss <= _MOST_PHONE_LOSS
         ]
 
     def screened(self, found: Sequence[Scored], decision: Decision) -> list[Scored]:
@@ -151,7 +151,7 @@ class TermSearch:
     def rescored(self, result: GreedyResult, found: Sequence[Scored]) -> list[Scored]:
         """Each term's best spans, with the transducer's opinion among their features."""
         wanted = [(each.candidate.span, each.candidate.form.letters) for each in found]
-        terms = self._rescore(result, ((*each, MAX_LOSS) for each in wanted))
+        terms = self._rescore(result, ((*each, _MOST_LOSS) for each in wanted))
         passed = [
             (each, terms[key]) for each, key in zip(found, wanted, strict=True) if key in terms
         ]

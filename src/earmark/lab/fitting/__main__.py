@@ -23,7 +23,7 @@ from earmark.lab.fitting.examples import Example, examples
 from earmark.lab.fitting.phone_head import applied, fitted_head
 from earmark.lab.fitting.sets import CHECKED, FITTED, FOLDS, EncodedClip, Sets
 from earmark.lab.fitting.training import fit, rows
-from earmark.models.scheduling import Scheduler
+from earmark.models.scheduling import cores
 from earmark.vocabulary import Vocabulary
 
 STRENGTHS = (0.7, 1.0, 1.5)
@@ -59,7 +59,7 @@ def decision(
     found = [each for c in clips for each in examples(sets.model, c, phones(c), long_list)]
     screen = _fitted(found, members=1)
     screening = Decision({"screen": screen})
-    with ThreadPoolExecutor(Scheduler().threads) as pool:
+    with ThreadPoolExecutor(cores()) as pool:
         found = list(pool.map(lambda each: each.rescored(screening), found))
     return {"screen": screen, "decide": _fitted(found)}, found
 

@@ -20,6 +20,8 @@ nav:
       - guides/transcribing.md
       - guides/lists.md
       - guides/publishing.md
+      - guides/styles.md
+      - guides/editor.md
       - guides/live.md
       - guides/serving.md
       - guides/hardware.md

@@ -20,11 +20,16 @@ def is_addressed(words: Sequence[str], before: Sequence[str]) -> bool:
     return len(words) == 1 and bool(_GREETING.search(" ".join(_without_skipped(before)).lower()))
 
 
+def is_firm(name: str) -> bool:
+    """Whether it has a word such as `Bank` or `Capital`."""
+    return bool(_FIRM.search(name))
+
+
 def is_person(
     words: Sequence[str], before: Sequence[str], after: Sequence[str], addressed: Container[str]
 ) -> bool:
     """`before` and `after` are the few tokens on each side of `words`."""
-    if len(words) > 4 or _FIRM.search(" ".join(words)):
+    if len(words) > 4 or is_firm(" ".join(words)):
         return False
     if any(
         is_generic(word) or (word.isupper() and len(word) > 1) for word in (words[0], words[-1])

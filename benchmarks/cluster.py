@@ -23,7 +23,7 @@ from earmark.lab.bench.folder import Folder
 from earmark.lab.bench.harness import Bench
 from earmark.lab.dataset import open_dataset
 from earmark.recognition.options import Options
-from earmark.transcript.formats import LINE_WIDTH
+from earmark.transcript.formats import Layout
 
 SYSTEM = {"system": "parakeet"}
 
@@ -31,7 +31,7 @@ SYSTEM = {"system": "parakeet"}
 def transcribe(clips: Path, terms: list[str], out: Path, load: Callable) -> tuple[list, dict]:
     """When each clip was finished, and its result."""
     sources, _ = find_sources([clips])
-    exports = Exports(out, ["json"], LINE_WIDTH)
+    exports = Exports(out, ["json"], Layout())
     outcomes = transcribe_all(load(**SYSTEM), sources, Options.of(terms), exports, lambda *_: None)
     times = [time.perf_counter() for _ in outcomes]
     return times, {path.name: path.read_bytes() for path in out.glob("*.json")}

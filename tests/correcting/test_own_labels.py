@@ -5,7 +5,7 @@ import pytest
 from earmark.correcting import Draft
 from earmark.extraction.terms import terms_in_document
 from earmark.transcript.edits import Edit
-from earmark.transcript.formats import encoded
+from earmark.transcript.formats import Layout, encoded
 from tests.transcript.talks import interview, talk
 
 
@@ -13,7 +13,7 @@ from tests.transcript.talks import interview, talk
 @pytest.mark.parametrize("names", [("Speaker 1", "Speaker 12"), ("Ana", "Dr. Zoë O'Neil")])
 def test_a_correction_beside_a_label_leaves_it(format, names):
     transcript = interview(*names)
-    written = encoded(transcript, format, line_width=16)
+    written = encoded(transcript, format, Layout(16))
     draft = Draft(written, f"call.{format}")
     assert draft.text == transcript.text
     assert draft.edited([Edit(0, 5, "Hallo", "Hallo")]) == written.replace(b"Hello", b"Hallo")

@@ -114,6 +114,7 @@ def test_json_has_the_documented_fields():
         "language": None,
         "style": "verbatim",
         "recording": None,
+        "transcribed": None,
         "skipped_terms": [{"term": "?", "reason": "has no letter"}],
         "warnings": [],
     }

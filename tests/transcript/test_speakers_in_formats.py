@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from earmark import EarmarkError, Transcript
 from earmark.errors import UsageError
 from earmark.transcript import Word
-from earmark.transcript.formats import FORMATS, encoded, render
+from earmark.transcript.formats import FORMATS, Layout, encoded, render
 from tests.transcript.talks import interview, talk
 from tests.transcript.test_formats import cues
 
@@ -24,7 +24,8 @@ INTERVIEW = "Ana: Hello there. Sales grew?\n\nBo Li: They did.\n\nAna: Good.\n"
 
 
 def word_paragraphs(transcript):
-    return docx.Document(io.BytesIO(encoded(transcript, "docx"))).paragraphs
+    document = docx.Document(io.BytesIO(encoded(transcript, "docx")))
+    return [each for each in document.paragraphs if each.style.name == "Transcript Text"]
 
 
 def test_each_format_has_its_own_convention():
@@ -148,7 +149,7 @@ def test_labelled_cues_fit_the_width_and_give_each_word_to_its_speaker(parts, wi
         turns.append((speaker, clock + pause, " ".join(texts)))
         clock += pause + len(texts) / 2
     transcript = talk(*turns)
-    found, said, speaker = cues(render(transcript, "srt", width)), [], None
+    found, said, speaker = cues(render(transcript, "srt", Layout(width))), [], None
     for *_, text in found:
         assert text.count("\n") < 2
         assert max(map(len, text.split("\n"))) <= width

@@ -23,11 +23,11 @@ class Plan(NamedTuple):
 class Exports:
     """Each file is finished or not by itself, so adding a format leaves the others untouched."""
 
-    def __init__(self, folder: Path, wanted: Sequence[str], line_width: int) -> None:
+    def __init__(self, folder: Path, wanted: Sequence[str], layout: formats.Layout) -> None:
         receipts = Receipts(folder)
         self._folders = {format: OutputFolder(receipts, format) for format in wanted}
         self._json = OutputFolder(receipts, "json")
-        self._line_width = line_width
+        self._layout = layout
 
     def reserve_shared_names(self, sources: Sequence[Source]) -> None:
         """Of recordings with one stem, the first given gets that name, whichever ends first."""
@@ -55,7 +55,7 @@ class Exports:
         written, refusals = [], []
         for format in plan.missing:
             try:
-                content = formats.encoded(transcript, format, self._line_width)
+                content = formats.encoded(transcript, format, self._layout)
             except UsageError as error:
                 refusals.append(error)
             else:
@@ -67,5 +67,8 @@ class Exports:
         return written
 
     def _file_job(self, job: str, format: str) -> str:
-        is_rewrapped = format in formats.SUBTITLE_FORMATS and self._line_width != formats.LINE_WIDTH
-        return f"{job}/{self._line_width}" if is_rewrapped else job
+        """The job, with the choices of layout that change this format."""
+        choices = self._layout.choices_for(format)
+        # Stored receipts give the width without its name.
+        parts = (f"{v}" if key == "line_width" else f"{key}={v!r}" for key, v in choices.items())
+        return "/".join([job, *parts])

@@ -62,10 +62,13 @@ class OutputFolder:
             self._note(edited, target)
         return target
 
-    def save_converted(self, file: Path, transcript: Transcript, content: bytes) -> Path:
+    def save_converted(
+        self, file: Path, transcript: Transcript, content: bytes, copy: Path | None
+    ) -> Path:
         """Write what was made from the JSON `file`, under a name that is its recording's.
 
         To `save`, this is an edit: it may hold names or fixes that no recording gives.
+        `copy` is the person's own file that the words came from. It is never written to.
         """
         with self._receipts.locked():
             owner = self._recording_of(file) or (
@@ -74,6 +77,8 @@ class OutputFolder:
             )
             names = (self._folder / f"{stem}.{self._suffix}" for stem in _stems(file, owner))
             versions = self._versions(next(n for n in names if self._may_have(n, owner)), owner)
+            if copy:
+                versions = [each for each in versions if each.resolve() != copy.resolve()]
             receipts = [self._receipts[each] for each in versions]
             own = [digest(content), *(each.converted for each in receipts if each.source)]
             *edited, target = self._up_to_unedited(versions, own)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -63,7 +64,8 @@ def transcribe_all(
             if isinstance(result, EarmarkError):
                 yield _naming(source, result)
             else:
-                transcript = replace(result, recording=source.path.stem)
+                today = date.today().isoformat()
+                transcript = replace(result, recording=source.path.stem, transcribed=today)
                 yield _outcome(plans[source], transcript, exports, is_new=True)
 
 

@@ -10,6 +10,7 @@ import typer
 from earmark.cli import console
 from earmark.errors import UsageError
 from earmark.transcript import formats
+from earmark.transcript.formats.layout import FORMATS_CHANGED
 
 FormatOption = Annotated[
     list[str] | None,
@@ -21,33 +22,44 @@ FormatOption = Annotated[
     ),
 ]
 LineWidthOption = Annotated[
-    int | None,
+    int,
+    typer.Option("--line-width", metavar="N", help="The most characters on a line of subtitles."),
+]
+TimestampsOption = Annotated[
+    bool, typer.Option("--timestamps", help="Open each paragraph of txt and docx with its time.")
+]
+TitleOption = Annotated[
+    str | None,
     typer.Option(
-        "--line-width",
-        metavar="N",
-        help="The most characters on a line of subtitles.",
-        show_default=str(formats.LINE_WIDTH),
+        "--title", metavar="TEXT", help="The Word file's title. By default it names the recording."
+    ),
+]
+DateOption = Annotated[
+    str | None,
+    typer.Option(
+        "--date", metavar="TEXT", help="The day of the recording, as the Word file should show it."
     ),
 ]
 
 
 class Output(NamedTuple):
     formats: list[str]
-    line_width: int
+    layout: formats.Layout
 
 
-def chosen_output(given: Sequence[str] | None, line_width: int | None, out: Path | None) -> Output:
+def chosen_output(given: Sequence[str] | None, layout: formats.Layout, out: Path | None) -> Output:
     """Standard output takes one format: the last that was given."""
     named = [formats.checked(each) for each in given or ["txt"]]
-    width = formats.LINE_WIDTH if line_width is None else formats.checked_width(line_width)
     wanted = list(dict.fromkeys(named)) if out else named[-1:]
     if not out and wanted[0] not in formats.TEXT_FORMATS and sys.stdout.isatty():
         raise UsageError(f"{wanted[0]} is not text; give --out DIR, or redirect it to a file")
     if set(wanted) != set(named):
         console.note(f"only the last --format, {wanted[0]}, is printed; --out DIR writes them all")
-    if line_width is not None and set(wanted).isdisjoint(formats.SUBTITLE_FORMATS):
-        console.note("warning: --line-width changes only srt and vtt, and neither is written")
-    return Output(wanted, width)
+    for choice, changed in FORMATS_CHANGED.items():
+        if choice in layout.choices_for(changed[0]) and set(wanted).isdisjoint(changed):
+            flag, which = choice.replace("_", "-"), " and ".join(changed)
+            console.note(f"warning: --{flag} changes only {which}, and no such file is written")
+    return Output(wanted, layout)
 
 
 def print_file(content: bytes, format: str) -> None:

@@ -86,9 +86,11 @@ class TranscriptRecord:
     style: str = "verbatim"
     """The style that it is in. Whatever restyles a transcript sets this: paragraphs follow it."""
     recording: str | None = field(default=None, compare=False)
-    """The name of the recording's file, without folder or ending. RTTM repeats it on each line."""
+    """The name of the recording's file, without folder or ending. RTTM and Word files show it."""
     warnings: list[str] = field(default_factory=list)
     """What the user should know, such as where the recording is damaged."""
+    transcribed: str | None = field(default=None, compare=False)
+    """The day on which it was made, such as `2026-01-31`. A Word file shows it."""
 
     @property
     def speakers(self) -> list[str]:

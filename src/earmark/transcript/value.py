@@ -8,7 +8,7 @@ from typing import Self, TypeVar
 
 from earmark.errors import UsageError
 from earmark.files import read_bytes, write_atomically
-from earmark.transcript import formats, timed_text
+from earmark.transcript import formats, revising
 from earmark.transcript.formats import stored
 from earmark.transcript.records import (
     Correction,
@@ -37,20 +37,37 @@ class Transcript(TranscriptRecord):
         source = _path(path, "read")
         return stored.from_json(cls, read_bytes(source, stored.MAX_BYTES + 1), str(source))
 
-    def save(self, path: str | os.PathLike[str], *, line_width: int = formats.LINE_WIDTH) -> None:
-        """Write the format that the ending of `path` names. `line_width` is for subtitles."""
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        line_width: int = formats.LINE_WIDTH,
+        timestamps: bool = False,
+        title: str | None = None,
+        date: str | None = None,
+    ) -> None:
+        """Write the format that the ending of `path` names.
+
+        - `line_width` is the most characters on a line of subtitles.
+        - `timestamps` opens each paragraph of a txt or Word file with its time.
+        - `title` and `date`, the day of the recording, stand at the top of a Word file as given.
+        """
+        layout = formats.Layout(line_width, timestamps, title, date)
         target = _path(path, "save")
         format = target.suffix.removeprefix(".").lower()
         if format not in formats.FORMATS:
             endings = ", ".join(f".{each}" for each in formats.FORMATS)
             raise UsageError(f"{target}: the ending gives the format; choose from {endings}")
-        write_atomically(target, formats.encoded(self, format, line_width, target.stem))
+        write_atomically(target, formats.encoded(self, format, layout, target.stem))
 
     def edited(self, text: str) -> Self:
-        """A copy with a new text. Words that stayed keep their times and speakers."""
+        """A copy with a new text. Words that stayed keep their times and speakers.
+
+        If the transcript has speakers, the text may have their labels, as a txt file does.
+        """
         if not isinstance(text, str):
             raise UsageError(f"Transcript.edited takes text, not {type(text).__name__}")
-        return timed_text.edited(self, text)
+        return revising.edited(self, text)
 
     def renamed(self, names: Mapping[str, str]) -> Self:
         """A copy with new names for some speakers, such as `{"Speaker 1": "Ana"}`."""

@@ -1,9 +1,11 @@
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 
+from earmark import Transcript
 from earmark.transcript.formats import FORMATS
 from tests.media import media, tone
 from tests.transcript.talks import interview, talk
@@ -31,7 +33,7 @@ def test_it_gives_the_bytes_that_transcribe_gives(in_process, saved, asked):
     Path("call.wav").write_bytes(media("wav", "pcm_s16le", tone(1)))
     transcribe = "transcribe", "call.wav", "--system=tests.cli.commands.test_convert:Talkers"
     Path("saved.json").write_text(in_process(*transcribe, "--format=json", f"--style={saved}")[1])
-    shared = *EVERY_FORMAT, "--line-width=30"
+    shared = *EVERY_FORMAT, "--line-width=30", "--timestamps", "--title=Q4", "--date=May"
     in_process(*transcribe, *shared, "--out=direct", f"--style={asked or saved}")
     in_process("convert", "saved.json", *shared, "--out=again", *[f"--style={asked}"] * bool(asked))
     assert len(files("direct")) == len(FORMATS)
@@ -49,6 +51,35 @@ def test_speakers_are_named_and_the_last_format_is_printed(in_process):
         "Ana: Hello there. Sales grew?\n\nSpeaker 2: They did.\n\nAna: Good.\n",
     )
     assert "only the last --format, txt" in notes
+
+
+def test_a_corrected_copy_reaches_every_format_and_is_never_replaced(in_process):
+    interview().save("call.json")
+    in_process("convert", "call.json", "--out=out")
+    fixed = Path("out/call.txt").read_text().replace("Sales", "Prices").replace("Speaker 2", "Bo")
+    Path("out/call.txt").write_text(fixed)
+    done = in_process("convert", "call.json", "--text=out/call.txt", "--out=out", *EVERY_FORMAT)
+    assert done[2].startswith("out/call.txt: changes 1 word, and the speaker of 2 words\n")
+    assert Path("out/call.new.txt").read_text() == fixed
+    assert "1.000\t2.000\tPrices grew?" in Path("out/call.tsv").read_text()
+    assert "<v Bo>They did." in Path("out/call.vtt").read_text()
+    in_process("convert", "call.json", "--out=out")
+    assert Path("out/call.txt").read_text() == fixed
+
+
+def test_on_another_day_the_work_is_still_done_and_keeps_its_date(in_process, monkeypatch):
+    Path("call.wav").write_bytes(media("wav", "pcm_s16le", tone(1)))
+    line = "transcribe", "call.wav", "--system=tests.cli.commands.test_convert:Talkers", "--out=out"
+    in_process(*line, "--format=docx", "--format=json")
+    first = files("out")
+    assert Transcript.read("out/call.json").transcribed
+    later = time.time() + 40 * 86400
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert "already done" in in_process(*line, "--format=docx", "--format=json")[2]
+    in_process(*line, "--format=docx", "--format=json", "--timestamps")
+    assert files("out")[".docx"] != first[".docx"]
+    in_process(*line, "--format=docx")
+    assert files("out") == first
 
 
 def test_a_width_that_changes_nothing_is_noted(in_process):

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from earmark.cli import exporting, options
+from earmark.cli import console, exporting, options
 from earmark.errors import UsageError
 from earmark.transcript import Transcript, formats
 from earmark.transcript import style as styles
@@ -19,6 +19,14 @@ def convert(
             metavar="TRANSCRIPT.json", help="A transcript that `transcribe --format json` wrote."
         ),
     ],
+    text: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="EDITED",
+            help="Your corrected copy: txt, docx, srt, vtt, tsv or JSON. Its words, speakers and "
+            "paragraphs are written, with the transcript's times.",
+        ),
+    ] = None,
     format: exporting.FormatOption = None,
     out: Annotated[
         Path | None,
@@ -32,7 +40,10 @@ def convert(
             show_default="as saved",
         ),
     ] = None,
-    line_width: exporting.LineWidthOption = None,
+    line_width: exporting.LineWidthOption = formats.LINE_WIDTH,
+    timestamps: exporting.TimestampsOption = False,
+    title: exporting.TitleOption = None,
+    date: exporting.DateOption = None,
     name: Annotated[
         list[str] | None,
         typer.Option(
@@ -42,10 +53,12 @@ def convert(
         ),
     ] = None,
 ) -> None:
-    """Write a saved transcript in another format or style, or with its speakers' names."""
+    """Write a saved transcript in another format or style, with your fixes or speakers' names."""
     from earmark.batch.outputs import OutputFolder
+    from earmark.correcting.carrying import carried
 
-    wanted, width = exporting.chosen_output(format, line_width, out)
+    layout = formats.Layout(line_width, timestamps, title, date)
+    wanted = exporting.chosen_output(format, layout, out).formats
     names = options.assignments_of("--name", "LABEL=NAME", name)
     style = None if style is None else styles.checked(style)
     targets = [out / f"{file.stem}.{each}" for each in wanted] if out else []
@@ -54,21 +67,26 @@ def convert(
             if target.samefile(file):
                 raise UsageError(f"{target}: is the transcript being read; give another --out")
 
-    transcript = _in_style(Transcript.read(file), style, file).renamed(names)
-    contents = [formats.encoded(transcript, each, width, file.stem) for each in wanted]
+    transcript = Transcript.read(file)
+    _check_style(transcript, style, file)
+    if text:
+        transcript, notes = carried(transcript, str(file), text)
+        _check_style(transcript, style, text)
+        console.note_lines("\n".join(notes))
+    if style and style != transcript.style:
+        transcript = styles.restyled(transcript, style)
+    transcript = transcript.renamed(names)
+    contents = [formats.encoded(transcript, each, layout, file.stem) for each in wanted]
     if not out:
         exporting.print_file(contents[0], wanted[0])
         return
     written = [
-        OutputFolder(out, each).save_converted(file, transcript, content)
+        OutputFolder(out, each).save_converted(file, transcript, content, text)
         for each, content in zip(wanted, contents, strict=True)
     ]
     exporting.note_files(file, "wrote", written)
 
 
-def _in_style(transcript: Transcript, style: str | None, file: Path) -> Transcript:
-    if style is None or style == transcript.style:
-        return transcript
-    if style == "verbatim":
+def _check_style(transcript: Transcript, style: str | None, file: Path) -> None:
+    if style == "verbatim" != transcript.style:
         raise UsageError(f"{file}: was saved as {transcript.style}, so the verbatim words are gone")
-    return styles.restyled(transcript, style)

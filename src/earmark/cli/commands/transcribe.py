@@ -41,7 +41,10 @@ def transcribe(
     channels: options.ChannelsOption = "auto",
     style: options.StyleOption = "verbatim",
     format: exporting.FormatOption = None,
-    line_width: exporting.LineWidthOption = None,
+    line_width: exporting.LineWidthOption = formats.LINE_WIDTH,
+    timestamps: exporting.TimestampsOption = False,
+    title: exporting.TitleOption = None,
+    date: exporting.DateOption = None,
     out: Annotated[
         Path | None,
         typer.Option(
@@ -65,7 +68,9 @@ def transcribe(
     from earmark.batch.transcribing import transcribe_all
     from earmark.recognition.options import Options
 
-    output = exporting.chosen_output(format, line_width, out)
+    output = exporting.chosen_output(
+        format, formats.Layout(line_width, timestamps, title, date), out
+    )
     (arguments,) = options.load_arguments([system], model, device, threads, assignments, settings)
     samples = options.assignments_of("--voice", "NAME=FILE", voice)
     call_options = Options.of(
@@ -86,7 +91,7 @@ def transcribe(
     failed, several = bool(problems), len(sources) + len(problems) > 1
     if several and not out and output.formats[0] not in formats.TEXT_FORMATS:
         raise UsageError(f"{output.formats[0]} takes a file for each recording; give --out DIR")
-    exports = Exports(out, output.formats, output.line_width) if out else None
+    exports = Exports(out, output.formats, output.layout) if out else None
 
     noted: set[SkippedTerm] = set()
     with ExitStack() as stack:
@@ -118,12 +123,12 @@ def transcribe(
 
 def _print(transcript: Transcript, output: exporting.Output, label: Path | None) -> None:
     """With several recordings on one stream, each is labelled. RTTM's lines already are."""
-    (format,), width = output
+    (format,), layout = output
     if label is None or format == "rttm":
-        exporting.print_file(formats.encoded(transcript, format, width), format)
+        exporting.print_file(formats.encoded(transcript, format, layout), format)
     elif format == "json":
         labelled = {"file": str(label)} | formats.to_dict(transcript)
         console.output(json.dumps(labelled, ensure_ascii=False, default=float))
     else:
-        text = formats.render(transcript, format, width)
+        text = formats.render(transcript, format, layout)
         console.output(f"==> {console.one_line(str(label))} <==\n{text}\n")

@@ -13,16 +13,16 @@ def timed_words(transcript: TranscriptRecord) -> list[Word]:
     return words if _is_labelled(words) or not _is_labelled(transcript.segments or []) else []
 
 
-def timed_segments(transcript: TranscriptRecord, format: str) -> list[Segment]:
+def timed_segments(
+    transcript: TranscriptRecord, format: str, advice: str = "choose txt or json"
+) -> list[Segment]:
     """The segments. They are made from the words if those alone say who spoke."""
     words, segments = transcript.words or [], transcript.segments or []
     if not segments or (_is_labelled(words) and not _is_labelled(segments)):
         segments = segment(words)
     if transcript.text.strip() and not segments:
-        raise UsageError(
-            f"{transcript.system or 'this transcript'} gives no times, which {format} needs; "
-            "choose txt or json"
-        )
+        system = transcript.system or "this transcript"
+        raise UsageError(f"{system} gives no times, which {format} needs; {advice}")
     return segments
 
 

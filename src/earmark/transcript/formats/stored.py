@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import MISSING, asdict, fields
+from datetime import date
 from typing import Any, TypeVar
 
 from earmark.errors import InputError
@@ -14,8 +15,8 @@ _RecordT = TypeVar("_RecordT", bound=TranscriptRecord)
 
 _FORMAT = 1
 _FIELDS = (
-    *("system", "recording", "duration", "language", "style", "text", "words", "segments"),
-    *("corrections", "suggestions", "skipped_terms", "warnings"),
+    *("system", "recording", "transcribed", "duration", "language", "style", "text", "words"),
+    *("segments", "corrections", "suggestions", "skipped_terms", "warnings"),
 )
 _LISTS = {
     "words": Word,
@@ -102,6 +103,8 @@ def _checked(key: str, value: Any, place: str) -> object:
         expected, is_valid = "a time in seconds", is_number and abs(value) < _MAX_SECONDS
     elif key == "confidence":
         expected, is_valid = "a number", is_number
+    elif key == "transcribed":
+        expected, is_valid = "a date such as 2026-01-31", _is_date(value)
     elif key == "warnings":
         expected = "a list of sentences"
         is_valid = isinstance(value, list) and all(isinstance(each, str) for each in value)
@@ -113,3 +116,11 @@ def _checked(key: str, value: Any, place: str) -> object:
     if not is_valid:
         raise _MalformedError(f"{place} is not {expected}")
     return value
+
+
+def _is_date(value: Any) -> bool:
+    try:
+        date.fromisoformat(value)
+    except (TypeError, ValueError):
+        return False
+    return True

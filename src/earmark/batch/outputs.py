@@ -77,8 +77,12 @@ class OutputFolder:
             )
             names = (self._folder / f"{stem}.{self._suffix}" for stem in _stems(file, owner))
             versions = self._versions(next(n for n in names if self._may_have(n, owner)), owner)
-            if copy:
-                versions = [each for each in versions if each.resolve() != copy.resolve()]
+            if theirs := next(
+                (v for v in versions if copy and v.resolve() == copy.resolve()), None
+            ):
+                if file_digest(theirs) == digest(content):
+                    return theirs  # A receipt for these bytes would let a later run replace them.
+                versions.remove(theirs)
             receipts = [self._receipts[each] for each in versions]
             own = [digest(content), *(each.converted for each in receipts if each.source)]
             *edited, target = self._up_to_unedited(versions, own)

@@ -21,6 +21,7 @@ from earmark.errors import EarmarkError, InputError, UsageError
 from earmark.recognition.options import Options, Progress
 from earmark.systems.recognizer import Recognizer
 from earmark.transcript import Transcript
+from earmark.transcript.naming import Naming
 
 # A recording for another machine is held whole, at both ends. This is 3 hours of CD-quality WAV.
 MAX_SENT_BYTES = 2 * 10**9
@@ -34,6 +35,8 @@ class Done:
     written: Sequence[Path] = ()
     kept: Sequence[Path] = ()
     """The files that an earlier run finished."""
+    notes: Sequence[str] = ()
+    """On the names that its speakers got."""
 
 
 def transcribe_all(
@@ -42,11 +45,14 @@ def transcribe_all(
     options: Options,
     exports: Exports | None,
     progress: Progress,
+    naming: Naming | None = None,
 ) -> Iterator[Done | EarmarkError]:
     """Each recording's outcome as soon as it is known. `progress` counts recordings."""
     if exports:
         exports.reserve_shared_names(sources)
     shared, plans = _shared_facts(system, options), {}
+    if naming:  # Its spellings are those of the list, which is among the facts.
+        shared.append({"names": dict(naming.given), "automatic": naming.is_automatic})
     for source in sources:
         job = _job(shared, source)
         plan = exports.plan(source, job) if exports else Plan(source, job, [], [])
@@ -62,11 +68,13 @@ def transcribe_all(
         for source, result in system.map(partial(_recognize, options), plans, pack, _seconds):
             tracker.end(source)
             if isinstance(result, EarmarkError):
-                yield _naming(source, result)
+                yield _with_path(source, result)
             else:
                 today = date.today().isoformat()
                 transcript = replace(result, recording=source.path.stem, transcribed=today)
-                yield _outcome(plans[source], transcript, exports, is_new=True)
+                names, notes = (naming or Naming()).names(transcript)
+                done = _outcome(plans[source], transcript.renamed(names), exports, is_new=True)
+                yield replace(done, notes=notes) if isinstance(done, Done) else done
 
 
 def _outcome(
@@ -80,11 +88,11 @@ def _outcome(
     except UsageError:
         raise
     except EarmarkError as error:
-        return _naming(source, error)
+        return _with_path(source, error)
     return Done(source.path, transcript if is_new else None, written, plan.finished)
 
 
-def _naming(source: Source, error: EarmarkError) -> EarmarkError:
+def _with_path(source: Source, error: EarmarkError) -> EarmarkError:
     names_file = str(error).startswith(str(source.path))
     return error if names_file else EarmarkError(f"{source.path}: {error}")
 

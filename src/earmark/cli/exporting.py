@@ -7,10 +7,12 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from earmark.cli import console
+from earmark.cli import console, options
 from earmark.errors import UsageError
 from earmark.transcript import formats
 from earmark.transcript.formats.layout import FORMATS_CHANGED
+from earmark.transcript.naming import Naming, spellings_of
+from earmark.vocabulary import Vocabulary
 
 FormatOption = Annotated[
     list[str] | None,
@@ -40,6 +42,15 @@ DateOption = Annotated[
         "--date", metavar="TEXT", help="The day of the recording, as the Word file should show it."
     ),
 ]
+NameOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--name",
+        metavar="auto|LABEL=NAME",
+        help='Name the speakers. auto takes the names from the talk, and "Speaker 1=Ana" gives '
+        "one. May be repeated. Two labels that get one name become one speaker.",
+    ),
+]
 
 
 class Output(NamedTuple):
@@ -60,6 +71,17 @@ def chosen_output(given: Sequence[str] | None, layout: formats.Layout, out: Path
             flag, which = choice.replace("_", "-"), " and ".join(changed)
             console.note(f"warning: --{flag} changes only {which}, and no such file is written")
     return Output(wanted, layout)
+
+
+def chosen_naming(given: Sequence[str] | None, vocabulary: Vocabulary) -> Naming:
+    assignments = [each for each in given or () if each.strip().lower() != "auto"]
+    names = options.assignments_of("--name", "LABEL=NAME or auto", assignments)
+    return Naming(names, len(assignments) < len(given or ()), spellings_of(vocabulary))
+
+
+def note_each(source: Path, notes: Sequence[str]) -> None:
+    for note in notes:
+        console.note(f"{source}: {note}")
 
 
 def print_file(content: bytes, format: str) -> None:

@@ -1,7 +1,7 @@
 """What every system returns."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self, TypeVar
@@ -10,6 +10,7 @@ from earmark.errors import UsageError
 from earmark.files import read_bytes, write_atomically
 from earmark.transcript import formats, revising
 from earmark.transcript.formats import stored
+from earmark.transcript.naming import Listed, Naming, spellings_of
 from earmark.transcript.records import (
     Correction,
     Passage,
@@ -68,6 +69,17 @@ class Transcript(TranscriptRecord):
         if not isinstance(text, str):
             raise UsageError(f"Transcript.edited takes text, not {type(text).__name__}")
         return revising.edited(self, text)
+
+    def named(self, vocabulary: Iterable[str | Listed] | None = None) -> Self:
+        """A copy whose speakers have the names by which the talk, in English, introduces them.
+
+        A speaker whose name is in doubt keeps a number. `vocabulary` is a list of terms, as for
+        `transcribe`, and a name that is in it is spelt as it is there.
+        """
+        if self.text.strip() and not self.speakers:
+            raise UsageError('the transcript has no speakers to name; make it with speakers="auto"')
+        naming = Naming(is_automatic=True, spellings=spellings_of(vocabulary))
+        return self.renamed(naming.names(self)[0])
 
     def renamed(self, names: Mapping[str, str]) -> Self:
         """A copy with new names for some speakers, such as `{"Speaker 1": "Ana"}`."""

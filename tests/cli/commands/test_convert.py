@@ -60,7 +60,6 @@ def test_a_corrected_copy_reaches_every_format_and_is_never_replaced(in_process)
     Path("out/call.txt").write_text(fixed)
     done = in_process("convert", "call.json", "--text=out/call.txt", "--out=out", *EVERY_FORMAT)
     assert done[2].startswith("out/call.txt: changes 1 word, and the speaker of 2 words\n")
-    assert Path("out/call.new.txt").read_text() == fixed
     assert "1.000\t2.000\tPrices grew?" in Path("out/call.tsv").read_text()
     assert "<v Bo>They did." in Path("out/call.vtt").read_text()
     in_process("convert", "call.json", "--out=out")

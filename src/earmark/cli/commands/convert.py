@@ -44,12 +44,13 @@ def convert(
     timestamps: exporting.TimestampsOption = False,
     title: exporting.TitleOption = None,
     date: exporting.DateOption = None,
-    name: Annotated[
-        list[str] | None,
+    name: exporting.NameOption = None,
+    vocab: Annotated[
+        list[Path] | None,
         typer.Option(
-            metavar="LABEL=NAME",
-            help='Rename a speaker, as in "Speaker 1=Ana". May be repeated. Two labels that get '
-            "one name become one speaker.",
+            metavar="FILE",
+            help="A list or document, as for `transcribe`, from which `--name auto` takes the "
+            "spelling of names. It changes no words. May be repeated.",
         ),
     ] = None,
 ) -> None:
@@ -59,7 +60,9 @@ def convert(
 
     layout = formats.Layout(line_width, timestamps, title, date)
     wanted = exporting.chosen_output(format, layout, out).formats
-    names = options.assignments_of("--name", "LABEL=NAME", name)
+    naming = exporting.chosen_naming(name, options.read_vocabulary(vocab))
+    if vocab and not naming.is_automatic:
+        raise UsageError("--vocab is for --name auto; `earmark correct` writes terms into a text")
     style = None if style is None else styles.checked(style)
     targets = [out / f"{file.stem}.{each}" for each in wanted] if out else []
     for target in targets:
@@ -75,7 +78,11 @@ def convert(
         console.note_lines("\n".join(notes))
     if style and style != transcript.style:
         transcript = styles.restyled(transcript, style)
-    transcript = transcript.renamed(names)
+    if naming.is_automatic and transcript.text.strip() and not transcript.speakers:
+        raise UsageError(f"{file}: has no speakers to name; transcribe it with --speakers auto")
+    names, notes = naming.names(transcript)
+    transcript = transcript.renamed({**names, **naming.given})  # This refuses an unknown label.
+    exporting.note_each(file, notes)
     contents = [formats.encoded(transcript, each, layout, file.stem) for each in wanted]
     if not out:
         exporting.print_file(contents[0], wanted[0])

@@ -27,7 +27,8 @@ def transcribe(
         str | None,
         typer.Option(
             metavar="auto|N",
-            help="Label who spoke. Give the number of speakers, up to 32, if you know it.",
+            help="Label who spoke. Give the number of speakers, up to 32, if you know it. "
+            "`--name` implies auto.",
         ),
     ] = None,
     voice: Annotated[
@@ -38,6 +39,7 @@ def transcribe(
             "and implies `--speakers auto`.",
         ),
     ] = None,
+    name: exporting.NameOption = None,
     channels: options.ChannelsOption = "auto",
     style: options.StyleOption = "verbatim",
     format: exporting.FormatOption = None,
@@ -73,13 +75,15 @@ def transcribe(
     )
     (arguments,) = options.load_arguments([system], model, device, threads, assignments, settings)
     samples = options.assignments_of("--voice", "NAME=FILE", voice)
+    vocabulary = options.read_vocabulary(vocab, term)
+    naming = exporting.chosen_naming(name, vocabulary)
     call_options = Options.of(
-        options.read_vocabulary(vocab, term),
+        vocabulary,
         strength,
         language,
-        speakers=speakers,
+        speakers="auto" if naming and speakers is None else speakers,
         # Not every shell expands the ~ in Ana=~/ana.wav.
-        voices={name: os.path.expanduser(file) for name, file in samples.items()},  # noqa: PTH111
+        voices={who: os.path.expanduser(file) for who, file in samples.items()},  # noqa: PTH111
         channels=channels,
         style=style,
     )
@@ -97,13 +101,14 @@ def transcribe(
     with ExitStack() as stack:
         recognizer = stack.enter_context(loader(ray))(**arguments)
         advance = stack.enter_context(console.progress("Transcribing"))
-        for done in transcribe_all(recognizer, sources, call_options, exports, advance):
+        for done in transcribe_all(recognizer, sources, call_options, exports, advance, naming):
             if isinstance(done, EarmarkError):
                 console.error(done)
                 failed = True
                 continue
             if done.transcript:
                 console.note_warnings(done.source, done.transcript)
+            exporting.note_each(done.source, done.notes)
             exporting.note_files(done.source, "already done, in", done.kept)
             exporting.note_files(done.source, "wrote", done.written)
             if done.transcript is None:

@@ -1,7 +1,8 @@
-"""The readable style keeps every value and unit, and drops only fillers and repeats.
+"""The readable style keeps every value and unit, and drops only what adds nothing.
 
 Sentences are built from parts whose meaning is known, so each part lists the ways in which it may
-be written. Fillers and stutters are then added. Nothing here reads numbers as the style does.
+be written. Fillers, asides and false starts are then added. Nothing here reads numbers as the style
+does.
 """
 
 import random
@@ -26,7 +27,7 @@ UNITS = {
     "million dollars": "${} million",
     "milligrams": "{} milligrams",
 }
-FILLERS = ["uh", "um", "uh,", "um,"]
+FILLERS = ["uh", "um", "uh,", "um,", "uh, you know,"]
 STUTTERED = {"the", "we", "our"}
 
 
@@ -101,10 +102,10 @@ KINDS = [
 
 
 def disfluent(text, dice):
-    """With fillers and repeats of the small words that open its phrases."""
+    """With fillers, asides, and false starts on the small words that open its phrases."""
     for word in text.split():
         if word in STUTTERED and dice.random() < 0.5:
-            yield from dice.choice([[word], [f"{word},"], [], [word]])
+            yield from dice.choice([[word], [f"{word},"], [], [word], [f"{word[0]}-"]])
             yield from dice.sample(FILLERS, dice.randint(0, 1))
         yield word
 

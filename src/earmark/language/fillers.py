@@ -1,15 +1,13 @@
-"""Dropping sounds of hesitation, and mending the capitals and marks that they leave."""
+"""Dropping sounds of hesitation."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import groupby
 
 from earmark.language.english import cues
 from earmark.language.english import function_words as small
+from earmark.language.english.gaps import PAUSE_MARKS, without
 from earmark.language.english.numbers import continues_number, is_number
-from earmark.language.english.pauses import mark_between
-from earmark.language.english.sentences import ends_sentence, is_title
+from earmark.language.english.sentences import is_title
 from earmark.language.tokens import (
     TextToken,
     opens_sentence,
@@ -36,8 +34,6 @@ _ANSWER = re.compile(r"u[hm]+,? hu[hm]*|u[hm]+ (oh|m*h+m+|mm+)|([nh]uh|unh|h?m+)
 _BESIDE_ANSWER = frozenset("no nope never said says say goes went".split())
 _BEFORE_MENTION = frozenset("word suffix syllable per".split())
 _MEASURED = re.compile(r"(?!(19|20)\d\d$)[\d.,–-]*\d")
-_PAUSE_MARKS = ",…—–"
-_DASHES = ("—", "–", "-", "--")
 
 
 def is_filler(word: str, code: str) -> bool:
@@ -49,27 +45,14 @@ def is_filler(word: str, code: str) -> bool:
 
 def without_fillers(tokens: Sequence[TextToken], code: str) -> list[TextToken]:
     """One speaker's tokens without their fillers, in the language with this code."""
-    kept: list[TextToken] = []
-    fillers: list[TextToken] = []
-    for are_fillers, indices in groupby(range(len(tokens)), lambda i: _drops(tokens, i, code)):
-        group = [tokens[index] for index in indices]
-        if are_fillers:
-            fillers = group
-            continue
-        if fillers:
-            _close_gap(kept, fillers, group, code)
-        kept += group
-        fillers = []
-    if fillers and kept:
-        kept[-1] = _ended(kept[-1], fillers[-1].trail)
-    return kept
+    return without(tokens, {at for at in range(len(tokens)) if _drops(tokens, at, code)}, code)
 
 
 def _drops(tokens: Sequence[TextToken], index: int, code: str) -> bool:
     token = tokens[index]
     if token.is_fixed or not is_filler(token.core, code):
         return False
-    is_quoted = token.lead and token.trail.strip(_PAUSE_MARKS + ".?!;:")
+    is_quoted = token.lead and token.trail.strip(PAUSE_MARKS + ".?!;:")
     if is_quoted or _is_answer(tokens, index) or _is_answer(tokens, index - 1):
         return False
     return not (_is_name(tokens, index) or (code == "en" and _is_word(tokens, index)))
@@ -128,36 +111,3 @@ def _is_word(tokens: Sequence[TextToken], index: int) -> bool:
     is_pronoun = before == "one" and earlier not in small.PREPOSITIONS
     may_measure = not after.endswith("s") if before.isdigit() else ends_phrase and not is_pronoun
     return is_decimal or may_measure or earlier in ("a", "an")
-
-
-def _close_gap(
-    before: list[TextToken], fillers: list[TextToken], after: list[TextToken], code: str
-) -> None:
-    """Repair the punctuation and capitals on both sides of fillers that were removed."""
-    if before and len(after) > 1 and before[-1].text == after[0].text in _DASHES:
-        del before[-1], after[0]
-    lead = "".join(filler.lead for filler in fillers)
-    opens = not before or bool(lead) or ends_sentence(before[-1].text, "The")
-    closing = next((f.trail for f in fillers if _closes(f)), "")
-    if before and closing:
-        before[-1] = _ended(before[-1], closing)
-    elif not opens and code == "en" and before[-1].core and before[-1].trail in ("", ","):
-        mark = mark_between(before, after, fillers[-1].trail)
-        before[-1] = replace(before[-1], trail=mark)
-    follows_stop = before and before[-1].has_full_stop and ends_sentence(before[-1].text, "")
-    if follows_stop or (opens and fillers[0].core[0].isupper()):
-        after[0] = after[0].capitalized()
-    after[0] = replace(after[0], lead=lead + after[0].lead)
-
-
-def _closes(filler: TextToken) -> bool:
-    """Whether its marks end a sentence, a clause or a quotation."""
-    return bool(filler.trail.replace("...", "").strip(_PAUSE_MARKS))
-
-
-def _ended(token: TextToken, marks: str) -> TextToken:
-    """The token with the marks of a filler that followed it."""
-    if token.has_full_stop and ends_sentence(token.text, ""):
-        return replace(token, trail=token.trail + marks.lstrip(_PAUSE_MARKS + ".?!;:"))
-    trail = token.trail.rstrip(_PAUSE_MARKS + ";:") if marks else token.trail
-    return replace(token, trail=trail + (marks.lstrip(".") if trail.endswith(".") else marks))

@@ -1,4 +1,4 @@
-"""The readable style: no fillers or stutters, and numbers as figures."""
+"""The readable style: no fillers, asides, stutters or restarts, and numbers as figures."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,11 @@ from dataclasses import replace
 from statistics import fmean
 
 from earmark.language.codes import primary_code
+from earmark.language.english.asides import without_asides
 from earmark.language.english.figures import with_figures
+from earmark.language.english.fragments import without_fragments
+from earmark.language.english.reductions import in_full
+from earmark.language.english.restarts import without_restarts
 from earmark.language.english.stutters import without_stutters
 from earmark.language.fillers import is_filler, without_fillers
 from earmark.language.frequencies import zipf
@@ -36,7 +40,8 @@ def readable(tokens: Sequence[TextToken], code: str) -> list[TextToken]:
         for is_foreign in [_is_foreign(sentence)]
         for token in sentence
     ]
-    return with_figures(without_stutters(without_fillers(guarded, code)))
+    words = without_fragments(without_asides(without_fillers(guarded, code)))
+    return with_figures(in_full(without_restarts(without_stutters(words))))
 
 
 def _sentences(tokens: Sequence[TextToken]) -> Iterator[Sequence[TextToken]]:

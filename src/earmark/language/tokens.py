@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 _OPENING, _CLOSING = "\"'“‘„«([¿¡", "\"'”’»)].,;:?!…—–"
 _SENTENCE_END = re.compile(r"[?!]|(?<!\.)\.(?!\.)")
 REACH = 12  # How many words on each side may decide how a word is written.
+Gap = Literal["hesitation", "fragment"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +23,8 @@ class TextToken:
     is_fixed: bool = False
     """Its core must stay as it is."""
     follows_pause: bool = False
+    follows_gap: Gap | None = None
+    """What was dropped from just before it, which shows that the speaker broke off there."""
 
     @classmethod
     def of(cls, text: str, index: int = 0) -> "TextToken":

@@ -27,6 +27,8 @@ ASIDES = _words(
     "well yes yeah no okay ok oh now however also actually finally first second third again right "
     "sure thanks hi hello please overall therefore meanwhile anyway sorry alright"
 )
+PERSONS = SUBJECTS | CONTRACTIONS
+JOINERS = COORDINATORS | {"so"}
 # A clause cannot end in one of these.
 OPEN_WORDS = DETERMINERS | SUBJECTS | CONTRACTIONS | COORDINATORS | _words("if because than very")
 FUNCTION_WORDS = (
@@ -38,3 +40,8 @@ FUNCTION_WORDS = (
     | QUESTION_WORDS
     | {"so", "not"}
 )
+
+
+def stem(word: str) -> str:
+    """`we` for `we're`."""
+    return word.partition("'")[0]

@@ -28,6 +28,11 @@ def is_number(word: str) -> bool:
     return word.lower() in _CARDINALS or word.lower() in _ordinals()
 
 
+def is_numeric(word: str) -> bool:
+    """Whether it is a number, in words or in digits, or holds one: `twenty-five`, `$5`."""
+    return any(is_number(part) or part[:1].isdigit() for part in word.lstrip("$€£").split("-"))
+
+
 def continues_number(word: str, following: str) -> bool:
     """True of `twenty one`, `two million` and `ten percent`, but not of `three twenty`."""
     word, following = word.lower(), following.lower()

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from earmark.language.english import function_words as small
 from earmark.language.english.figures.values import SCALES, pair
-from earmark.language.english.numbers import continues_number, is_number
+from earmark.language.english.numbers import continues_number, is_number, is_numeric
 from earmark.language.tokens import TextToken
 
 _HESITATION = "..."
@@ -14,6 +14,7 @@ _CLAUSE_OPENERS = (
 ) | {"which", "who", "so", "it", "you", "there", "this", "including", "please"}
 _INTRODUCERS = small.PREPOSITIONS | small.SUBORDINATORS | {"last", "next", "today", "yesterday"}
 _TAKE_A_CLAUSE = frozenset("think believe thought guess hope said that which who".split())
+_SET_OFF = ("you know", "i mean", "thank you", "like i said", "as i said", "as we said")
 _LONGEST_INTRODUCTION, _LONGEST_LIST_ITEM = 8, 2  # In words.
 
 
@@ -21,7 +22,7 @@ def mark_between(before: Sequence[TextToken], after: Sequence[TextToken], filler
     """The mark to leave where a filler stood. Of its commas, one stays if the sentence needs it."""
     last, following = before[-1], after[0]
     left, right = last.word.rpartition("-")[2], following.word.partition("-")[0]
-    if _is_numeric(left) and _is_numeric(right):
+    if is_numeric(left) and is_numeric(right):
         if right in SCALES:
             return ""
         # `Twenty, uh, five` is 25, or a 20 that was taken back.
@@ -45,7 +46,7 @@ def _needs_comma(before: Sequence[TextToken], after: Sequence[TextToken]) -> boo
     phrase = [*reversed(list(earlier)), last]
     if len(phrase) == 1 and (last.word in (*small.ASIDES, "so") or last.word.endswith("ly")):
         return True
-    if [token.word for token in phrase] in (["you", "know"], ["i", "mean"], ["thank", "you"]):
+    if " ".join(token.word for token in phrase) in _SET_OFF:
         return True
     if last.word in small.OPEN_WORDS or last.word in _TAKE_A_CLAUSE:
         return False
@@ -64,7 +65,3 @@ def _needs_comma(before: Sequence[TextToken], after: Sequence[TextToken]) -> boo
     goes_on = any(t.trail == "," for t in item[: len(after) - 1][:_LONGEST_LIST_ITEM])
     ends_list = any(t.word in ("and", "or") for t in item[1:])
     return goes_on or ends_list or (len(phrase) == 1 and (not opens or bool(following.trail)))
-
-
-def _is_numeric(word: str) -> bool:
-    return is_number(word) or word.lstrip("$€£")[:1].isdigit()

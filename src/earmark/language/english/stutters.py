@@ -1,8 +1,8 @@
 """Dropping words that were said twice by accident.
 
-Only repeats that begin with a function word are dropped. Others are mostly meant: `very, very`,
-`bye bye`, `five five`, `Walla Walla`. A repeat also stays if its first half could be a letter or
-a numeral, or could end a clause.
+Only repeats that hold a small word are dropped. Others are mostly meant: `very, very`, `bye bye`,
+`five five`, `Walla Walla`. A repeat also stays if its first half could be a letter or a numeral,
+or could end a clause.
 """
 
 from collections.abc import Sequence
@@ -13,19 +13,22 @@ from operator import attrgetter
 from earmark.language.english import cues
 from earmark.language.english import function_words as small
 from earmark.language.english.names import is_unlike_english
-from earmark.language.english.numbers import is_number
+from earmark.language.english.numbers import is_numeric
 from earmark.language.frequencies import zipf
 from earmark.language.tokens import TextToken, opens_sentence, word_before
 
-_LONGEST_REPEAT = 4
+_LONGEST_REPEAT = 5
 _LONGEST_CLAUSE = 6  # Words from `what` to `is` in `what the problem really is is`.
 _COMMON_ZIPF = 4.7  # Just under `yesterday`, so that `yesterday I, I went` is a stutter.
-_BREAKS = ("", ",", "...", "…", "—", "–")
-_MEANT_TWICE = frozenset("that had very do so there not".split())
-_ALSO_NOUNS = ("will", "can", "may", "might", "must")
-_ALSO_VERBS = ("have", "has", "does", "did")
-_PERSONS = small.SUBJECTS | small.CONTRACTIONS
-_JOINERS = small.COORDINATORS | {"so"}
+BREAKS = ("", ",", "...", "…", "—", "–")
+_MEANT_TWICE = frozenset("had very do there not".split())
+# Small words outside `FUNCTION_WORDS` that nobody doubles for emphasis.
+_NEVER_TWICE = frozenset(
+    "some another any each both just also then maybe perhaps probably across towards toward "
+    "against among including until since after before his all other even per through".split()
+)
+_ALSO_NOUNS_OR_VERBS = frozenset("will can may might must have has does did".split())
+_SUBJECTS = small.PERSONS | {"it", "you", "there"}
 _CLAUSE_MARKERS = small.SUBORDINATORS | small.QUESTION_WORDS
 # A clause may end in the pronoun after these: `better than I`, `when I say we`.
 _BEFORE_LAST_PRONOUN = ("than", "as", "say", "nor", "not", "only")
@@ -40,7 +43,8 @@ _PHRASAL_VERBS = cues.inflected(
 )
 _BEFORE_LAST_PREPOSITION = cues.inflected(
     "look talk speak spoke listen refer ask pay paid deal think thought hear heard care agree "
-    "account proud aware afraid sure rid over up away it them him her me us you"
+    "account proud aware afraid sure rid made consist wait hope apply vote rely depend belong "
+    "believe invest operate compete focus stand interest involve work over up away forward"
 )
 
 
@@ -52,8 +56,26 @@ def without_stutters(tokens: Sequence[TextToken]) -> list[TextToken]:
         for token in run:
             kept.append(_undoubled(token))
             while repeat := _stutter(kept, later[0]):
-                kept[repeat.start : repeat.restart + 1] = [repeat.mended()]
+                first = resumed(kept, repeat.start, repeat.again[0])
+                kept[repeat.start : repeat.restart + 1] = [first]
     return kept
+
+
+def resumed(tokens: Sequence[TextToken], start: int, new: TextToken) -> TextToken:
+    """The first token of a second attempt, with the case and opening marks of that at `start`."""
+    old = tokens[start]
+    if old.core[0].isupper() and (not _is_i(old) or opens_sentence(tokens, start)):
+        new = new.capitalized()
+    elif old.word == new.word and not new.is_fixed:
+        new = replace(new, core=old.core)
+    return replace(new, lead=old.lead, follows_gap=old.follows_gap)
+
+
+def may_stand_alone(kept: Sequence[TextToken], following: TextToken) -> bool:
+    """Whether a last word that seems to leave its phrase open ends it: `plan A`, `you and I`."""
+    tokens = [*kept[-_LONGEST_CLAUSE:-1], replace(kept[-1], trail=","), following]
+    repeat = _Repeat(tokens, len(tokens) - 2, len(tokens) - 1, following)
+    return _is_name_or_letter(repeat) or _ends_clause(repeat, kept[-1].word)
 
 
 def _undoubled(token: TextToken) -> TextToken:
@@ -91,6 +113,10 @@ class _Repeat:
         return bool(self.said[-1].trail)
 
     @property
+    def is_interrupted(self) -> bool:
+        return self.has_comma or bool(self.again[0].follows_gap)
+
+    @property
     def earlier(self) -> list[str]:
         """The words before it, back to a mark, the nearest first."""
         return [word for n in range(1, _LONGEST_CLAUSE + 1) if (word := self.before(n))]
@@ -98,23 +124,14 @@ class _Repeat:
     def before(self, distance: int = 1) -> str:
         return word_before(self.tokens, self.start, distance)
 
-    def mended(self) -> TextToken:
-        """The first token of the second attempt, with the case and opening marks of the first."""
-        old, new = self.said[0], self.again[0]
-        if old.core[0].isupper() and (not _is_i(old) or self.opens):
-            new = new.capitalized()
-        elif old.word == new.word and not new.is_fixed:
-            new = replace(new, core=old.core)
-        return replace(new, lead=old.lead)
-
 
 def _stutter(tokens: Sequence[TextToken], following: TextToken) -> _Repeat | None:
     """The stutter that the tokens end in, if they do."""
     for length in range(1, min(_LONGEST_REPEAT, len(tokens) // 2) + 1):
         start, restart = len(tokens) - 2 * length, len(tokens) - length
-        if tokens[start].word[:1] == tokens[restart].word[:1]:
+        if tokens[start].core and tokens[start].word[:1] == tokens[restart].word[:1]:
             repeat = _Repeat(tokens, start, restart, following)
-            if _is_unbroken(repeat) and (_is_cut_off(repeat) or _is_accident(repeat)):
+            if _is_unbroken(repeat) and _is_accident(repeat):
                 return repeat
     return None
 
@@ -124,23 +141,13 @@ def _is_unbroken(repeat: _Repeat) -> bool:
     said, again = repeat.said, repeat.again
     if any(t.is_fixed for t in said) or any(t.lead for t in [*said[1:], *again]):
         return False
-    return said[-1].trail in _BREAKS and not any(t.trail for t in [*said[:-1], *again[:-1]])
-
-
-def _is_cut_off(repeat: _Repeat) -> bool:
-    """Whether the first attempt is a broken-off word: `th- the`, but not `an A- average`."""
-    part, whole = repeat.said[0], repeat.again[0]
-    stem = part.word.rstrip("-")
-    if len(repeat.said) > 1 or stem == part.word or not (stem.isalpha() and _is_plain(stem)):
-        return False
-    is_grade = part.core.isupper() and whole.core.islower() and not repeat.opens
-    return whole.word.startswith(stem) and not is_grade
+    return said[-1].trail in BREAKS and not any(t.trail for t in [*said[:-1], *again[:-1]])
 
 
 def _is_accident(repeat: _Repeat) -> bool:
     """Whether a repeat of whole words is a stutter."""
     words = [token.word for token in repeat.said]
-    if words[0] not in small.FUNCTION_WORDS or not all(map(_is_plain, words)):
+    if any(map(is_numeric, words[2:] if words[:2] == ["one", "of"] else words)):
         return False
     if not _are_alike(repeat) or _is_name_or_letter(repeat):
         return False
@@ -153,9 +160,9 @@ def _are_alike(repeat: _Repeat) -> bool:
     """Whether the attempts are the same words. `we, we're` counts, and `the The Times` not."""
     first, second = repeat.said[0].word, repeat.again[0].word
     if len(repeat.said) == 1 and second in small.CONTRACTIONS and second.startswith(f"{first}'"):
-        return first in small.SUBJECTS or (first == "it" and repeat.opens)
+        return first in small.SUBJECTS or repeat.before() in ("", *small.JOINERS)
     return all(
-        a.word == b.word and (b.core in (a.core, b.core.lower()) or b.word in _PERSONS)
+        a.word == b.word and (b.core in (a.core, b.core.lower()) or b.word in small.PERSONS)
         for a, b in zip(repeat.said, repeat.again, strict=True)
     )
 
@@ -186,44 +193,76 @@ def _takes_numeral(word: str) -> bool:
 
 def _is_stray_word(repeat: _Repeat, word: str) -> bool:
     """Whether one repeated word is a stutter, and not grammar as in `had had`."""
-    before = repeat.before()
-    if word in _MEANT_TWICE or (word in _ALSO_NOUNS and before not in small.SUBJECTS):
+    before, following = repeat.before(), repeat.following.word
+    opens_clause = not before or before in small.JOINERS
+    if word in _NEVER_TWICE:  # `I want some, some are good`
+        is_inside = following and not repeat.again[0].trail
+        return bool(is_inside) and (opens_clause or not repeat.has_comma)
+    if word in _MEANT_TWICE or word not in small.FUNCTION_WORDS:
         return False
-    if word in small.SUBJECTS:
-        is_echo = before in small.AUXILIARIES and repeat.before(2) in ("so", "as", "neither", "nor")
-        may_end = is_echo or before in _BEFORE_LAST_PRONOUN or _ends_pair(repeat)
-        return not (repeat.has_comma and may_end)
     if word in small.OPEN_WORDS:
-        return (before, word) not in (("oh", "my"), ("either", "or"))
-    if (word, repeat.following.word) in (("you", "know"), ("of", "course")):
+        return not _ends_clause(repeat, word)
+    if (word, following) in (("you", "know"), ("of", "course")) or _may_ask(repeat):
         return False
-    if not before or before in _JOINERS:
-        return not _ends_pair(repeat)
+    if word == "so":  # `so, so good`, `if so, so be it`
+        starts_clause = following in _SUBJECTS | small.DETERMINERS and not repeat.again[0].trail
+        return opens_clause and starts_clause
+    if opens_clause:  # `so that that works`
+        return not (_ends_pair(repeat) or (word == "that" and before == "so" and repeat.before(2)))
+    if word == "that":  # `I know that that is so`, `with that, that ends it`
+        is_object = before in small.PREPOSITIONS or before in _REPORTING
+        return repeat.is_interrupted and not (is_object or following in small.AUXILIARIES)
     if word in small.PREPOSITIONS:
         return not _may_be_stranded(repeat, word)
     if word in small.PRONOUNS:  # `I told you you could`
-        return before in small.SUBORDINATORS | {"that", "think"}
-    if word in small.AUXILIARIES and before in small.SUBJECTS | {"it", "you"}:
-        # `the problems we have have been fixed`
-        return not repeat.has_comma and repeat.before(2) in {"", "think", *_JOINERS, *small.ASIDES}
-    return word not in _ALSO_VERBS and not _may_end_clause(repeat)
+        return before in small.SUBORDINATORS | {"that", "think", "also"}
+    if word not in small.AUXILIARIES:
+        return not repeat.has_comma or before in small.FUNCTION_WORDS - {"not"}
+    if before in small.SUBJECTS | {"it", "you"}:  # `the problems we have have been fixed`
+        return repeat.before(2) in {"", "think", *small.JOINERS, *small.ASIDES}
+    if word in _ALSO_NOUNS_OR_VERBS and (before in small.DETERMINERS or not repeat.is_interrupted):
+        return False
+    return not _may_end_clause(repeat)
+
+
+def _ends_clause(repeat: _Repeat, word: str) -> bool:
+    """Whether a word that seldom ends a clause may do so here: `so did we`, `oh my`."""
+    before = repeat.before()
+    if word not in small.SUBJECTS:
+        return (before, word) in (("oh", "my"), ("either", "or"))
+    is_echo = before in small.AUXILIARIES and repeat.before(2) in ("so", "as", "neither", "nor")
+    return repeat.has_comma and (is_echo or before in _BEFORE_LAST_PRONOUN or _ends_pair(repeat))
+
+
+def _may_ask(repeat: _Repeat) -> bool:
+    """Whether the second attempt may open a question: `It is, is it?`"""
+    asks = repeat.said[0].word in small.AUXILIARIES and repeat.has_comma and repeat.before()
+    return bool(asks) and repeat.following.word in _SUBJECTS
 
 
 def _is_false_start(repeat: _Repeat, words: list[str]) -> bool:
     """Whether several repeated words are a restart, and not grammar or emphasis."""
     first, last, before = words[0], words[-1], repeat.before()
+    opens_clause, goes_on = not before or before in small.JOINERS, not repeat.again[-1].trail
     if before == last or first == "very":  # `more and more and more`
         return False
     if last in small.COORDINATORS:  # `on and on and on`
         return small.FUNCTION_WORDS.issuperset(words) and first not in _PARTICLES
     if last in small.OPEN_WORDS:
         return True
-    has_subject = first in _PERSONS or first in small.PRONOUNS
-    if first in small.DETERMINERS or not (has_subject or last in small.FUNCTION_WORDS):
-        return False  # `a friend of a friend of mine`, `don't cry, don't cry`
+    if first in small.DETERMINERS:  # `a friend of a friend of mine`, `in the US, the US market`
+        follows_verb = before in small.AUXILIARIES and not _may_end_clause(repeat)
+        return goes_on and last not in small.PREPOSITIONS and (opens_clause or follows_verb)
+    if last in small.PREPOSITIONS and repeat.is_interrupted and goes_on:
+        return first in small.FUNCTION_WORDS or last not in _PARTICLES  # `hold on, hold on now`
+    is_phrase = first in small.PREPOSITIONS and goes_on and repeat.following.word not in _SUBJECTS
+    has_subject = first in small.PERSONS | small.PRONOUNS
+    if not (is_phrase or has_subject or small.FUNCTION_WORDS.issuperset((first, last))):
+        return False  # `don't cry, don't cry`
     if not repeat.has_comma and (last in _REPORTING or repeat.before(2) == "the"):
         return False  # `the things we do we do well`
-    return not before or before in _JOINERS or not _may_end_clause(repeat)
+    may_be_relative = has_subject and repeat.has_comma and before not in small.FUNCTION_WORDS
+    return opens_clause or not (may_be_relative or _may_end_clause(repeat))
 
 
 def _ends_pair(repeat: _Repeat) -> bool:
@@ -242,37 +281,29 @@ def _ends_pair(repeat: _Repeat) -> bool:
 def _may_be_stranded(repeat: _Repeat, preposition: str) -> bool:
     """Whether the first may belong to a verb before it: `the man I spoke to to get it`."""
     earlier = repeat.earlier
-    if earlier[0] in _BEFORE_LAST_PREPOSITION:
-        return True
-    if preposition == "of":
-        return earlier[0] in ("made", "consists") or "what" in earlier[:4]
-    if preposition in _PARTICLES and (
-        earlier[0] in small.AUXILIARIES or not _PHRASAL_VERBS.isdisjoint(earlier[:3])
-    ):
-        return True
-    # A subject straight after a noun starts a relative clause.
-    is_relative = any(
-        word in (*small.SUBJECTS, "you") and before not in small.FUNCTION_WORDS | small.ASIDES
+    if preposition in _PARTICLES:
+        is_adverb = earlier[0] in small.AUXILIARIES and not repeat.is_interrupted  # `I'll be in`
+        if is_adverb or not _PHRASAL_VERBS.isdisjoint(earlier[:3]):
+            return True
+    # A subject straight after a noun starts a relative clause, and so may `that`.
+    is_relative = not {"who", "what", "which", "that"}.isdisjoint(earlier[1:]) or any(
+        word in {*small.PERSONS, "you"} and before not in small.FUNCTION_WORDS | small.ASIDES
         for word, before in pairwise(earlier)
     )
-    has_object = not {"who", "what", "which", "that"}.isdisjoint(earlier[1:])
-    return repeat.has_comma or is_relative or has_object
+    is_passive = earlier[0].endswith("d") and repeat.before(2) in small.AUXILIARIES
+    is_infinitive = repeat.before(2) == "to" and repeat.before(3).endswith("thing")
+    has_object = is_relative or ((is_passive or is_infinitive) and not repeat.is_interrupted)
+    return has_object and (earlier[0] in _BEFORE_LAST_PREPOSITION or earlier[0] in _PHRASAL_VERBS)
 
 
 def _may_end_clause(repeat: _Repeat) -> bool:
     """Whether the first attempt may end a clause: `When we win, we win big`, `what it is is`."""
-    earlier = repeat.tokens[max(0, repeat.start - _LONGEST_CLAUSE) : repeat.start]
-    return repeat.has_comma or any(token.word in _CLAUSE_MARKERS for token in earlier)
+    return not _CLAUSE_MARKERS.isdisjoint(repeat.earlier)
 
 
 def _is_i(token: TextToken) -> bool:
-    return token.word.partition("'")[0] == "i"
+    return small.stem(token.word) == "i"
 
 
 def _is_letter(token: TextToken) -> bool:
     return len(token.core) == 1 and token.core.isalpha()
-
-
-def _is_plain(word: str) -> bool:
-    """Whether it is no part of a number."""
-    return not any(is_number(part) or part[:1].isdigit() for part in word.lstrip("$€£").split("-"))

@@ -151,5 +151,4 @@ def test_the_recorded_cases(data):
     for case in map(json.loads, lines):
         text = written(case["text"])
         assert not any(part in text for part in case["must_not"]), text
-        is_about_meaning = not case["id"].startswith("unwritten")
-        assert all(part in text for part in case["must_have"] * is_about_meaning), text
+        assert all(part in text for part in case["must_have"]), text

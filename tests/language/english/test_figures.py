@@ -151,8 +151,8 @@ def test_figures_are_written_as_in_a_newspaper(case):
     "said",
     """
     one second | no one | one of the two | which one am I | one-on-one | my two cents
-    two five hundred milligram tablets | one twenty over eighty | a thirty second delay
-    nine one one | twenty four seven | fifty fifty | sixty-forty | five five five, twenty twenty
+    two five hundred milligram tablets | a thirty second delay
+    nine one one | fifty fifty | sixty-forty | five five five, twenty twenty
     ten to five | at ten thirty | it closed at ten thirty today | at fourteen hundred hours
     twenty to thirty thousand | two or three hundred | twenty, thirty thousand
     from thirty to twenty thousand | between one hundred and fifty thousand
@@ -160,7 +160,7 @@ def test_figures_are_written_as_in_a_newspaper(case):
     half a million dollars | a million and a half | thanks a million | a couple hundred
     the score was twenty twenty one
     it costs nineteen ninety nine | twenty twenty vision | about twenty thirty minutes
-    eleven seventy five to twelve dollars | five dollars fifty | a dollar fifty | two million five
+    eleven seventy five to twelve dollars | two million five
     at one point five people left | version one point two point three | five foot ten
     twenty five-year plans | twenty first time buyers | twenty dollar bills | the eleventh hour
     five billion and twenty percent | ten thousand, five hundred more | twenty... five percent

@@ -45,6 +45,14 @@ PRICES = inflected(
     "discount refund retail cheap cheaper expensive worth tax tip shipping subscription ticket "
     "deal offer dollar euro pound buck cent stock share trade marked"
 )
+USUAL_CENTS = (49, 50, 75, 95, 99)
+# What is measured in money, and never by weight.
+MONEY = inflected(
+    "cost price pay paid payment charge fee fare spend spent owe bill refund worth tax rent salary "
+    "wage earn earning income revenue turnover profit ebitda cash debt loan dividend budget invest "
+    "investment expense expenditure capex fund donate borrow ticket deposit"
+)
+WEIGHTS = inflected("weigh weight heavy heavier ounce ton tonne kilo lift carry volume")
 # What is dated by its year.
 HISTORY = SEASONS | inflected(
     "year decade century era history war born birth died married founded established built "

@@ -1,27 +1,48 @@
-"""Writing spoken numbers as figures.
+"""Writing spoken numbers as figures, and addresses and abbreviations in their written forms.
 
 A phrase is a whole run of number words. It is written only if all of it has one reading, so
-`twenty four seven` and `five five five twelve twelve` stay as they are.
+`fifty fifty` and `two five hundred milligram tablets` stay as they are.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from earmark.language.english.figures.abbreviations import abbreviation_figures
+from earmark.language.english.figures.addresses import email_figures, web_figures
 from earmark.language.english.figures.calendar import calendar_figure
 from earmark.language.english.figures.doubts import outside_codes
 from earmark.language.english.figures.phrases import Figure, phrases_in
-from earmark.language.english.figures.quantities import quantity_figures
+from earmark.language.english.figures.quantities import price_figure, quantity_figures
+from earmark.language.english.figures.shorthand import shorthand_figure
+from earmark.language.english.figures.telephone import telephone_figures
 from earmark.language.tokens import TextToken
 
 
 def with_figures(tokens: Sequence[TextToken]) -> list[TextToken]:
-    """One speaker's tokens, with their spoken numbers written as figures."""
-    phrases = outside_codes(phrases_in(tokens))
-    dated = {phrase.first: found for phrase in phrases if (found := calendar_figure(phrase))}
-    figures = [*dated.values(), *quantity_figures([p for p in phrases if p.first not in dated])]
+    """One speaker's tokens, with numbers, addresses and abbreviations as they are written."""
+    # Each step reads what the one before wrote: `mark 23 at example dot com`.
+    steps = abbreviation_figures, telephone_figures, _number_figures, email_figures, web_figures
+    for step in steps:
+        tokens = _written(tokens, step(tokens))
+    return list(tokens)
+
+
+def _number_figures(tokens: Sequence[TextToken]) -> Iterator[Figure]:
+    phrases, others = list(phrases_in(tokens)), []
+    yield from filter(None, map(shorthand_figure, phrases))
+    for phrase in outside_codes(phrases):
+        if figure := price_figure(phrase) or calendar_figure(phrase):
+            yield figure
+        else:
+            others.append(phrase)
+    yield from quantity_figures(others)
+
+
+def _written(tokens: Sequence[TextToken], figures: Iterable[Figure]) -> list[TextToken]:
+    """Of figures that overlap, the first and longest is written."""
     result: list[TextToken] = []
     done = 0
-    for figure in sorted(figures):
+    for figure in sorted(figures, key=lambda figure: (figure.first, -figure.stop)):
         if figure.first >= done and not any(t.is_fixed for t in tokens[figure.first : figure.stop]):
             result += *tokens[done : figure.first], *_tokens(figure, tokens)
             done = figure.stop

@@ -30,7 +30,6 @@ _BEFORE_VALUE = frozenset("is are was were be it's that's one's".split())
 _SOLD_FOR = frozenset("it them one sale sell sells sold go goes went retails yours".split())
 _BEFORE_GUESS = frozenset("about around maybe like roughly approximately another probably".split())
 _AFTER_NO_YEAR = frozenset("vision hindsight eyesight split each apiece per hours plus".split())
-_USUAL_CENTS = (49, 50, 75, 95, 99)
 # These are said so often as years that only the words next to them can show otherwise.
 _RECENT = range(2001, 2030)
 _BEFORE_TIME = _BEFORE_YEAR_OR_TIME | {"from", "to", "around", "between", "and"}
@@ -38,6 +37,10 @@ _OF_TIMETABLES = (cues.DAYS - {"today", "daily"}) | cues.inflected(
     "train bus flight depart dinner appointment kickoff"
 )
 _OF_ROUTINES = frozenset("open opens close closes shuts starts begins leaves arrives".split())
+# A time is proposed: `can we do twenty fifteen`, `does twenty ten suit you`.
+_OF_PROPOSALS = frozenset("can could shall should would does is let how what me you".split())
+_BEFORE_PROPOSED = frozenset("do make it say try manage".split())
+_AFTER_PROPOSED = frozenset("work works suit suits okay ok instead".split())
 _OF_FORECASTS = cues.inflected(
     "aim target goal plan expect hope project forecast commit pledge reach achieve double triple "
     "grow growth zero neutral emission plant percent million billion"
@@ -228,7 +231,7 @@ def _may_be_price(phrase: Phrase, year: int) -> bool:
     is_sold = before == "for" and earlier in _SOLD_FOR
     if is_total or phrase.after() in ("a", "an") or (is_sold and phrase.before(3) == "got"):
         return True
-    has_usual_cents, is_value = year % 100 in _USUAL_CENTS, is_sold or before in _BEFORE_VALUE
+    has_usual_cents, is_value = year % 100 in cues.USUAL_CENTS, is_sold or before in _BEFORE_VALUE
     if is_value and has_usual_cents:
         return True
     if phrase.is_near(cues.PRICES):
@@ -252,6 +255,10 @@ def _may_be_time(phrase: Phrase, year: int) -> bool:
         return False
     if before in ("is", "it's", "now") and not _has_history(phrase):
         return year < 2020 or year >= _RECENT.stop
+    if is_round and phrase.is_near(_OF_PROPOSALS) and not _has_history(phrase):
+        is_proposed = before in _BEFORE_PROPOSED or (phrase.before(2), before) == ("how", "about")
+        if is_proposed or phrase.after() in _AFTER_PROPOSED:
+            return True
     is_timetable = phrase.is_near(_OF_TIMETABLES)
     is_routine = phrase.is_near(_OF_ROUTINES) or phrase.earlier[-1:] == ["be"]  # `Be home by`
     is_routine = is_routine and not phrase.is_near(_OF_FORECASTS)
@@ -282,7 +289,7 @@ def _has_history(phrase: Phrase) -> bool:
 
 
 def _is_only_a_year(phrase: Phrase, year: int) -> bool:
-    is_plain = year % 5 != 0 and year % 100 not in _USUAL_CENTS
+    is_plain = year % 5 != 0 and year % 100 not in cues.USUAL_CENTS
     return is_plain or not values.pair(phrase.words)
 
 

@@ -6,6 +6,7 @@ from math import sqrt
 from earmark.language.english.figures import values
 from earmark.language.english.figures.calendar import follows_month
 from earmark.language.english.figures.phrases import Phrase
+from earmark.language.english.figures.shorthand import short_amount
 from earmark.language.english.figures.units import Unit, counts_something
 from earmark.language.english.figures.values import NAMED_SCALES, ORDINALS, SCALES, SMALL
 from earmark.language.english.function_words import COORDINATORS, DETERMINERS
@@ -16,6 +17,7 @@ _BEFORE_DECIMAL = frozenset(
     "of by to from at was is were are be about around up down only just plus minus and or than "
     "take takes took give gave grew rose fell increased decreased declined".split()
 )
+_BEFORE_BOUND = frozenset("than below above under over about around to from at".split())
 _BEFORE_RANK = (DETERMINERS - {"a", "an"}) | {"his", "her", "ranked", "finished", "came"}
 _AFTER_RANK = frozenset(
     "of century anniversary birthday annual consecutive straight floor edition street".split()
@@ -61,9 +63,10 @@ def _is_vague(phrase: Phrase, unit: Unit) -> bool:
         ):
             return True
         if len(words) == 2 and not unit.wants_figure:
-            return (
-                words[1] != "hundred" or not counts_something(phrase) or phrase.after() == "times"
-            )
+            is_count = words[1] == "hundred" and counts_something(phrase)
+            is_bound = words[1] not in NAMED_SCALES and phrase.before() in _BEFORE_BOUND
+            starts_range = words[1] == "hundred" and phrase.after() == "to" and phrase.next(skip=1)
+            return not (is_count or is_bound or starts_range) or phrase.after() == "times"
     if len(words) > 2 and words[-2] in NAMED_SCALES:
         return SMALL.get(words[-1], 10) < 10
     return False
@@ -134,7 +137,7 @@ def outside_codes(phrases: Iterable[Phrase]) -> list[Phrase]:
 
 def _is_code(phrase: Phrase) -> bool:
     digits = (word in values.NOUGHTS or SMALL.get(word, 10) < 10 for word in phrase.words)
-    return len(phrase.words) > 2 and all(digits)
+    return len(phrase.words) > 2 and all(digits) and not short_amount(phrase)
 
 
 def _may_be_date(phrase: Phrase, unit: Unit) -> bool:

@@ -13,7 +13,7 @@ _HEDGES = frozenset(
     "about around approximately roughly nearly almost maybe perhaps probably possibly likely like "
     "say only just still even typically usually generally often another additional extra further "
     "up down plus minus negative positive top bottom least some all aside "
-    "somewhere anywhere".split()
+    "somewhere anywhere net gross".split()
 )
 # These take `to` and a new value: `raise the target to`.
 _CHANGES = cues.inflected(
@@ -52,12 +52,12 @@ def starts_amount(phrase: Phrase) -> bool:
         return False  # `people over sixty five to`
     if before in ("for", "in") and cardinal(phrase.words) in _SHORT_YEARS:
         return False
-    return _follows_opener(phrase) and not _is_changed(phrase)
+    return follows_opener(phrase) and not _is_changed(phrase)
 
 
 def stands_apart(phrase: Phrase) -> bool:
     """Whether the number is a label, and so starts no range: `route sixty six to`."""
-    return _follows_label(phrase) or (_is_changed(phrase) and not _follows_opener(phrase))
+    return _follows_label(phrase) or (_is_changed(phrase) and not follows_opener(phrase))
 
 
 def is_pronoun(phrase: Phrase) -> bool:
@@ -86,7 +86,7 @@ def is_identifier(phrase: Phrase, amount: Amount) -> bool:
     is_address = following.istitle() and phrase.after() not in small.FUNCTION_WORDS
     # `at eighteen hundred` may be a time, and `listen on three thousand` a port.
     is_place = phrase.before() in ("at", "on") and phrase.after() in {"", *small.FUNCTION_WORDS}
-    return is_address or is_place or not _follows_opener(phrase)
+    return is_address or is_place or not follows_opener(phrase)
 
 
 def _follows_label(phrase: Phrase) -> bool:
@@ -97,7 +97,7 @@ def _follows_label(phrase: Phrase) -> bool:
     )
 
 
-def _follows_opener(phrase: Phrase) -> bool:
+def follows_opener(phrase: Phrase) -> bool:
     """Whether an amount may follow the word before it: anything but a singular noun."""
     word = phrase.before()
     if _follows_label(phrase):

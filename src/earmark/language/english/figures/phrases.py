@@ -14,13 +14,14 @@ from earmark.language.tokens import TextToken, sentence_around, word_after, word
 _NUMBERS = {*SMALL, *SCALES, *ORDINALS, *DECADES}
 # These make another number of the one before them: `two thirds`, `twenty fives`.
 _PLURALS = {plural(word) for word in [*SMALL, *SCALES, *ORDINALS]} - {"seconds"} | {"sixes"}
-_MULTIPLES = ("dozen", "score", "grand", "lakh", "crore", "quadrillion")
+_MULTIPLES = ("dozen", "score", "grand", "quadrillion")
 _ONE = "|".join(sorted(_NUMBERS | _PLURALS, key=lambda word: (-len(word), word)))
 _PARTS = re.compile(
     rf"(?P<prefix>.*?[^\w'’])??(?P<number>({_ONE})(-((and|point|oh)-)?({_ONE}))*)(?P<suffix>\W.*)?",
     re.IGNORECASE | re.ASCII,
 )
 _LONGEST_TOKEN = 80
+_ADDRESS = re.compile(r"@|\w\.[a-z]{2}")
 _WRITTEN = re.compile(r"[-−+$€£¥]*\.?[0-9][0-9,.:/]*(%|st|nd|rd|th)?")
 _YEAR_OR_DAY = re.compile(r"(19|20)\d\d|\d+(st|nd|rd|th)")
 _POINT_IS_A_NOUN_AFTER = frozenset(
@@ -133,7 +134,9 @@ def _parts(token: TextToken) -> _Parts | None:
     if _WRITTEN.fullmatch(token.core):
         digits = token.core.removesuffix("%")
         return _Parts("", [digits], token.core[len(digits) :])
-    if len(token.core) > _LONGEST_TOKEN or not (found := _PARTS.fullmatch(token.core)):
+    if len(token.core) > _LONGEST_TOKEN or _ADDRESS.search(token.core):
+        return None
+    if not (found := _PARTS.fullmatch(token.core)):
         return None
     return _Parts(found["prefix"] or "", found["number"].lower().split("-"), found["suffix"] or "")
 

@@ -6,7 +6,9 @@ from itertools import pairwise
 
 from earmark.language.english.figures import doubts, labels, values
 from earmark.language.english.figures.calendar import ordinal_figure
+from earmark.language.english.figures.money import SIGNS, cents_after
 from earmark.language.english.figures.phrases import Figure, Phrase
+from earmark.language.english.figures.shorthand import short_amount
 from earmark.language.english.figures.units import Unit, unit_after
 from earmark.language.english.figures.values import SCALES, Amount
 
@@ -26,6 +28,18 @@ class _Quantity:
     wants_figure: bool = False
 
 
+def price_figure(phrase: Phrase) -> Figure | None:
+    """A price with its cents: `twelve dollars fifty`, `a dollar and five cents`."""
+    if phrase.before(2) == "a" and phrase.before() in SIGNS:
+        phrase = Phrase(phrase.tokens, phrase.first - 2, phrase.first - 1, ["one"], "", "")
+    amount, unit = values.amount(phrase.words), unit_after(phrase)
+    if not amount or amount.scale or "." in amount.digits or unit.length != 1:
+        return None
+    if doubts.is_doubtful(phrase, unit) or not (cents := cents_after(phrase, unit.sign)):
+        return None
+    return phrase.figure(f"{unit.sign}{amount.digits}.{cents[0]:02}", cents[1] - phrase.stop)
+
+
 def quantity_figures(phrases: Sequence[Phrase]) -> Iterator[Figure]:
     quantities = [_quantity(phrase) for phrase in phrases]
     # Backwards, since a list's unit and scale are said at its end.
@@ -40,7 +54,7 @@ def quantity_figures(phrases: Sequence[Phrase]) -> Iterator[Figure]:
 
 
 def _quantity(phrase: Phrase) -> _Quantity:
-    amount, unit = values.amount(phrase.words), unit_after(phrase)
+    amount, unit = values.amount(phrase.words) or short_amount(phrase), unit_after(phrase)
     if not amount or doubts.is_doubtful(phrase, unit):
         return _Quantity(phrase, None, unit)
     is_each = phrase.before(2) in ("a", "per", "each", "this")
@@ -129,37 +143,14 @@ def _figure(quantity: _Quantity) -> Figure | None:
     phrase, amount, unit = quantity.phrase, quantity.amount, quantity.unit
     if not (amount and quantity.wants_figure):
         return None
-    if phrase.before() == "covid" and phrase.words == ["nineteen"]:
-        name = phrase.tokens[phrase.first - 1].core
-        return Figure(phrase.first - 1, phrase.stop, f"{name}-19{phrase.suffix}")
     text = f"{amount.digits} {amount.scale}".rstrip()
     if unit.sign == "%":
         is_bare = amount.scale or phrase.suffix
         return phrase.figure(text) if is_bare else phrase.figure(f"{text}%", unit.length)
-    if unit.sign and (cents := _cents(quantity)):
-        return phrase.figure(f"{unit.sign}{text}.{cents[0]:02}", cents[1] - phrase.stop)
     figure = phrase.figure(unit.sign + text, unit.length)
     if phrase.words[0] == "a" and unit.sign and not phrase.after().endswith("s"):
         return figure._replace(first=figure.first + 1)  # `a $1 billion company`
     return figure
-
-
-def _cents(quantity: _Quantity) -> tuple[int, int] | None:
-    """The cents after whole dollars, and the index of the token after them."""
-    phrase = quantity.phrase
-    if not quantity.unit.length or phrase.words[-1] in values.NAMED_SCALES:
-        return None
-    if not quantity.amount or "." in quantity.amount.digits:
-        return None
-    first = 3 if phrase.after(2) == "and" else 2
-    words = [phrase.after(distance) for distance in range(first, first + 3)]
-    count = next((i for i, word in enumerate(words) if word in ("cent", "cents")), 0)
-    cents = values.amount([part for word in words[:count] for part in word.split("-")])
-    if not (cents and cents.digits.isdecimal() and cents.value < 100):
-        return None
-    if phrase.before() == "between" and first == 3 and phrase.after(first + count + 1) != "and":
-        return None
-    return int(cents.digits), phrase.stop + first + count
 
 
 def _ordinal(phrase: Phrase) -> Figure | None:

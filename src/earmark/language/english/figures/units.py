@@ -2,17 +2,20 @@
 
 from typing import NamedTuple
 
+from earmark.language.english.figures.money import SIGNS, pounds_are_money
 from earmark.language.english.figures.phrases import Phrase
 from earmark.language.english.figures.values import SCALES
 from earmark.language.english.function_words import FUNCTION_WORDS
 
-# Pounds may be a weight, and many countries have a peso or a franc, so those stay words.
-_SIGNS = {"dollar": "$", "euro": "€"}
 # With these, numbers under ten are figures too.
 _MEASURES = frozenset(
-    "cent pence pound yen yuan rupee peso franc bp bps percentage basis degree "
+    "cent pence yuan renminbi rupee peso franc rand reais krona kronor krone kroner ruble rouble "
+    "lira dirham riyal shekel zloty baht ringgit rupiah naira lakh crore bp bps percentage basis "
     "milligram microgram gram kilogram kilo mg mcg g kg milliliter millilitre liter litre ml cc iu "
     "millimole mmol milliequivalent millimeter millimetre centimeter centimetre mm cm km".split()
+)
+_COUNTRIES = frozenset(
+    "us canadian australian singapore swiss mexican philippine indian japanese".split()
 )
 _COUNTED = frozenset(
     "second minute hour day week month year time people employee patient customer store share "
@@ -37,13 +40,20 @@ def unit_after(phrase: Phrase) -> Unit:
         return Unit(wants_figure=first in (*_MEASURES, "percent"))
     if word == "percent" or (word, second) == ("per", "cent"):
         return Unit("%", 1 + (word == "per"), True)
+    if word in ("pound", "pounds") and not pounds_are_money(phrase):
+        return Unit(wants_figure=True)
+    if word in _COUNTRIES and second in ("dollars", "francs", "pesos", "rupees", "yen"):
+        return Unit(wants_figure=True)
     # In `the two dollar stores` and `the two euro countries`, the word may be no unit.
-    if word.removesuffix("s") in _SIGNS:
+    if word.removesuffix("s") in SIGNS:
         if phrase.tokens[phrase.stop].trail in ("'", "’"):
             return Unit(wants_figure=True)
-        is_sure = word.endswith("s") or not second.endswith("s") or phrase.words[-1] in SCALES
+        is_sure = (
+            word.endswith(("s", "yen")) or not second.endswith("s") or phrase.words[-1] in SCALES
+        )
         is_sure = is_sure or phrase.words == ["one"] or phrase.before() in ("a", "an")
-        return Unit(_SIGNS[word.removesuffix("s")], 1, True) if is_sure else Unit()
+        length = 1 + (second == "sterling")
+        return Unit(SIGNS[word.removesuffix("s")], length, True) if is_sure else Unit()
     if word in ("percentage", "basis"):
         return Unit(wants_figure=second in ("point", "points"))
     if word in ("cents", "cent"):  # `my two cents`
@@ -57,7 +67,7 @@ def counts_something(phrase: Phrase) -> bool:
     """Whether a unit follows, or a thing that is often counted."""
     word = phrase.after() or phrase.suffix[1:].partition("-")[0]
     is_counted = word in ("people", "feet") or (word.endswith("s") and word[:-1] in _COUNTED)
-    return is_counted or unit_after(phrase).wants_figure or word in _SIGNS
+    return is_counted or unit_after(phrase).wants_figure or word in SIGNS
 
 
 def is_plural(word: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from earmark.language.english.numbers import TENS, UNITS, ordinal, plural
@@ -12,6 +13,7 @@ SCALES = {"hundred": 100, "thousand": 1000} | NAMED_SCALES
 ORDINALS = {ordinal(word): word for word in [*SMALL, *SCALES]}
 DECADES = {plural(word): word for word in TENS}
 NOUGHTS = ("oh", "o", "zero", "nought", "naught")
+_REPEATS = {"double": 2, "triple": 3}
 DIGITS = re.compile(r"[0-9]+(,[0-9]{3})*(\.[0-9]+)?")
 _LONGEST_NUMBER = 40  # In words. The longest below a thousand trillion has 29.
 
@@ -69,6 +71,25 @@ def pair(words: Sequence[str]) -> tuple[int, int] | None:
         return (first, second) if first and 0 < second < 10 else None
     last = _under_hundred(rest)
     return (first, last) if first and last and last >= 10 else None
+
+
+def digit_string(words: Sequence[str]) -> str:
+    """The digits of a number that is read out in pieces: `double oh seven`, `twelve thirty one`."""
+    digits = ""
+    for before, word in pairwise(["", *words]):
+        value = 0 if word in NOUGHTS else SMALL.get(word)
+        if word.isdecimal():
+            digits += word
+        elif word in ("hundred", "thousand") and SMALL.get(before):
+            digits += str(SCALES[word])[1:]
+        elif value is None:
+            if word not in _REPEATS:
+                return ""
+        elif before in TENS and 0 < value < 10:
+            digits = digits[:-1] + str(value)
+        else:
+            digits += str(value) * _REPEATS.get(before, 1)
+    return "" if words and words[-1] in _REPEATS else digits
 
 
 def _is_short(digits: str) -> bool:

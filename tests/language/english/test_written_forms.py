@@ -129,6 +129,7 @@ def test_any_address_keeps_its_parts(user, host, ending, dot):
     I bought it for twenty pounds | I bought it for £20
     It's info at example dot com | It's info@example.com
     Time for Q and a. | Time for Q&A.
+    thirty five p a share at ten p m | 35p a share at 10 p m
     less than a hundred | less than 100
     """.strip().splitlines(),
 )

@@ -14,6 +14,7 @@ _BEFORE_TIME = DETERMINERS | frozenset("at by until till before after since arou
 _VERBS = frozenset("works sounds seems suits looks means makes feels gives gets leaves".split())
 _SYSTOLIC, _DIASTOLIC = range(70, 261), range(30, 161)  # In mmHg.
 _OF_PRESSURE = frozenset("pressure pressures bp systolic mmhg mercury vitals hypertension".split())
+_SUFFIXES = {"x": "x", "k": "K", "p": "p"}  # Times, thousands and pence.
 _AFTER_MULTIPLE = FUNCTION_WORDS | frozenset(
     "more less faster slower higher lower growth leverage ebitda earnings revenue return".split()
 )
@@ -59,7 +60,7 @@ def _is_count(phrase: Phrase, hundreds: int, rest: int) -> bool:
 def shorthand_figure(phrase: Phrase) -> Figure | None:
     if phrase.prefix or phrase.suffix:
         return None
-    return _blood_pressure(phrase) or _multiple(phrase) or _code(phrase)
+    return _blood_pressure(phrase) or _suffixed(phrase) or _code(phrase)
 
 
 def _blood_pressure(phrase: Phrase) -> Figure | None:
@@ -84,20 +85,19 @@ def _whole(phrase: Phrase) -> int:
     return int(amount.digits) if amount and amount.digits.isdecimal() and not amount.scale else 0
 
 
-def _multiple(phrase: Phrase) -> Figure | None:
-    """`2.5x` and `50K`, but not `two X chromosomes`."""
-    amount = values.amount(phrase.words) if phrase.after() in ("x", "k") else None
+def _suffixed(phrase: Phrase) -> Figure | None:
+    """`2.5x`, `50K` and `35p`, but not `two X chromosomes`."""
+    amount = values.amount(phrase.words) if phrase.after() in _SUFFIXES else None
     if not amount or amount.scale or phrase.words[0] == "point":
         return None
     if phrase.tokens[phrase.stop].follows_pause:
         return None
-    if phrase.after() == "k":
-        is_thousands = (
-            amount.value >= 10 and len(phrase.after(2)) != 1 and phrase.words[0].isalpha()
-        )
-        return phrase.figure(f"{amount.digits}K", 1) if is_thousands else None
-    is_multiple = phrase.after(2) in {"", *_AFTER_MULTIPLE}
-    return phrase.figure(f"{amount.digits}x", 1) if is_multiple else None
+    letter, following = phrase.after(), phrase.after(2)
+    if letter == "x":
+        is_sure = following in {"", *_AFTER_MULTIPLE}
+    else:  # Not `two p values`, nor `ten p m`.
+        is_sure = amount.value >= 10 and (len(following) != 1 or following == "a")
+    return phrase.figure(amount.digits + _SUFFIXES[letter], 1) if is_sure else None
 
 
 def _code(phrase: Phrase) -> Figure | None:

@@ -28,7 +28,7 @@ from earmark.transcript.records import Segment, TranscriptRecord
 
 PARTS = ("development", "held-back")
 OPERATOR_TALK = re.compile(
-    r"press (the )?star|star,? (then )?(one|1)|line is (now )?open|questions? (comes|is) from", re.I
+    r"(?i)press star|keypad|your operator|line is (now )?open|question comes"
 )
 
 

@@ -22,34 +22,40 @@ sandra/sandy stephanie/steph stephen/steven/steve stuart/stu susan/sue terrence/
 theodore/theo/ted thomas/tomas/tom/tommy timothy/tim victoria/vicky vincent/vince walter/walt
 william/will/bill/billy zachary/zach/zack
 
-aaron abdul adam aditya adrian adriana ahmed aisha akira alan alberto alejandra alejandro
-alessandro alexis ali alice alicia alison allen allison amanda amber amelia amir amit amy ana
-anders andre andrea andreas andres angela anil anita anjali ann anna anne annie antoine antonio
-arjun arun ashley ashok astrid audrey barry beatriz betty bianca blake bonnie brandon brenda
-brendan brent brett brian brittany brooke bruce bruno bryan caleb camila camilo carl carla carlos
-carmen carol carolina caroline carolyn carrie chad charlotte chen cheryl chloe claire clara claudia
-cody colin colleen connor corey courtney craig cristina dale dana darin darren dawn dean deepak
-denise dennis derek diana diane diego dmitri donna doris dorothy duncan dylan eduardo eileen elaine
-elena eli ella ellen elliot emily emma enrique eric erica erik erin esther ethan eva evan fatima
-felipe felix fernando fiona francesca francesco francisco francois gail garrett gary gavin george
-gina giovanni giulia glen glenn gloria gordon grace graham grant guillermo gustavo hannah hans
-harold harry hassan heather hector heidi helen helena henrik henry hiroshi holly howard hugh hugo
-ian ibrahim igor ines inge ingrid irene isaac isabel isabella ivan jack jacques jamal jamie jan
-jane janet janice jared jasmine jason javier jay jean jeremy jesse jill jin joan joanna joanne joao
-joel johan jonas jorge jose joyce juan julia julian juliana julie julien justin kai kara karen karl
-karla kayla keith kelly kenji kevin khalid kirk kristen kristin kyle lars laura lauren leah lee
-leila lena leo leon leslie liam lily linda lindsay lisa logan lori louis louise luca lucas lucia
-lucy luis luke lydia lynn manish manuel marc marcelo marco marcos marcus maria mariana marie
-marilyn mario marion mark markus marta martha martin mary mateo matteo maureen maya megan mei
-melanie melissa mia michele michelle miguel ming miriam mohamed mohammed molly monica muhammad
-nadia nancy naomi natalia natalie natasha neal neha neil nicole nigel nikhil nina noah noel nora
-norman olga oliver olivia olivier omar oscar owen pablo paolo paul paula pedro pierre pooja priya
-rachel rafael rahul ralph ramon raul ravi renee ricardo rita roberto robin rodrigo roger rohit rosa
-rose ross roy ruben ruth ryan sabrina sally sanjay sara sarah scott sean sebastian sergei sergio
-seth shane shannon sharon shawn sheila simon simone sofia sonia sophia sophie spencer stacy stefan
-stella sunil suresh suzanne sven sylvia tamara tanya tara taylor teresa theresa tiffany tina tobias
-todd tracy travis trevor troy tyler valerie vanessa veronica victor vijay vikram vivek vivian
-vladimir wayne wei wendy xavier yasmin yuki yusuf yvonne zoe
+aaron abdul abhishek adam aditya adrian adriana agnieszka ahmed aisha akira alain alan alastair
+alberto alejandra alejandro aleksandr alessandro alexis ali alice alicia alison allen allison alvaro
+amanda amber amelia amir amit amy ana anand anders andre andrea andreas andres angela angus anil
+anita anjali ankit ann anna anne annie antoine antonio arjun arnaud arun ashish ashley ashok ashwin
+astrid audrey axel barry beatriz betty bianca bjorn blake bonnie brandon brenda brendan brent brett
+brian brittany brooke bruce bruno bryan caleb camila camilo carl carla carlos carmen carol carolina
+caroline carolyn carrie chad chandra charlotte chen cheryl chloe christophe claire clara claudia
+cody colin colleen connor corey courtney craig cristina dale damian dana daria darin darren dawn
+dean deepak denise dennis derek devin diana diane diego dirk dmitri donna doris dorothy duncan dylan
+eduardo eileen elaine elena eli ella ellen elliot emily emma emmanuel enrique eric erica erik erika
+erin esther ethan eva evan fabio fatima federico felipe felix fernando fiona florian francesca
+francesco francisco francois gail garrett gary gaurav gautam gavin george gina giovanni giulia
+giuseppe glen glenn gloria gordon grace graham grant guido guillaume guillermo gustavo hamish hannah
+hans harold harry hassan heather hector heidi helen helena henning henrik henry hiroshi holly howard
+hugh hugo iain ian ibrahim ignacio igor ines inge ingrid irene isaac isabel isabella ivan jack
+jacques jaime jakub jamal jamie jan jane janet janice jared jasmine jason javier jay jean jens
+jeremy jesse jill jin joachim joan joanna joanne joao joel johan jonas jorge jose joyce juan julia
+julian juliana julie julien jurgen justin kai kara karen karim karl karla karthik katarzyna kayla
+keith kelly kenji kevin khalid kirk klaus krishna kristen kristin krzysztof kyle lars laura lauren
+laurent leah lee leila lena leo leon leslie liam lily linda lindsay lisa logan lorenzo lori louis
+louise luca lucas lucia lucy luis lukas luke lydia lynn magnus malcolm manish manoj manuel marc
+marcelo marco marcos marcus marek maria mariana marie marilyn mario marion mark markus marta martha
+martin mary mateo mathieu matteo matthias maureen mauricio maya megan mehmet mei melanie melissa mia
+michal michel michele michelle miguel mikael ming miriam mohamed mohammed mohit molly monica
+muhammad murat mustafa nadia nancy naomi natalia natalie natasha neal neha neil nicole nigel nikhil
+nikolai nina nitin noah noel nora norman olaf olga oliver olivia olivier omar oscar owen pablo paolo
+pascal paul paula pawel pedro philippe pierre piotr pooja prakash pranav priya rachel rafael rahul
+ralph ramesh ramon rasmus raul ravi renee ricardo rita roberto robin rodrigo roger rohan rohit rory
+rosa rose ross roy ruben ruth ryan sabrina sachin sally sameer sandeep sanjay sara sarah scott sean
+sebastian sergei sergio seth shane shannon sharon shawn sheila shreya siddharth simon simone sneha
+sofia sonia sophia sophie spencer stacy stefan stefano stella sunil suresh suzanne sven sylvia
+takashi tamara tanya tara taylor teresa theresa thiago thierry tiffany tina tobias todd tomasz tracy
+travis trevor troy tyler valerie vanessa varun veronica victor vijay vikas vikram vishal vivek
+vivian vladimir wayne wei wendy wolfgang xavier yasmin yuki yusuf yvonne zoe
 """
 _FORMAL = {name: group.split("/")[0] for group in _NAMES.split() for name in group.split("/")}
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from rapidfuzz.distance import Indel
 
@@ -11,8 +11,8 @@ from earmark.language.english.generic import is_generic, is_small_word, is_title
 from earmark.language.english.given_names import formal, is_given_name
 from earmark.language.english.names import JOINERS, is_company, is_unlike_english
 from earmark.language.english.people import is_firm
-from earmark.language.english.sounds import phones
-from earmark.language.phones import blurred, distance
+from earmark.language.english.sounds import phones, zipf
+from earmark.language.phones import consonants, distance, syllables
 from earmark.language.text import letters
 from earmark.language.tokens import TextToken, opens_sentence
 
@@ -23,10 +23,12 @@ _NO_NAMES = frozenset(
     "honour lord jesus christ everyone everybody all guys folks super cool wow bye yup alexa siri "
     "google zoom minister senator governor mayor councillor secretary".split()
 )
-_MOST_WORDS = 4
-# Shares of letters in common, and of phones changed. `Khana` is near `Khanna`, and `Wyburd` is
-# near `Weibert`, but `Johnson` is not near `Jackson`.
-_NEAR_SPELLING, _NEAR_SOUND = 0.8, 0.25
+_SPELLED = re.compile(r"[^\W\d_]+(?:['’.-][^\W\d_]+)*")
+_MOST_WORDS, _MOST_LETTERS = 4, 30
+_COMMON, _WELL_KNOWN = 4.0, 2.8  # On the Zipf scale, where 3 is once in a million words.
+# Shares of letters in common, and of phones changed. `Khana` is near `Khanna`, but `Johnson` is
+# not near `Jackson`. Sounds, which are slow to guess, are compared only above `_FAR_SPELLING`.
+_NEAR_SPELLING, _FAR_SPELLING, _NEAR_SOUND = 0.8, 0.3, 0.25
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class PersonalName:
 
     given: str
     rest: str = ""
-    title: str = ""
+    title: str = field(default="", compare=False)
 
     @classmethod
     def of(cls, text: str) -> "PersonalName":
@@ -43,7 +45,7 @@ class PersonalName:
         title = words.pop(0) if len(words) > 1 and letters(words[0]) in _TITLES else ""
         if title and (len(words) == 1 or words[0].lower() in JOINERS):
             return cls("", " ".join(words), title)
-        return cls("".join(words[:1]), " ".join(words[1:]))
+        return cls("".join(words[:1]), " ".join(words[1:]), title)
 
     def __str__(self) -> str:
         return f"{self.given or self.title} {self.rest}".strip()
@@ -55,16 +57,34 @@ class PersonalName:
     @property
     def is_familiar(self) -> bool:
         """Whether it is plainly a person's, whatever the words round it."""
-        return bool(self.title) or is_given_name(self.given)
+        if self.title or is_given_name(self.given):
+            return True
+        return self.is_full and all(zipf(word) < _WELL_KNOWN for word in str(self).split())
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether it is a well-known word, but not as a given name: `Lebanese`, `Siemens`."""
+        return not (self.rest or self.is_familiar) and zipf(self.given) >= _WELL_KNOWN
 
     @property
     def key(self) -> str:
         """What the person is called by: the same for `Bill`, `Will` and `William Lee`."""
-        return phones(formal(self.given)) if self.given else f"title {phones(self.surname)}"
+        return _sound(formal(self.given)) if self.given else f"title {_sound(self.surname)}"
 
     @property
     def surname(self) -> str:
         return self.rest.rpartition(" ")[2]
+
+    def resembles(self, other: "PersonalName") -> bool:
+        """Whether one may have been misheard for the other, or be the other's surname."""
+        return (
+            self.may_be(other)
+            or _is_near(self.given, other.given)
+            or any(
+                not a.rest and _is_near(a.given, b.surname)
+                for a, b in ((self, other), (other, self))
+            )
+        )
 
     def may_be(self, other: "PersonalName") -> bool:
         """Whether the parts that both have agree, allowing for short forms and mishearing."""
@@ -112,12 +132,16 @@ def with_capitals(tokens: Sequence[TextToken], listed: frozenset[str]) -> list[T
         is_name = (
             word not in FUNCTION_WORDS
             and (follows_name or is_given_name(word) or letters(word) in listed)
-            and not is_generic(word)
-            and is_unlike_english(word)
+            and may_be_surname(word)
         )
         cased.append(replace(token, core=word.title() if is_name else word))
         follows_name = (is_name and is_given_name(word) and not token.trail) or word in _TITLES
     return cased
+
+
+def may_be_surname(word: str) -> bool:
+    """False for an everyday word, which may as well belong to a firm or a product."""
+    return not is_generic(word) and (zipf(word) < _COMMON or is_unlike_english(word))
 
 
 def listed_people(spellings: Iterable[str]) -> list[PersonalName]:
@@ -146,38 +170,51 @@ def _spelling(word: str, listed: set[str]) -> str:
     """The one listed word with the same letters, or else sound, or else nearly so."""
     if not word or word in listed:
         return word
-    near = [each for each in listed if each and _is_near(word, each)]
+    near = [each for each in listed if _is_near(word, each)]
     found = (
         [each for each in near if letters(each) == letters(word)]
-        or [each for each in near if phones(each) == phones(word)]
-        or [each for each in near if not (is_given_name(word) and is_given_name(each))]
+        or [each for each in near if _sound(each) == _sound(word)]
+        or [each for each in near if not is_given_name(word) or _is_variant(word, each)]
     )
     return found[0] if len(found) == 1 else word
 
 
+def _is_variant(given: str, listed: str) -> bool:
+    """Whether two given names differ only in an inner vowel, as `Darren` and `Darin` do."""
+    one, other = _sound(given), _sound(listed)
+    is_alike = consonants(one) == consonants(other) and one[-1] == other[-1]
+    return is_alike and syllables(one) > 1 and is_given_name(listed)
+
+
 def _is_same_given_name(one: str, other: str) -> bool:
-    if formal(one) == formal(other) or phones(one) == phones(other):
-        return True
-    if is_given_name(one) and is_given_name(other):
-        return False  # `Julia` and `Julian` are two people.
     short, long = sorted((letters(one), letters(other)), key=len)
+    if formal(one) == formal(other):
+        # `Chris` may be `Christina` or `Christopher`, but those are two people.
+        return len(short) < 6 or _sound(one) == _sound(other)
+    if is_given_name(one) and is_given_name(other):
+        return _sound(one) == _sound(other)
     return (len(short) > 2 and long.startswith(short)) or _is_near(one, other)
 
 
 def _is_near(one: str, other: str) -> bool:
-    if Indel.normalized_similarity(letters(one), letters(other)) >= _NEAR_SPELLING:
-        return True
-    first, second = phones(one), phones(other)
-    return bool(first) and (
-        blurred(first) == blurred(second)
-        or distance(first, second) <= _NEAR_SOUND * min(len(first), len(second))
-    )
+    if not (one and other):
+        return False
+    alike = Indel.normalized_similarity(letters(one), letters(other))
+    if not _FAR_SPELLING < alike < _NEAR_SPELLING:
+        return alike >= _NEAR_SPELLING
+    first, second = _sound(one), _sound(other)
+    return distance(first, second) <= _NEAR_SOUND * min(len(first), len(second))
+
+
+def _sound(word: str) -> str:
+    """Its phones, with the weak vowels of `Kristin` and `Kristen` made one."""
+    return phones(word)[:2] + phones(word)[2:].replace("ɪ", "ə") or letters(word)
 
 
 def _is_capitalized(token: TextToken) -> bool:
     """Initials count, as in `PJ`. Longer words in capitals are firms and jargon."""
     core = token.core
-    is_spelled = bool(re.fullmatch(r"[^\W\d_]+(?:['’.-][^\W\d_]+)*", core))
+    is_spelled = len(core) <= _MOST_LETTERS and bool(_SPELLED.fullmatch(core))
     is_small = token.word in FUNCTION_WORDS and not is_given_name(core)
     return is_spelled and core[0].isupper() and not (is_small or (core.isupper() and core[3:]))
 
@@ -192,11 +229,10 @@ def _starts_name(tokens: Sequence[TextToken], index: int) -> bool:
         return True
     if token.word in _NO_NAMES or token.word in ASIDES or is_generic(token.core):
         return False
-    # A capital says nothing at the start of a sentence, or in a title that runs up to a name.
-    precedes_name = index + 1 < len(tokens) and is_given_name(tokens[index + 1].core)
-    if opens_sentence(tokens, index) or (precedes_name and not token.trail):
-        return is_unlike_english(token.word)
-    return True
+    # A capital says nothing at the start of a sentence, or just before a name: `Express Doug`.
+    if index + 1 < len(tokens) and is_given_name(tokens[index + 1].core) and not token.trail:
+        return zipf(token.word) < _COMMON
+    return not opens_sentence(tokens, index) or is_unlike_english(token.word)
 
 
 def _continues_name(tokens: Sequence[TextToken], first: int, index: int) -> bool:
@@ -211,7 +247,11 @@ def _continues_name(tokens: Sequence[TextToken], first: int, index: int) -> bool
     if not _is_capitalized(token) or is_title(token.core) or is_small_word(token.core):
         return False
     # A surname may be any word, but a word after it is more often the start of a firm or a job.
-    has_surname = index - first > 1 and last.core[1:] and last.word not in JOINERS
+    has_surname = (
+        index - first > 1 + (tokens[first].word in _TITLES)
+        and last.core[1:]
+        and last.word not in JOINERS
+    )
     if has_surname and not is_given_name(last.core):
-        return is_unlike_english(token.word) and not is_generic(token.core)
+        return may_be_surname(token.core)
     return not (token.word in ASIDES or (token.core.isupper() and token.core[1:]))

@@ -6,12 +6,13 @@ The calls are those of DATA/introductions, with no term list. Every third is hel
 were written while reading the others.
 
 A name is right if each word of the shorter of it and the label matches a word of the other, titles
-aside. Two words match if 75% of their letters do, since some labels are misspelt, or if they are
-forms of one given name (Mike, Michael). So a given name alone is right, and those with the label's
-surname too are counted apart. A name for a speaker whom the label only numbers cannot be judged.
+aside. Two words match if 75% of their letters do, since some labels are misspelt, if one is the
+other's initial, or if they are forms of one given name (Mike, Michael). So a given name alone is
+right, and is counted as partial where the label has more. A name for a speaker whose label is a
+number or a role cannot be judged.
 
-An operator is labelled `Operator`, with a number or with a given name. `Operator` is wrong for any
-other label, and for a speaker who never says how to ask a question or whose line is open.
+Operators are counted apart. They are the speakers whose label is no full name, and who say how to
+ask a question. `Operator` for anyone else, or another name for them, counts as a wrong name.
 """
 
 import argparse
@@ -44,7 +45,12 @@ def words(name):
 
 
 def is_same(one, other):
-    return ratio(one, other) >= 75 or formal(one) == formal(other)
+    return (
+        ratio(one, other) >= 75
+        or one == other[0]
+        or other == one[0]
+        or formal(one) == formal(other)
+    )
 
 
 def matches(name, label):
@@ -59,16 +65,16 @@ def outcomes(path):
     found = {each.label: each for each in introductions(transcript)}
     for speaker in transcript.speakers:
         label, given = truth.get(speaker, speaker), found.get(speaker)
-        is_numbered = bool(re.fullmatch(r"speaker \d+|unknown.*|unidentified.*", label, re.I))
+        is_nameless = bool(re.fullmatch(r"(?i)speaker \d+|.*(host|moderator|unknown).*", label))
         talk = " ".join(each.text for each in transcript.segments if each.speaker == speaker)
         is_operator = "operator" in label.lower() or (
-            (is_numbered or len(words(label)) == 1) and OPERATOR_TALK.search(talk)
+            (is_nameless or len(words(label)) == 1) and OPERATOR_TALK.search(talk)
         )
         if given and given.name == "Operator":
-            outcome = "operator" if is_operator else "wrong" if not is_numbered else "false"
+            outcome = "operator" if is_operator else "wrong" if not is_nameless else "false"
         elif is_operator:
             outcome = "operator missed" if not given else "false"
-        elif is_numbered:
+        elif is_nameless:
             outcome = "unjudged" if given else "nameless"
         elif not given:
             outcome = "missed"

@@ -30,7 +30,7 @@ def names(talk, spellings=()):
         ("Hello, I'm Dr. Rao. What brings you in?", "Dr. Rao"),
         ("I am Doctor Okafor and I'll be looking after you.", "Doctor Okafor"),
         ("My name is Oluwaseun Adeyemi.", "Oluwaseun Adeyemi"),
-        ("Hi, my name's Ana de Souza, from accounts.", "Ana de Souza"),
+        ("Hi, my name's Ana de la Cruz, from accounts.", "Ana de la Cruz"),
         ("Yeah, uh, this is, this is, um, Darin. We grew.", "Darin"),
         ("Maria here. We shipped it.", "Maria"),
         ("Hi all, it's Priya. We shipped it.", "Priya"),

@@ -23,6 +23,7 @@ _NO_NAMES = frozenset(
     "honour lord jesus christ everyone everybody all guys folks super cool wow bye yup alexa siri "
     "google zoom minister senator governor mayor councillor secretary".split()
 )
+_PARTICLES = JOINERS - {"&"} | {"la", "le", "el", "los", "den"}
 _SPELLED = re.compile(r"[^\W\d_]+(?:['’.-][^\W\d_]+)*")
 _MOST_WORDS, _MOST_LETTERS = 4, 30
 _COMMON, _WELL_KNOWN = 4.0, 2.8  # On the Zipf scale, where 3 is once in a million words.
@@ -43,7 +44,7 @@ class PersonalName:
     def of(cls, text: str) -> "PersonalName":
         words = text.split()
         title = words.pop(0) if len(words) > 1 and letters(words[0]) in _TITLES else ""
-        if title and (len(words) == 1 or words[0].lower() in JOINERS):
+        if title and (len(words) == 1 or words[0].lower() in _PARTICLES):
             return cls("", " ".join(words), title)
         return cls("".join(words[:1]), " ".join(words[1:]), title)
 
@@ -242,7 +243,7 @@ def _continues_name(tokens: Sequence[TextToken], first: int, index: int) -> bool
     is_short = last.word in _TITLES or (len(last.core) == 1 and not is_generic(token.core))
     if token.lead or (last.trail and not (last.trail == "." and is_short)):
         return False
-    if token.core in JOINERS - {"&"}:
+    if token.text in _PARTICLES:
         return any(_is_capitalized(each) for each in tokens[index + 1 : index + 3])
     if not _is_capitalized(token) or is_title(token.core) or is_small_word(token.core):
         return False
@@ -250,7 +251,7 @@ def _continues_name(tokens: Sequence[TextToken], first: int, index: int) -> bool
     has_surname = (
         index - first > 1 + (tokens[first].word in _TITLES)
         and last.core[1:]
-        and last.word not in JOINERS
+        and last.word not in _PARTICLES
     )
     if has_surname and not is_given_name(last.core):
         return may_be_surname(token.core)

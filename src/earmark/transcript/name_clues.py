@@ -13,11 +13,11 @@ from earmark.language.english.personal_names import (
 from earmark.language.english.references import (
     Reference,
     Role,
-    fluent,
     misses_someone,
     operator_phrases,
     references,
 )
+from earmark.language.fluent import fluent
 from earmark.language.text import letters
 from earmark.language.tokens import TextToken
 from earmark.transcript.records import Segment, TranscriptRecord, Word

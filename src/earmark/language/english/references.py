@@ -7,12 +7,10 @@ side are looked at, so no pattern can take long.
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum, auto
 
-from earmark.language.english.function_words import DETERMINERS, PREPOSITIONS
 from earmark.language.english.personal_names import OPERATOR, PersonalName, names_in
-from earmark.language.fillers import is_filler
 from earmark.language.tokens import TextToken
 
 
@@ -201,7 +199,6 @@ _REPORTED = re.compile(
     + _any(r"said|says?|saying|told \w+|tells? (?:him|her|them)|wrote|writes|goes ,|was like ,")
 )
 _GREETING = re.compile(r"\b(?:hi|hello|everyone|good (?:morning|afternoon|evening))$")
-_LEADS_ON = DETERMINERS | (PREPOSITIONS - {"in", "on", "over"}) | {"is", "am", "i'm", "it's"}
 _IN_PASSING, _DOUBTFUL = 2.0, 1.0  # A doubtful name that is said in passing weighs only this.
 _WORDS_BEFORE, _WORDS_AFTER = 24, 16
 _LONGEST_QUOTATION = 60  # Words. A quotation mark that is never closed must not hide the rest.
@@ -225,23 +222,6 @@ _UNHEARD = re.compile(
     r"\b(?:you(?:'re| are| might be| may be) (?:still )?(?:on mute|muted)|are you (?:there|on mute)"
     r"|(?:can't|cannot) hear (?:you|him|her)|we (?:\w+ ){0,2}lost (?:you|him|her))\b"
 )
-
-
-def fluent(tokens: Sequence[TextToken]) -> list[TextToken]:
-    """The tokens without fillers, cut-off words, words said twice and commas of hesitation."""
-    kept: list[TextToken] = []
-    for token in tokens:
-        if not token.core or is_filler(token.core, "en") or token.core.endswith("-"):
-            if kept and token.trail.strip(",") and not kept[-1].has_full_stop:
-                kept[-1] = replace(kept[-1], trail=token.trail)
-            continue
-        hesitates = token.trail == "," and token.word in _LEADS_ON
-        kept.append(replace(token, trail="") if hesitates else token)
-        for length in 1, 2:
-            once, again = kept[-2 * length : -length], kept[-length:]
-            if _text(once) == _text(again) and not any(each.has_full_stop for each in once):
-                kept[-2 * length :] = [replace(again[0], lead=once[0].lead), *again[1:]]
-    return kept
 
 
 def references(tokens: Sequence[TextToken], previous: Sequence[TextToken]) -> Iterator[Reference]:

@@ -43,7 +43,10 @@ class TranscriptCopy:
 
     @classmethod
     def parse(cls, data: bytes, name: str) -> "TranscriptCopy":
-        text, suffix = _decoded(data, name)
+        return cls.of(*_decoded(data, name), name)
+
+    @classmethod
+    def of(cls, text: str, suffix: str, name: str) -> "TranscriptCopy":
         if suffix == ".tsv":
             text, suffix = "\n".join(line.text for line in _rows(text, name)), ".txt"
         read = Draft(text.encode(), name, suffix)
@@ -57,12 +60,13 @@ class TranscriptCopy:
 
 def read_lines(path: Path) -> list[Line]:
     """All that a copy has for the reader, with its labels and tags such as `[inaudible]`."""
-    data, name = read_bytes(path, draft.MAX_BYTES + 1), str(path)
-    copy, (text, suffix) = TranscriptCopy.parse(data, name), _decoded(data, name)
+    name = str(path)
+    text, suffix = _decoded(read_bytes(path, draft.MAX_BYTES + 1), name)
+    copy = TranscriptCopy.of(text, suffix, name)
     if "text" in copy.versions:
-        parts = paragraphs.paragraphs(stored.from_json(Transcript, data, name))
+        parts = paragraphs.paragraphs(stored.from_json(Transcript, text.encode(), name))
         lines = [Line(each.text, each.speaker, "\n\n") for each in parts]
-    elif "speech" not in copy.versions:
+    elif "speech" not in copy.versions:  # WhisperX's JSON has only segments.
         lines = [Line(copy.text)]
     elif suffix == ".tsv":
         lines = _rows(text, name)

@@ -61,7 +61,8 @@ ChannelsOption = Annotated[
     ),
 ]
 STYLE_HELP = (
-    "verbatim is the model's own text. readable drops fillers and writes numbers in digits."
+    "verbatim is the model's own text. readable drops fillers and writes numbers in digits. "
+    "dictation also obeys spoken punctuation, such as comma and new line."
 )
 StyleOption = Annotated[str, typer.Option("--style", metavar="|".join(STYLES), help=STYLE_HELP)]
 RulesOption = Annotated[

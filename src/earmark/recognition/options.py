@@ -8,6 +8,7 @@ from typing import Literal, Self, TypeAlias
 from earmark.audio import Audio
 from earmark.errors import UsageError
 from earmark.language.codes import primary_code
+from earmark.language.readable import code_for
 from earmark.recognition.voices import Voice, read_voices
 from earmark.transcript import Passage
 from earmark.transcript import style as styles
@@ -59,6 +60,9 @@ class Options:
             vocabulary = Vocabulary(() if vocabulary is None else vocabulary)
         if not (isinstance(channels, str) and channels.lower() in CHANNELS):
             raise UsageError(f"channels is one of {', '.join(CHANNELS)}, not {channels!r}")
+        style = styles.checked(style)
+        if style == "dictation" and language and code_for("", language) != "en":
+            raise UsageError(f"the dictation style knows only English, not {language!r}")
         return cls(
             vocabulary,
             strength,
@@ -67,7 +71,7 @@ class Options:
             _speakers("auto" if voices and speakers is None else speakers),
             read_voices(voices, sample_rate),
             channels.lower(),
-            styles.checked(style),
+            style,
         )
 
     @property

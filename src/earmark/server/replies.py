@@ -19,6 +19,7 @@ from earmark.server.logprobs import logprobs
 from earmark.server.refusals import RefusalError
 from earmark.transcript import Segment, Transcript, formats
 from earmark.transcript.formats.spans import timed_segments
+from earmark.transcript.timed_text import text_words
 
 
 def reply(transcript: Transcript, fields: Fields) -> Response:
@@ -95,7 +96,7 @@ def _warnings(transcript: Transcript, fields: Fields) -> list[str]:
 def _logprobs(transcript: Transcript) -> list[dict[str, object]] | None:
     if transcript.text.strip() and not transcript.words:
         return None
-    return logprobs(transcript.words or [])
+    return logprobs(text_words(transcript))
 
 
 def _language_name(transcript: Transcript) -> str:

@@ -17,8 +17,9 @@ from earmark.server.log import log
 from earmark.server.logprobs import logprobs
 from earmark.server.refusals import refusal_for
 from earmark.server.replies import json_body
-from earmark.transcript import Passage, Transcript, Word
-from earmark.transcript.style.incremental import Restyler
+from earmark.transcript import Passage, Transcript
+from earmark.transcript.style.incremental import Restyler, assembled, opening
+from earmark.transcript.timed_text import TextWord, text_of, text_words
 
 # Proxies and clients give up on an answer that is silent, as it is through a long stretch of music.
 _KEEP_ALIVE_SECONDS = 15.0
@@ -87,23 +88,22 @@ class _Deltas:
     def __init__(self, fields: Fields) -> None:
         self._fields, options = fields, fields.options
         self._restyler = Restyler(options.style, options.language)
-        # The readable style depends on turns, which come only with the whole.
+        # The other styles depend on turns, which come only with the whole.
         self._waits = options.style != "verbatim" and bool(options.speakers)
-        self._sent: list[Word] = []
+        self._sent: list[TextWord] = []
 
     def add(self, passage: Passage) -> list[_Event]:
         return [] if self._waits else self._delta(self._restyler.add(passage))
 
     def finish(self, transcript: Transcript) -> list[_Event]:
-        words, count = transcript.words or [], len(self._sent)
+        row, count = text_words(transcript), len(self._sent)
         if not count:
-            events = [self._event(transcript.text, words, "")] if transcript.text else []
-        else:
-            agrees = [word.text for word in words[:count]] == [word.text for word in self._sent]
-            events = self._delta(words[count:] if agrees else self._restyler.flush())
-            if not agrees:  # The style was applied in parts, and what was sent stands.
-                text = " ".join(word.text for word in self._sent)
-                transcript = replace(transcript, text=text, words=self._sent)
+            events = [self._event(transcript.text, row)] if transcript.text else []
+        elif text_of(row[:count]) == text_of(self._sent):
+            events = self._delta(row[count:])
+        else:  # The style was applied in parts, and what was sent stands.
+            events = self._delta(self._restyler.flush())
+            transcript = assembled(transcript, self._sent)
         body = json_body(transcript, self._fields)
         if self._fields.response_format == "diarized_json":
             events += body.pop("segments")
@@ -111,15 +111,15 @@ class _Deltas:
         body["duration"] = body.pop("usage")["seconds"]
         return [*events, {"type": "transcript.text.done", **body}]
 
-    def _delta(self, words: list[Word]) -> list[_Event]:
-        if not words:
+    def _delta(self, row: list[TextWord]) -> list[_Event]:
+        if not row:
             return []
-        lead = " " if self._sent else ""
-        self._sent += words
-        return [self._event(lead + " ".join(word.text for word in words), words, lead)]
+        row = row if self._sent else opening(row)
+        self._sent += row
+        return [self._event(text_of(row), row)]
 
-    def _event(self, text: str, words: list[Word], lead: str) -> _Event:
+    def _event(self, text: str, row: list[TextWord]) -> _Event:
         event: _Event = {"type": "transcript.text.delta", "delta": text}
         if self._fields.wants_logprobs:
-            event["logprobs"] = logprobs(words, lead) or None
+            event["logprobs"] = logprobs(row) or None
         return event

@@ -106,7 +106,8 @@ class Recognizer(ABC):
         - `language` is a code such as `de`. Without it, the language is found from the speech.
         - `progress` is called with the seconds done, and the total if the file states one.
         - `speakers` is their number or `auto`, and `voices` maps names to samples of their speech.
-        - `channels` is `auto`, `mix` or `separate`, and `style` is `verbatim` or `readable`.
+        - `channels` is `auto`, `mix` or `separate`.
+        - `style` is `verbatim`, `readable` or `dictation`, which also obeys spoken punctuation.
         """
         options = Options.of(
             vocabulary,

@@ -97,7 +97,7 @@ def test_a_width_that_changes_nothing_is_noted(in_process):
         ("call.json --name A=B --name A=C", 2, "given twice"),
         ("call.json --name Ana=Bo", 2, "has Speaker 1, Speaker 2"),
         ("call.json --style verbatim", 2, "was saved as readable"),
-        ("call.json --style neat", 2, "verbatim or readable"),
+        ("call.json --style neat", 2, "verbatim, readable, dictation"),
         ("call.json --format srt --line-width 0", 2, "line width"),
         ("plain.json --format txt --format srt --out .", 2, "gives no times"),
         ("notes.txt", 1, "notes.txt: not a transcript"),

@@ -13,7 +13,7 @@ import pytest
 
 from earmark import EarmarkError, Transcript, systems
 from earmark.audio import Recording
-from earmark.cli.listening.layouts import Sentences
+from earmark.cli.listening.layouts import Sentences, layout_for
 from earmark.cli.listening.outputs import file_output
 from earmark.recognition.live.stream import Update
 from earmark.transcript import Word
@@ -274,3 +274,9 @@ def test_words_are_printed_and_saved_before_the_input_ends(tmp_path):
         first = process.stdout.readline().decode()
     assert "Kessaryn" in first
     assert out.read_text().startswith(first)
+
+
+def test_dictated_text_has_only_the_lines_that_were_asked_for():
+    layout, words = layout_for("txt", "dictation"), [Word("Go.", 0, 0), Word("Now.", 0, 0)]
+    updates = Update(words, "", spaces=[" ", " "]), Update(words, "", spaces=["\n\n", "\n"])
+    assert layout(updates[0], 0, False) + layout(updates[1], 0, True) == "Go. Now.\n\nGo.\nNow.\n"

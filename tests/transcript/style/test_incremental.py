@@ -21,7 +21,7 @@ def test_words_that_come_a_few_at_a_time_read_as_they_would_together(text, step)
     restyler, given = Restyler("readable", "en"), []
     for start in range(0, len(whole.words), step):
         given += restyler.add(Passage(whole.words[start : start + step]))
-    assert [*given, *restyler.flush()] == restyled(whole, "readable").words
+    assert [each.word for each in given + restyler.flush()] == restyled(whole, "readable").words
 
 
 def test_a_word_that_would_change_one_already_given_out_is_not_lost():
@@ -29,4 +29,4 @@ def test_a_word_that_would_change_one_already_given_out_is_not_lost():
     restyler, given = Restyler("readable", "en"), []
     for word in first, second:
         given += restyler.add(Passage([word])) + restyler.flush()
-    assert [word.text for word in given] == ["20", "five"]
+    assert [each.word.text for each in given] == ["20", "five"]

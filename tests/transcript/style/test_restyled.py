@@ -34,7 +34,7 @@ def times(spans):
 def test_verbatim_changes_nothing_and_other_styles_are_refused():
     transcript = spoken("Um, ten.")
     assert restyled(transcript, "verbatim") is transcript
-    with pytest.raises(UsageError, match="verbatim or readable, not 'neat'"):
+    with pytest.raises(UsageError, match="verbatim, readable, dictation, not 'neat'"):
         restyled(transcript, "neat")
 
 

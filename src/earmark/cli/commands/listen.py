@@ -99,7 +99,10 @@ def listen(
         console.error(failure)
     if failures:
         raise typer.Exit(1)
-    if not stream.transcript().text:
+    transcript = stream.transcript()
+    for warning in transcript.warnings:
+        console.note(f"warning: {warning}")
+    if not transcript.text:
         console.note(f"{source.name}: no speech heard")
 
 

@@ -12,8 +12,8 @@ from earmark.language.english.sentences import ends_sentence
 if TYPE_CHECKING:
     from earmark.recognition.live.stream import Update
 
-Layout: TypeAlias = Callable[["Update", float], str]
-"""What to append for an update, given the seconds of audio so far."""
+Layout: TypeAlias = Callable[["Update", float, bool], str]
+"""What to append for an update, given the seconds of audio so far and whether it is the last."""
 
 
 class Sentences:
@@ -22,7 +22,7 @@ class Sentences:
     def __init__(self) -> None:
         self._last = ""  # The last word, until its line is ended.
 
-    def __call__(self, update: Update, seconds: float) -> str:
+    def __call__(self, update: Update, seconds: float, is_last: bool = False) -> str:
         parts = []
         for word in update.words:
             if self._last:
@@ -37,19 +37,35 @@ class Sentences:
         return "".join(parts)
 
 
+class Dictated:
+    """Final words, in the lines that the speaker asked for."""
+
+    def __init__(self) -> None:
+        self._has_text = False
+
+    def __call__(self, update: Update, seconds: float, is_last: bool = False) -> str:
+        text = update.text if self._has_text else update.text.lstrip()
+        self._has_text |= bool(text)
+        return text + "\n" * (is_last and self._has_text)
+
+
 class JsonLines:
     """An object for each update that brings something new."""
 
     def __init__(self) -> None:
         self._state = ("", False)
 
-    def __call__(self, update: Update, seconds: float) -> str:
+    def __call__(self, update: Update, seconds: float, is_last: bool = False) -> str:
         before, self._state = self._state, (update.pending, update.speaking)
         if before == self._state and not (update.words or update.corrections or update.suggestions):
             return ""
-        text = " ".join(word.text for word in update.words)
+        text = update.text.removeprefix(" ")
         fields = {"seconds": round(seconds, 3), "text": text} | asdict(update)
         return json.dumps(fields, ensure_ascii=False, default=float) + "\n"
 
 
 LAYOUTS: dict[str, Callable[[], Layout]] = {"txt": Sentences, "jsonl": JsonLines}
+
+
+def layout_for(format: str, style: str) -> Layout:
+    return Dictated() if (format, style) == ("txt", "dictation") else LAYOUTS[format]()

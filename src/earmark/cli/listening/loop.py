@@ -98,7 +98,7 @@ class Listening:
 
     def _no_news(self) -> Update:
         """Lets an output write what it has put off."""
-        return replace(self._latest, words=[], corrections=[], suggestions=[])
+        return replace(self._latest, words=[], spaces=[], corrections=[], suggestions=[])
 
     def _write(self, update: Update, is_last: bool = False) -> None:
         self._latest = update

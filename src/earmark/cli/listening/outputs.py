@@ -9,7 +9,7 @@ from typing import Protocol
 
 from earmark.batch.outputs import names_beside
 from earmark.cli import console
-from earmark.cli.listening.layouts import LAYOUTS
+from earmark.cli.listening.layouts import LAYOUTS, layout_for
 from earmark.cli.listening.terminal import Terminal, can_draw
 from earmark.errors import EarmarkError, UsageError
 from earmark.files import locked, write_atomically, writing
@@ -49,13 +49,14 @@ def file_output(path: Path, format: str, stream: Stream, stack: ExitStack) -> Li
 
 class StandardOutput:
     def __init__(self, format: str, stream: Stream, stack: ExitStack) -> None:
-        self._layout, self._stream, self._terminal = LAYOUTS[format](), stream, None
+        self._layout = layout_for(format, stream.transcript().style)
+        self._stream, self._terminal = stream, None
         if format == "txt" and can_draw():
             self._terminal = Terminal()
             stack.enter_context(console.notes_within(self._terminal.erased))
 
     def write(self, update: Update, is_last: bool) -> None:
-        text = self._layout(update, self._stream.seconds)
+        text = self._layout(update, self._stream.seconds, is_last)
         try:
             if self._terminal:
                 self._terminal.show(text, update.pending)
@@ -151,10 +152,11 @@ def _device(path: Path, stack: ExitStack) -> Callable[[bytes, bool], None]:
 
 class _Appended:
     def __init__(self, append: Callable[[bytes, bool], None], format: str, stream: Stream) -> None:
-        self._append, self._layout, self._stream = append, LAYOUTS[format](), stream
+        self._append, self._stream = append, stream
+        self._layout = layout_for(format, stream.transcript().style)
 
     def write(self, update: Update, is_last: bool) -> None:
-        text = self._layout(update, self._stream.seconds)
+        text = self._layout(update, self._stream.seconds, is_last)
         self._append(text.encode(errors="backslashreplace"), is_last)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import chain, repeat
 from typing import Any, Self
 
 import numpy as np
@@ -15,8 +16,10 @@ from earmark.recognition.methods import Method
 from earmark.recognition.models import Model
 from earmark.recognition.options import Options, Terms
 from earmark.recognition.session import EncodingT, Session
-from earmark.transcript import Correction, Passage, SkippedTerm, Transcript, Word, segment
-from earmark.transcript.style.incremental import Restyler
+from earmark.transcript import Correction, Passage, SkippedTerm, Transcript, Word
+from earmark.transcript.style.dictation import language_warnings
+from earmark.transcript.style.incremental import Restyler, assembled
+from earmark.transcript.timed_text import TextWord, text_of
 
 Label = Callable[[Transcript, Options, float], Transcript]
 """Adds what the system says of itself to a transcript of so many seconds."""
@@ -38,6 +41,18 @@ class Update:
     suggestions: list[Correction] = field(default_factory=list)
     pending_start: float | None = None
     """When the first word that is not yet decided starts."""
+    spaces: list[str] = field(default_factory=list)
+    """What goes before each of `words`: a space, dictated line breaks, or nothing before a mark."""
+
+    @property
+    def text(self) -> str:
+        """The words with their spaces, to append to the text so far."""
+        return text_of(row_of(self))
+
+
+def row_of(update: Update) -> list[TextWord]:
+    spaces = chain(update.spaces, repeat(" "))
+    return [TextWord(word, space, None) for word, space in zip(update.words, spaces, strict=False)]
 
 
 class Stream:
@@ -60,7 +75,7 @@ class Stream:
         self._policy = LivePolicy(model, Phrases(options), pause_seconds)
         self._session = Session(model, method_for(options), self._policy)
         self._restyler = Restyler(options.style, options.language)
-        self._words: list[Word] = []
+        self._given: list[TextWord] = []
         self._skipped = dict.fromkeys([*options.vocabulary.skipped, *self._session.method.skipped])
         self._is_closed = False
 
@@ -87,10 +102,10 @@ class Stream:
         return self._update()
 
     def flush(self) -> Update:
-        """Make every word final now, as a pause does. More audio may follow."""
+        """Make every word final now. More audio may follow."""
         self._check_open()
         self._session.flush()
-        return self._update()
+        return self._update(is_flushed=True)
 
     def set_vocabulary(self, vocabulary: Terms | None) -> None:
         """Use another list for all words that are not yet final."""
@@ -102,16 +117,16 @@ class Stream:
 
     def transcript(self) -> Transcript:
         """The words that are final so far."""
-        words, final = list(self._words), self._session.final
-        transcript = Transcript(
-            " ".join(word.text for word in words),
-            words,
-            segment(words),
-            list(final.corrections),
+        final, options = self._session.final, self._options
+        changes = Transcript(
+            "",
+            corrections=list(final.corrections),
             suggestions=list(final.suggestions),
-            style=self._options.style,
+            style=options.style,
         )
-        labelled = self._label(transcript, self._options, self.seconds)
+        labelled = self._label(assembled(changes, self._given), options, self.seconds)
+        if options.style == "dictation":
+            labelled.warnings.extend(language_warnings(labelled))
         return replace(labelled, skipped_terms=self.skipped_terms)
 
     def finish(self) -> Transcript:
@@ -131,16 +146,18 @@ class Stream:
         if self._is_closed:
             raise UsageError("the stream has ended; call stream() for another")
 
-    def _update(self) -> Update:
+    def _update(self, is_flushed: bool = False) -> Update:
         final: Passage = self._session.take()
         pending, speaking = self._policy.pending.words, self._policy.speaking
-        words = self._restyler.add(final, pending)
+        row = self._restyler.add(final, pending)
         if not speaking:
-            words = [*words, *self._restyler.flush()]
-        self._words += words
+            row += self._restyler.flush() if is_flushed else self._restyler.pause()
+        self._given += row
+        words, spaces = [each.word for each in row], [each.space for each in row]
         text = self._restyler.preview(pending)
-        start = pending[0].start if pending else None
-        return Update(words, text, speaking, final.corrections, final.suggestions, start)
+        waiting = pending if speaking else self._restyler.held
+        start = waiting[0].start if waiting else None
+        return Update(words, text, speaking, final.corrections, final.suggestions, start, spaces)
 
 
 class PieceConverter:

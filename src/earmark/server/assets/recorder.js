@@ -12,7 +12,6 @@ import { choose } from "./recordings.js";
 import { announce } from "./saving.js";
 import { KeyError, askJson } from "./server.js";
 import { SAMPLE_RATE, Take } from "./takes.js";
-import { textOf } from "./words.js";
 
 // The meter runs from this many decibels under full scale.
 const METER_DECIBELS = 60;
@@ -126,11 +125,11 @@ function showLive(isBesideEditor) {
   byId("stop").focus();
 }
 
-function showUpdate({ words, pending }) {
+function showUpdate({ text: added, pending }) {
   const text = byId("live-text");
   const isAtEnd = text.scrollHeight - text.scrollTop - text.clientHeight < 40;
-  if (words.length) byId("live-final").append(`${textOf(words)} `);
-  byId("live-pending").textContent = pending;
+  if (added) byId("live-final").append(added);
+  byId("live-pending").textContent = pending && ` ${pending}`;
   if (isAtEnd) text.scrollTop = text.scrollHeight;
 }
 

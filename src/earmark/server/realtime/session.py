@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from earmark.audio import MAX_HOURS
 from earmark.errors import InputError, UsageError
 from earmark.language.identification import identify
-from earmark.recognition.live.stream import Stream, Update
+from earmark.recognition.live.stream import Stream, Update, row_of
 from earmark.server.realtime.config import Config
 from earmark.server.realtime.encodings import Decoder
 from earmark.server.realtime.events import (
@@ -25,13 +25,17 @@ from earmark.server.realtime.events import (
 from earmark.server.realtime.turns import Turns
 from earmark.server.refusals import RefusalError, refusal_for
 from earmark.systems.recognizer import Recognizer
-from earmark.transcript import Passage, SkippedTerm, Word, formats, segment
+from earmark.transcript import Passage, SkippedTerm, formats
+from earmark.transcript.style.incremental import assembled
+from earmark.transcript.timed_text import TextWord, text_of
 from earmark.vocabulary import Vocabulary
 
 # A backlog is fed in steps of about one window, so that work stops soon after its client leaves.
 _STEP_SECONDS = 20
 # A shorter silence is the closure of a consonant, not a pause.
 _LEAST_PAUSE_SECONDS = 0.2
+# A dictated turn stays open this long after its last word starts, in case a mark is spoken.
+_MARK_WAIT_SECONDS = 4.0
 
 
 class RealtimeSession:
@@ -48,7 +52,8 @@ class RealtimeSession:
         self._offset, self._sample_count = 0.0, 0
         self._decoder = Decoder(self._config.audio.input.format.type)
         self._waiting: list[NDArray[np.int16]] = []
-        self._turns, self._final, self._pending = Turns(), Passage([]), ""
+        self._turns, self._changes, self._pending = Turns(), Passage([]), ""
+        self._given: list[TextWord] = []
         self._turns.detection = self._config.audio.input.turn_detection
 
     def created(self) -> ServerEvent:
@@ -119,20 +124,31 @@ class RealtimeSession:
             piece = samples[first : first + size]
             update = self._stream.feed(piece)
             self._sample_count += len(piece)
+            events = list(self._take(update))
+            if self._turns.detection and self._has_waited(update):
+                events += self._take(update := self._stream.flush())
             speaking = update.speaking or bool(update.pending)
             start = update.pending_start
             since = self._now if start is None else self._offset + start
-            yield [*self._take(update), *self._turns.detect(speaking, since, self._now)]
+            yield [*events, *self._turns.detect(speaking, since, self._now)]
+
+    def _has_waited(self, update: Update) -> bool:
+        if update.speaking or update.pending_start is None:
+            return False
+        return self._now - (self._offset + update.pending_start) >= _MARK_WAIT_SECONDS
 
     def _take(self, update: Update) -> Iterator[ServerEvent]:
-        new = Passage(update.words, update.corrections, update.suggestions).shifted(self._offset)
-        self._final.extend(new)
-        yield from self._show(new.words, update.pending)
-        yield from self._turns.add(new.words)
+        changes = Passage([], update.corrections, update.suggestions)
+        self._changes.extend(changes.shifted(self._offset))
+        row = [each._replace(word=each.word.shifted(self._offset)) for each in row_of(update)]
+        self._given += row
+        yield from self._show(row, update.pending)
+        yield from self._turns.add(row)
 
-    def _show(self, words: list[Word], pending: str) -> Iterator[ServerEvent]:
-        if self._config.earmark.updates and (words or pending != self._pending):
-            yield event("earmark.update", words=[asdict(word) for word in words], pending=pending)
+    def _show(self, row: list[TextWord], pending: str) -> Iterator[ServerEvent]:
+        if self._config.earmark.updates and (row or pending != self._pending):
+            words = [asdict(each.word) for each in row]
+            yield event("earmark.update", words=words, text=text_of(row), pending=pending)
         self._pending = pending
 
     def _update(self, changes: object) -> Iterator[ServerEvent]:
@@ -172,8 +188,8 @@ class RealtimeSession:
     def _clear(self) -> Iterator[ServerEvent]:
         self._replace_stream(self._system.stream(self._vocabulary, **_stream_options(self._config)))
         self._decoder = Decoder(self._config.audio.input.format.type)
-        del self._final.words[len(self._final.words) - self._turns.word_count :]
-        for changes in (self._final.corrections, self._final.suggestions):
+        del self._given[len(self._given) - self._turns.word_count :]
+        for changes in (self._changes.corrections, self._changes.suggestions):
             while changes and changes[-1].start >= round(self._turns.start, 3):
                 changes.pop()
         self._turns.clear(self._now)
@@ -187,18 +203,15 @@ class RealtimeSession:
 
     def _finish(self) -> Iterator[ServerEvent]:
         yield from self._commit_words()
-        last, final = self._stream.transcript(), self._final
-        text = " ".join(word.text for word in final.words)
+        last, final = self._stream.transcript(), self._changes
+        whole = assembled(last, self._given)
         transcript = replace(
-            last,
-            text=text,
-            words=final.words,
-            segments=segment(final.words),
+            whole,
             corrections=None if last.corrections is None else final.corrections,
             suggestions=None if last.suggestions is None else final.suggestions,
             skipped_terms=self._skipped(),
             duration=round(self._now, 3),
-            language=self._config.language or identify(text),
+            language=self._config.language or identify(whole.text),
         )
         yield event("earmark.transcript", transcript=formats.to_dict(transcript))
 

@@ -7,7 +7,8 @@ from earmark.server.logprobs import logprobs
 from earmark.server.realtime.config import TurnDetection
 from earmark.server.realtime.events import ServerEvent, event, new_id
 from earmark.server.refusals import RefusalError
-from earmark.transcript import Word
+from earmark.transcript.style.incremental import opening
+from earmark.transcript.timed_text import TextWord, text_of
 
 _TRANSCRIPTION = "conversation.item.input_audio_transcription"
 # The model may time a word's end a few frames after its sound ends.
@@ -18,7 +19,7 @@ _WORD_END_ERROR_SECONDS = 0.3
 class _OpenTurn:
     start: float
     id: str = field(default_factory=lambda: new_id("item"))
-    words: list[Word] = field(default_factory=list)
+    words: list[TextWord] = field(default_factory=list)
     words_sent: int = 0
     has_speech: bool = False
     """`speech_started` has been sent."""
@@ -42,13 +43,13 @@ class Turns:
     def word_count(self) -> int:
         return len(self._turn.words)
 
-    def add(self, words: Sequence[Word]) -> Iterator[ServerEvent]:
-        for word in words:
+    def add(self, row: Sequence[TextWord]) -> Iterator[ServerEvent]:
+        for each in row:
             # A client that is ahead gets one update for many seconds, which may hold whole pauses.
-            if (end := self._end_of_pause()) is not None and end <= word.start:
+            if (end := self._end_of_pause()) is not None and end <= each.word.start:
                 yield from self._stop(end)
-            yield from self._start(word.start)
-            self._turn.words.append(word)
+            yield from self._start(each.word.start)
+            self._turn.words += [each] if self._turn.words else opening([each])
         yield from self._delta()
 
     def detect(self, speaking: bool, since: float, now: float) -> Iterator[ServerEvent]:
@@ -64,7 +65,7 @@ class Turns:
         yield from self._delta()
         turn, previous = self._turn, self._previous_id
         self._turn, self._previous_id = _OpenTurn(end), turn.id
-        text = " ".join(word.text for word in turn.words)
+        text = text_of(turn.words)
         yield event("input_audio_buffer.committed", item_id=turn.id, previous_item_id=previous)
         yield event("conversation.item.added", item=_item(turn, None), previous_item_id=previous)
         yield event(
@@ -89,7 +90,7 @@ class Turns:
     def _end_of_pause(self) -> float | None:
         if not (self.detection and self._turn.words):
             return None
-        return self._turn.words[-1].end + self.detection.silence_duration_ms / 1000
+        return self._turn.words[-1].word.end + self.detection.silence_duration_ms / 1000
 
     def _start(self, time: float) -> Iterator[ServerEvent]:
         turn = self._turn
@@ -113,14 +114,13 @@ class Turns:
         turn = self._turn
         if not (words := turn.words[turn.words_sent :]):
             return
-        lead = " " if turn.words_sent else ""
         turn.words_sent = len(turn.words)
         yield event(
             f"{_TRANSCRIPTION}.delta",
             item_id=turn.id,
             content_index=0,
-            delta=lead + " ".join(word.text for word in words),
-            logprobs=logprobs(words, lead) if self.with_logprobs else None,
+            delta=text_of(words),
+            logprobs=logprobs(words) if self.with_logprobs else None,
         )
 
 

@@ -10,7 +10,7 @@ from earmark.transcript.edits import Edit, edited_words
 
 LEXICON = (
     "we sell boats and cars to people in the north. who like um twenty five percent of them. "
-    "acme global widget holdings group kessarin"
+    "acme global widget holdings group kessarin comma period. new line"
 ).split()
 WORD_SECONDS, GAP_SECONDS = 0.3, 0.1
 RATE, HOP = 16_000, 160

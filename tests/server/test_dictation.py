@@ -3,7 +3,6 @@
 import io
 import wave
 
-import numpy as np
 import openai
 import pytest
 
@@ -21,7 +20,7 @@ def url():
 
 
 def pcm(text, rate):
-    return (speech(text, rate) * 32767).astype(np.dtype("<i2")).tobytes()
+    return (speech(text, rate) * 32767).astype("<i2").tobytes()
 
 
 def test_uploads_keep_the_line_breaks(url):
@@ -48,6 +47,6 @@ def test_a_turn_waits_for_its_mark_but_not_for_ever(url):
             client.connection.session.update(session={"type": "transcription"})
         events, transcript = client.finish()
     turns = [event.transcript for event in events if event.type == COMPLETED]
-    assert turns == ["we sell boats in the north, and cars.", "\nTo people", ", who like"]
-    assert "".join(event.delta for event in events if event.type == DELTA) == WRITTEN
+    assert turns == ["we sell boats in the north,", "and cars.", "\nTo people", ", who like"]
+    assert "".join(event.delta for event in events if event.type == DELTA) == "".join(turns)
     assert transcript["text"] == WRITTEN

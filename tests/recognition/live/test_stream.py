@@ -64,6 +64,17 @@ def test_a_pause_makes_every_word_final_and_ends_the_speaking(system, pause):
     assert (updates[-1].pending, updates[-1].speaking) == ("", False)
 
 
+def test_a_dictated_command_may_follow_a_long_pause(system):
+    samples = speech(
+        "we sell boats in the north. 6 comma 3 and cars period. 3 new line 3 to people 3"
+    )
+    stream = system.stream(style="dictation")
+    live = "".join(update.text for update in [*fed(stream, samples), stream.flush()])
+    whole = system.transcribe(samples, sample_rate=RATE, style="dictation").text
+    assert live.lstrip() == stream.finish().text == whole
+    assert whole == "we sell boats in the north, and cars.\nTo people"
+
+
 @pytest.mark.parametrize("noise", [0, 0.0005])
 def test_silence_is_not_decoded(system, noise):
     stream = system.stream()

@@ -205,7 +205,10 @@ def update(**given):
         ({"type": "session.update", "session": {"type": "realtime"}}, "be 'transcription'"),
         ({"type": "session.update", "session": {"audio": []}}, "audio: input should be an object"),
         ({"type": "session.update", "session": {"type": {"a": {}}}}, "be 'transcription'"),
-        ({"type": "session.update", "session": {"earmark": {"style": "neat"}}}, "or readable"),
+        (
+            {"type": "session.update", "session": {"earmark": {"style": "neat"}}},
+            "readable, dictation",
+        ),
         ({"type": "session.update", "session": {"earmark": {"strength": -1}}}, "strength"),
         (update(format={"type": "audio/opus"}), "format.type"),
         (update(format={"type": "audio/pcmu", "rate": 24000}), "always at 8000"),

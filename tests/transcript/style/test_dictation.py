@@ -22,6 +22,7 @@ OBEYED = {
     "Hi Sarah, newline, apples, new line, new line, pears": "Hi Sarah,\nApples\n\nPears",
     "I left it on the table period please lock up": "I left it on the table. Please lock up",
     "I am sorry about that period It is over.": "I am sorry about that. It is over.",
+    "He has a cold comma as in the past period": "He has a cold, as in the past.",
     "Keep the door closed period.": "Keep the door closed.",
     "We chose plan A period Of course it failed.": "We chose plan A. Of course it failed.",
     "It took six weeks period is that too long?": "It took six weeks. Is that too long?",
@@ -62,6 +63,7 @@ PLAIN = [
     "During this period we hired more people.",
     "Sales grew over a six-month period.",
     "It was a very difficult period.",
+    "It was a busy period.",
     "It was a long, hard period.",
     "Sales fell in the current period.",
     "Sales fell in the same period last year.",
@@ -127,6 +129,12 @@ def test_another_language_is_refused_if_given_and_warned_of_if_found():
     assert "ähm" not in transcript.text
     assert "Komma" in transcript.text
     assert "knows only English" in transcript.warnings[0]
+
+
+def test_a_list_of_foreign_names_is_dictated_but_a_foreign_sentence_is_not():
+    assert dictated("Maria comma Giovanni comma Paolo").text == "Maria, Giovanni, Paolo"
+    law = "Lo prevede il secondo comma della legge."
+    assert dictated(law).text == law
 
 
 @pytest.mark.parametrize("pauses", [False, True])

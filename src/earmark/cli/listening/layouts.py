@@ -61,6 +61,7 @@ class JsonLines:
             return ""
         text = update.text.removeprefix(" ")
         fields = {"seconds": round(seconds, 3), "text": text} | asdict(update)
+        del fields["spaces"]  # `text` has them.
         return json.dumps(fields, ensure_ascii=False, default=float) + "\n"
 
 

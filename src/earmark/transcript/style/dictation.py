@@ -13,6 +13,7 @@ from earmark.language.english.names import is_unlike_english
 from earmark.language.english.parts_of_speech import tags
 from earmark.language.english.sentences import ends_sentence
 from earmark.language.fillers import is_filler
+from earmark.language.frequencies import COUNTED, zipf
 from earmark.language.readable import code_for
 from earmark.language.tokens import TextToken
 from earmark.transcript.records import Segment, Word
@@ -29,27 +30,26 @@ _SALUTATION = re.compile(r"\b(dear|hi|hello|regards|sincerely|faithfully|wishes|
 _LONGEST_SALUTATION = 4  # In words.
 # A word lasts until its command ends, which is then no pause, unless the command came this late.
 _LATE_SECONDS = 1.0
+_SMALL_WORD_ZIPF = 6.0  # Once in a thousand words.
 
 
 def dictated_transcript(transcript: Transcript) -> Transcript:
-    if warnings := language_warnings(transcript):
-        warnings = list(dict.fromkeys([*transcript.warnings, *warnings]))
-        return replace(readable_transcript(transcript), style="dictation", warnings=warnings)
+    warnings = list(dict.fromkeys([*transcript.warnings, *language_warnings(transcript)]))
     row = text_words(transcript)
     tokens = list(_tokens(row, transcript))
-    if not (runs := list(_runs(tokens))):
-        return replace(readable_transcript(transcript), style="dictation")
-    transcript = readable_transcript(with_row(transcript, _obeyed(row, tokens, runs)))
-    if transcript.words and transcript.segments:
+    runs = [] if _is_foreign(tokens, transcript) else list(_runs(tokens))
+    if runs:
+        transcript = with_row(transcript, _obeyed(row, tokens, runs))
+    transcript = readable_transcript(transcript)
+    if runs and transcript.words and transcript.segments:
         transcript = replace(transcript, segments=line_segments(text_words(transcript)))
-    return replace(transcript, style="dictation")
+    return replace(transcript, style="dictation", warnings=warnings)
 
 
 def language_warnings(transcript: Transcript) -> list[str]:
-    """Says that no command was obeyed, if the transcript is not in English."""
     if not transcript.text.strip() or code_for(transcript.text, transcript.language) == "en":
         return []
-    return ["spoken punctuation was not obeyed: the dictation style knows only English"]
+    return ["this does not seem to be English, and the dictation style knows only English commands"]
 
 
 def line_segments(row: Sequence[TextWord]) -> list[Segment]:
@@ -81,6 +81,14 @@ def _without_stops(text: str) -> str:
     bare = text.rstrip(_STOPS)
     is_short = text.startswith(f"{bare}.") and not ends_sentence(f"{bare}.", "Name")
     return f"{bare}." if is_short and len(bare) > 1 and bare != "No" else bare
+
+
+def _is_foreign(tokens: Sequence[TextToken], transcript: Transcript) -> bool:
+    """A dictated list of names may pass for Italian, but it has none of Italian's small words."""
+    code = code_for(transcript.text, transcript.language)
+    if code == "en" or code not in COUNTED:
+        return False
+    return any(zipf(token.word, code, common_only=True) >= _SMALL_WORD_ZIPF for token in tokens)
 
 
 def _tokens(row: Sequence[TextWord], transcript: Transcript) -> Iterator[TextToken]:
@@ -117,12 +125,6 @@ def _obeyed(
         first, stop, marks = run[0].first, run[-1].stop, [command.mark for command in run]
         said = row[first].word.start, row[stop - 1].word.end
         closing = [mark for mark in marks if mark in _STOPS or mark in _CLOSERS]
-        if (
-            marks[-1] in _CLOSERS
-            and not set(marks) & set(_STOPS)
-            and tokens[stop - 1].has_full_stop
-        ):
-            closing.append(tokens[stop - 1].trail[-1])
         if closing and not new:  # Nothing was said before it, so the mark stands alone.
             new.append(row[first]._replace(word=replace(row[first].word, text=""), space=""))
         if new:
@@ -170,7 +172,7 @@ def _opened(tokens: Sequence[TextToken], before: str, marks: Sequence[str], is_n
     lead = "".join(mark for mark in marks if mark in _OPENERS).translate(_STRAIGHT)
     is_speech = OPEN_QUOTE in marks and before.endswith((",", ":"))
     has_ended = any(mark in ".?!" or mark.isspace() for mark in marks)
-    if not before or is_speech or has_ended or (marks[-1] in _CLOSERS and before[-1] in ".?!"):
+    if not before or is_speech or has_ended:
         token = token.capitalized()
     elif _is_common(tokens, is_new):
         token = replace(token, core=token.core.lower())

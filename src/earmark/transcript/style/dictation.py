@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from earmark.language.dictation import CLOSE_QUOTE, OPEN_QUOTE, Command, commands
 from earmark.language.english import function_words as small
 from earmark.language.english.cues import MONTHS
-from earmark.language.english.dictation import CLOSE_QUOTE, OPEN_QUOTE, Command, commands
 from earmark.language.english.names import is_unlike_english
 from earmark.language.english.parts_of_speech import tags
 from earmark.language.english.sentences import ends_sentence

@@ -1,4 +1,4 @@
-"""Finding spoken punctuation, and telling it from the same words in a noun phrase."""
+"""Finding spoken punctuation in English, and telling it from the same words in a noun phrase."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,10 +1,16 @@
-"""What a list learnt from corrected drafts does for the same clips by telephone, and for others.
+"""What is learnt from corrected drafts, and what the learnt list then does.
+
+It counts the look-alike drugs and terms that are learnt when one is put for the other, and the
+entries that whole calls give when they are edited for reading. Then it learns from the drafts of
+some clips, and decodes the same clips by telephone, and others that have no term.
 
 python -m benchmarks.learning DATA [--skip N]
 """
 
 import argparse
 from pathlib import Path
+
+import pyarrow.parquet
 
 import earmark
 from earmark.audio import SAMPLE_RATE
@@ -15,7 +21,29 @@ from earmark.lab.fitting.degrading import telephone
 DRAFTS, PLAIN_CLIPS = 60, 75
 
 
+def look_alikes(data: Path) -> None:
+    columns = ["file_id", "text", "dictionary", "neighbour"]
+    edits = []
+    for row in pyarrow.parquet.read_table(data / "neighbours.parquet", columns=columns).to_pylist():
+        if row["file_id"] in ("drug", "term"):
+            text, [said], other = row["text"], row["dictionary"], row["neighbour"]
+            swapped = text.replace(said, other)
+            edits += [(learn(swapped, text), said), (learn(text, swapped), other)]
+    found = sum(any(word in term.text for term in learnt) for learnt, word in edits)
+    aliases = sum(bool(term.sounds_like) for learnt, _ in edits for term in learnt)
+    print(f"Look-alikes learnt: {found} of {len(edits)}, {aliases} with an alias")
+
+
+def edited_calls(data: Path) -> None:
+    for spoken in sorted((data / "edited").glob("*.spoken.txt")):
+        edited = spoken.with_name(spoken.name.replace("spoken", "edited"))
+        learnt = learn(spoken.read_text("utf-8"), edited.read_text("utf-8"))
+        print(f"{len(learnt)} entries from {edited.name}: {'; '.join(map(str, learnt))}")
+
+
 def main(data: Path, skip: int, threads: int | None) -> None:
+    look_alikes(data)
+    edited_calls(data)
     system = earmark.load(threads=threads)
     names, plain = (open_dataset(data / f"{name}.parquet") for name in ("names", "plain"))
     clips = list(names.audio(names.clips[skip : skip + DRAFTS]))

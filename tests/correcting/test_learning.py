@@ -70,6 +70,32 @@ def test_what_someone_could_mean_is_no_alias(marked, entry):
     assert learnt(marked) == [entry]
 
 
+@pytest.mark.parametrize(
+    ("heard", "said"),
+    [
+        ("cefoxitin", "cefazolin"),
+        ("methadone", "methylphenidate"),
+        ("naproxen", "ibuprofen"),
+        ("aspartame", "aspirin"),
+        ("methanol", "ethanol"),
+        # No word list has these brands, so each looks like a mishearing.
+        ("Fetzima", "Farxiga"),
+        ("Tarceva", "Tresiba"),
+        ("Cerebyx", "Celebrex"),
+    ],
+)
+def test_one_drug_put_for_another_is_learnt_and_the_other_is_no_alias(heard, said):
+    assert learnt(f"We talked about [{heard}>{said}] for an hour.") == [said]
+    assert learnt(f"We talked about [{said}>{heard}] for an hour.") == [heard]
+
+
+@pytest.mark.parametrize(
+    ("heard", "said"), [("Lori's family", "lorazepam"), ("a synchronous", "asynchronous")]
+)
+def test_a_rare_word_heard_as_common_ones_is_learnt(heard, said):
+    assert learnt(f"We talked about [{heard}>{said}] for an hour.") == [said]
+
+
 def test_nor_is_what_was_fixed_in_two_ways():
     marked = "We met [Kessarin>Kessaryn] in May, and then we met [Kessarin>Cassarine] in June."
     assert learnt(marked) == ["Kessaryn", "Cassarine"]
@@ -96,7 +122,7 @@ def test_an_everyday_word_is_learnt_with_its_neighbour(marked, entry):
         "The thing is [big>gargantuan], and we want to [use>leverage] it.",
         "[Their>They're] going to raise [there>their] prices, and it [effects>affects] us.",
         "Margins [narrow>narrowed] as we [utilize>utilise] the [color>colour] scheme.",
-        "[Um, so we, we>We] met [Kessaryn,>Kessaryn.] [uh, and>And] the Coca[ >-]Cola people.",
+        "[Um, so we, we>We] met [Kessaryn,>Kessaryn.] [uh, and>And] the long[ >-]term people.",
         "The [U.S.>US] [e-mail>email] and [health care>healthcare] markets are [okay>OK].",
         "Sales were [fifteen million>$50 million] in [Q three>Q3] of [FY twenty two>FY22].",
         "Give [five milligrams>5 mg] of it to the [twenty first>21st] patient on GPT-[4>5].",

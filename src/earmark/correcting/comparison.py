@@ -12,6 +12,8 @@ from earmark.language.english.names import QUANTITY
 from earmark.language.protocol import EVERYDAY_ZIPF, Language
 from earmark.language.text import letters
 
+# `insulin` and `morphine` are below it, and `revenue` and `quarter` above.
+_JARGON_ZIPF = 4.0
 _FIGURE = re.compile(r"[\d.,]+[^\W\dA-Z]{0,4}|[IVX]+|[&%]")
 
 
@@ -40,6 +42,14 @@ class AlignedTexts:
 
     def is_name(self, pair: Pair) -> bool:
         return any(map(self.edited.is_name, pair.new))
+
+    def swaps_jargon(self, pair: Pair) -> bool:
+        """Whether one uncommon word took another's place, and at least one of the two is rare."""
+        old, new = self.words(pair)
+        if not (len(old) == len(new) == 1 and (old[0] + new[0]).isalpha()):
+            return False
+        rarer, commoner = sorted((self.zipf(old), self.zipf(new)))
+        return rarer < EVERYDAY_ZIPF and commoner < _JARGON_ZIPF
 
     def distance(self, pair: Pair) -> float:
         """The edit distance between the two sides' phones."""

@@ -2,18 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 
 from earmark.correcting.comparison import AlignedTexts
+from earmark.correcting.compounds import repunctuated
 from earmark.correcting.copies import TranscriptCopy
 from earmark.correcting.mistakes import FixKind, kind_of
-from earmark.correcting.pairing import Pair, sounds
+from earmark.correcting.pairing import Pair
 from earmark.correcting.wording import SMALL_WORD_ZIPF, Wording
 from earmark.errors import InputError, UsageError
 from earmark.language.english.function_words import FUNCTION_WORDS
 from earmark.language.english.generic import is_generic
 from earmark.language.identification import language_for
-from earmark.language.phones import syllables
 from earmark.language.protocol import EVERYDAY_ZIPF, phrase_zipf
 from earmark.language.text import letters
 from earmark.vocabulary import Term, Vocabulary
@@ -28,7 +28,6 @@ _ALIKE = 0.6
 _SAME_SOUND = 0.34  # One phone swapped for a near one.
 _LEAST_FOR_ALIAS = 0.5
 _FOUND_UNAIDED = 0.7  # The search tries any term that is this like the model's words.
-_SYLLABLES_OF_JARGON = 4
 
 
 def learn(draft_text: str, edited_text: str) -> Vocabulary:
@@ -102,7 +101,8 @@ def _entries(texts: AlignedTexts) -> Iterator[Term]:
     """For each mistake, the entry that would have prevented it and does no harm elsewhere."""
     respelt = filter(texts.is_respelt, texts.pairs)
     fixes = Counter(texts.draft.keys[index] for pair in respelt for index in pair.old)
-    for span, kind in _mistakes(texts):
+    marked = list(repunctuated(texts))
+    for span, kind in _mistakes(texts, {index for pair in marked for index in pair.new}):
         term = (
             _in_context(texts, span)
             if kind is FixKind.EVERYDAY
@@ -110,13 +110,18 @@ def _entries(texts: AlignedTexts) -> Iterator[Term]:
         )
         if term and (len(letters(term.text)) > 1 or not term.text.isalnum()):
             yield term
+    yield from (Term(texts.edited.as_term(pair.new)) for pair in marked)
 
 
-def _mistakes(texts: AlignedTexts) -> list[tuple[range, FixKind]]:
-    """Each mistake's kind, and the indexes of its pairs. A changed full name is one mistake."""
+def _mistakes(texts: AlignedTexts, marked: Set[int]) -> list[tuple[range, FixKind]]:
+    """Each mistake's kind, and the indexes of its pairs. A changed full name is one mistake.
+
+    `marked` are the edited words of terms that are learnt for their marks, and so with their case.
+    """
     found: list[tuple[range, FixKind]] = []
-    for index in range(len(texts.pairs)):
-        if not (kind := kind_of(texts, index)):
+    for index, pair in enumerate(texts.pairs):
+        is_learnt = pair.new.start in marked and not texts.is_respelt(pair)
+        if is_learnt or not (kind := kind_of(texts, index)):
             continue
         span = range(index, index + 1) if kind is FixKind.EVERYDAY else _whole_word(texts, index)
         if found and _continues(texts, found[-1][0], span):
@@ -183,10 +188,8 @@ def _deserves_alias(texts: AlignedTexts, pair: Pair, fixes: Counter[str]) -> boo
             left = texts.edited.places(word)
             if left and left[0] < pair.new.start and len(left) >= fixes[letters(word)]:
                 return False
-        # The word lists lack many drugs, so jargon has to sound the same as well.
-        is_long = syllables(sounds(texts.draft, pair.old)) >= _SYLLABLES_OF_JARGON
-        is_jargon = len(old) == 1 and (is_long or not texts.is_name(pair))
-        return not is_jargon or texts.distance(pair) <= 1
+        # The word lists lack many drugs and brands, so a lone word has to sound the same as well.
+        return len(old) > 1 or texts.distance(pair) <= 1
     # The model made an unlikely phrase of one word, such as `cube control` of `kubectl`.
     return (
         len(old) > len(new)
@@ -202,7 +205,8 @@ def _in_context(texts: AlignedTexts, span: range) -> Term | None:
     is_acronym = texts.is_name(own) and texts.is_respelt(own)
     if len(span) == 1:
         if (neighbour := _neighbour(texts, span[0])) is None:
-            return Term(texts.edited.as_term(own.new)) if is_acronym else None
+            is_safe_alone = is_acronym or texts.swaps_jargon(own)
+            return Term(texts.edited.as_term(own.new)) if is_safe_alone else None
         span = range(min(span[0], neighbour), max(span[0], neighbour) + 1)
     pair = texts.joined(span)
     # Only words that no ear tells apart: `severe hypotension` is no way of saying its opposite.

@@ -15,9 +15,11 @@ from earmark.language.text import letters
 from earmark.scoring.normalize import whisper_english
 
 # The least likeness of a mishearing, indexed by `AlignedTexts.framing`. The model is further off
-# with a name than with a word that it knows.
+# with a name or a rare word than with a word that it knows.
 _LEAST_FOR_NAME = (0.7, 0.55, 0.45)
 _LEAST_FOR_WORD = (0.8, 0.7, 0.6)
+# Rewording seldom puts one rare word for another, so there a slight likeness is enough.
+_LEAST_FOR_JARGON = (0.6, 0.45, 0.3)
 _LEAST_FOR_EVERYDAY = 0.75
 # A short name, such as `Nguyen` for `win`, may share little and yet be only this many phones away.
 _NEAR_PHONES = 3.0
@@ -36,10 +38,8 @@ def kind_of(texts: AlignedTexts, index: int) -> FixKind | None:
     """The kind of word that a pair puts right, or None if it teaches nothing."""
     pair = texts.pairs[index]
     old, new = texts.words(pair)
-    if old == new or is_title(f"{' '.join(new)}."):
+    if old == new or is_title(f"{' '.join(new)}.") or all(map(texts.is_figure, new)):
         return None
-    if all(map(texts.is_figure, new)):
-        return FixKind.NAME if _is_version(texts, index) else None
     is_respelt, framing = texts.is_respelt(pair), texts.framing(index)
     if is_respelt and _is_grammar(texts, pair):
         return None
@@ -50,7 +50,9 @@ def kind_of(texts: AlignedTexts, index: int) -> FixKind | None:
         return None  # Monday, Germany, Chief Financial Officer
     if not is_respelt:
         return _recased(texts, pair)
-    return (_respelt_name if texts.is_name(pair) else _respelt_word)(texts, pair, framing)
+    kind = (_respelt_name if texts.is_name(pair) else _respelt_word)(texts, pair, framing)
+    is_jargon = texts.swaps_jargon(pair) and pair.likeness >= _LEAST_FOR_JARGON[framing]
+    return kind or (FixKind.WORD if is_jargon else None)
 
 
 def _respelt_name(texts: AlignedTexts, pair: Pair, framing: int) -> FixKind | None:
@@ -69,7 +71,8 @@ def _respelt_name(texts: AlignedTexts, pair: Pair, framing: int) -> FixKind | No
 
 def _respelt_word(texts: AlignedTexts, pair: Pair, framing: int) -> FixKind | None:
     old, new = texts.words(pair)
-    if pair.likeness < _LEAST_FOR_WORD[framing] or any(map(texts.is_figure, new)):
+    least = _LEAST_FOR_NAME if texts.zipf(new) < EVERYDAY_ZIPF else _LEAST_FOR_WORD
+    if pair.likeness < least[framing] or any(map(texts.is_figure, new)):
         return None
     if texts.zipf(new) >= COMMON_ZIPF:
         return None
@@ -96,22 +99,12 @@ def _recased(texts: AlignedTexts, pair: Pair) -> FixKind | None:
         return None
     is_rare, is_known = texts.zipf(new) < EVERYDAY_ZIPF, all(map(texts.language.is_word, new))
     if not texts.is_name(pair):
-        return FixKind.WORD if is_rare and not is_known else None
+        return FixKind.WORD if is_rare and (is_joined or not is_known) else None
     is_plain = only_case and (after.istitle() or after.isupper())
     if is_rare or is_joined or not (is_plain and is_known):
         return FixKind.NAME
     is_telling = texts.zipf(new) < SMALL_WORD_ZIPF and not is_generic(" ".join(new))
     return FixKind.EVERYDAY if before.islower() and is_telling else None
-
-
-def _is_version(texts: AlignedTexts, index: int) -> bool:
-    """Whether a number was heard right, and is now part of a name: `GPT for`, `GPT-4`."""
-    pair = texts.pairs[index]
-    return (
-        texts.gap(index) == "-"
-        and texts.is_name(texts.pairs[index - 1])
-        and texts.distance(pair) < 1
-    )
 
 
 def _is_grammar(texts: AlignedTexts, pair: Pair) -> bool:

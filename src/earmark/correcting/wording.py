@@ -18,7 +18,8 @@ _ELISION = re.compile(r"(?i:[cdjlmnst]|qu|un|(?:a|da|de|ne|su)ll)['’](?=\w)")
 _TITLES = ("herr", "herrn", "frau", "dr")  # In German, where a capital says nothing.
 _ELIDING = ("fr", "it")
 _SENTENCE_MARK = re.compile(r"[.?!…:]\W*\s|[\"“„«¿¡]$")
-_WITHIN_A_TERM = re.compile(r"(?:['’]s?)? |[-./+@]?")
+_WITHIN_A_TERM = re.compile(r"(?:['’]s?)? |[-./+@(]?")
+_TYPESET_HYPHEN = re.compile("[\u2010\u2011]")
 _BREAKS_OFF = re.compile(r"-(?:\s|$)")
 _SIGNS = re.compile(r"\+\+?(?!\w)|#(?!\w)")  # C++, Disney+, F#
 # A name is about as common in English as at home. Other words are over 30 times rarer there.
@@ -41,6 +42,7 @@ class Wording:
     """A text split into words. Fillers and broken-off words are left out; `non-GAAP` is two."""
 
     def __init__(self, text: str, language: Language) -> None:
+        text = _TYPESET_HYPHEN.sub("-", text)
         self.text, self.language = text, language
         self.words: list[_SpokenWord] = []
         for found in words_in(text):
@@ -67,6 +69,7 @@ class Wording:
     def as_term(self, span: range) -> str:
         """The words as a list entry, without a capital that only starts the sentence."""
         text = self.written(span)
+        text += ")" * (text.count("(") > text.count(")"))  # 401(k)
         if self.is_shouted(span[0]):
             text = natural_case(text)
         keeps_capital = self.is_name(span[0]) or self.language.code == "de"

@@ -49,6 +49,22 @@ def test_the_entry_is_the_term_alone_as_a_keyboard_types_it(old, new, entry):
 
 
 @pytest.mark.parametrize(
+    ("old", "new", "entry"),
+    [
+        ("P and L", "P&L", "P&L"),
+        ("T Mobile", "T-Mobile", "T-Mobile"),
+        ("Booking dot com", "Booking.com", "Booking.com"),
+        ("Rolls Royce", "Rolls-Royce", "Rolls-Royce"),
+        ("Non GAAP", "Non-GAAP", "non-GAAP"),
+        ("T cell", "T-cell", "T-cell"),  # Nothing tells this capital from that of `E-commerce`.
+    ],
+)
+def test_a_term_that_opens_a_sentence_keeps_only_its_own_capital(old, new, entry):
+    texts = (f"{words} figures come next week." for words in (old, new))
+    assert [str(term) for term in learn(*texts)] == [entry]
+
+
+@pytest.mark.parametrize(
     ("old", "new"),
     [
         ("long term", "long-term"),
@@ -67,6 +83,7 @@ def test_the_entry_is_the_term_alone_as_a_keyboard_types_it(old, new, entry):
         ("and or", "and/or"),
         ("US", "U.S."),
         ("Dont", "Don't"),
+        ("Research and Development", "Research & Development"),
         ("Kessaryns", "Kessaryn's"),
         ("costs. Then", "costs.Then"),
         ("Amazon, I think", "Amazon-I think"),

@@ -11,7 +11,7 @@ from earmark.language.english.generic import is_generic, is_trade_acronym
 from earmark.language.protocol import EVERYDAY_ZIPF
 
 _MARKS = re.compile(r" ?[-./@&'(] ?")
-_NAME_WITH_APOSTROPHE = re.compile(r"\w'[A-Z]|[A-Z]\w+'(?!(?:t|d|m|ll|re|ve)$)[a-z]")
+_NAME_WITH_APOSTROPHE = re.compile(r"\w'[A-Z]\w\w|[A-Z]\w+'(?!(?:t|d|m|ll|re|ve)$)[a-z]")
 _COMMONEST_NAME_ZIPF = 4.8  # `Johnson` is below it, and `Long` and `Term` above.
 _LEAST_LIKENESS = 0.6
 _MOST_WORDS_FOR_A_MARK = 1  # `dot`, `and`, `slash`
@@ -105,7 +105,7 @@ def _is_term(wording: Wording, span: range) -> bool:
     first, last, marks = words[0], words[-1], set(map(str.strip, _marks(wording, span)))
     if "&" in (first, last) or (_has_digit(first) and _has_digit(last)):
         return False  # 2019-2020, Q3/Q4
-    if "&" in marks:  # `R&D` and `Procter & Gamble`, but not `Sales & Marketing`.
+    if "&" in marks:  # `R&D` and `Procter & Gamble`, but not `Research & Development`.
         return " " not in wording.written(span) or _are_names(wording, words[::2])
     if marks & {".", "@"}:  # Not `U.S.`, nor two sentences that lack a space between them.
         is_sentence = last.istitle() or language.zipf(last) >= SMALL_WORD_ZIPF

@@ -20,6 +20,7 @@ _ELIDING = ("fr", "it")
 _SENTENCE_MARK = re.compile(r"[.?!…:]\W*\s|[\"“„«¿¡]$")
 _WITHIN_A_TERM = re.compile(r"(?:['’]s?)? |[-./+@(]?")
 _TYPESET_HYPHEN = re.compile("[\u2010\u2011]")
+_CODE_OR_ADDRESS = re.compile(r"[A-Z][-&/]|\w+\.\w")  # P&L, T-cell, Booking.com
 _BREAKS_OFF = re.compile(r"-(?:\s|$)")
 _SIGNS = re.compile(r"\+\+?(?!\w)|#(?!\w)")  # C++, Disney+, F#
 # A name is about as common in English as at home. Other words are over 30 times rarer there.
@@ -73,7 +74,7 @@ class Wording:
         if self.is_shouted(span[0]):
             text = natural_case(text)
         keeps_capital = self.is_name(span[0]) or self.language.code == "de"
-        return text if keeps_capital else text[0].lower() + text[1:]
+        return text if keeps_capital or _CODE_OR_ADDRESS.match(text) else text[0].lower() + text[1:]
 
     def gap(self, index: int) -> str:
         """What stands between a word and the one before it."""

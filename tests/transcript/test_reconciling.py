@@ -57,7 +57,8 @@ def test_an_edit_to_any_field_reaches_every_format(stored, field, old, new):
     for format in ("txt", "srt", "vtt", "tsv", "json"):
         assert new in render(result, format)
         assert old not in render(result, format)
-    assert render(result, "srt") == render(CALL, "srt").replace(old, new)
+    # Not subtitles, which give a longer text more time.
+    assert render(result, "tsv") == render(CALL, "tsv").replace(old, new)
 
 
 @pytest.mark.parametrize("field", FIELDS)

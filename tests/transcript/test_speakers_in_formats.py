@@ -153,8 +153,9 @@ def test_labelled_cues_fit_the_width_and_give_each_word_to_its_speaker(parts, wi
     for *_, text in found:
         assert text.count("\n") < 2
         assert max(map(len, text.split("\n"))) <= width
-        name, _, speech = text.rpartition(":")
-        speaker = name or speaker
-        said += [(speaker, word) for word in speech.split()]
+        for line in text.split("\n"):
+            name, _, speech = line.rpartition(":")
+            speaker = name or speaker
+            said += [(speaker, word) for word in speech.split()]
     assert said == [(word.speaker, word.text) for word in transcript.words]
     assert all(first[1] <= second[0] for first, second in pairwise(found))

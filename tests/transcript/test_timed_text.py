@@ -56,11 +56,15 @@ def test_added_words_lie_in_the_pause_beside_their_sentence():
     assert result.words[7] == replace(CALL.words[5], text="we")
 
 
-def test_a_sentence_added_where_there_is_no_pause_is_on_screen_long_enough_to_read():
-    call = talk((None, 0, "We grew fast. We sold more."))
-    assert render(call.edited("We grew fast. It is true. We sold more."), "srt").startswith(
-        "1\n00:00:00,000 --> 00:00:01,500\nWe grew fast. It is true.\n"
-    )
+def test_words_typed_over_a_short_one_take_the_pauses_beside_it():
+    words = [Word("Yes.", 0, 1), Word("Uh", 2, 2.12), Word("Thanks.", 3, 4)]
+    result = Transcript("Yes. Uh Thanks.", words).edited("Yes. Now for the next. Thanks.")
+    assert (result.words[1].start, result.words[-2].end) == pytest.approx((1.4, 3))
+    assert (result.words[0], result.words[-1]) == (words[0], words[-1])
+
+
+def test_words_added_at_the_end_stay_inside_the_recording():
+    assert replace(CALL, duration=10).edited(f"{CALL.text} That is all now.").words[-1].end == 10
 
 
 def test_segments_alone_take_a_new_text():

@@ -1,5 +1,6 @@
 """A transcript's text, words and segments as one row of words, which can be given a new text."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
@@ -15,6 +16,7 @@ from earmark.transcript.segments import sentences
 _RecordT = TypeVar("_RecordT", bound=TranscriptRecord)
 
 _SECONDS_A_WORD = 0.4  # 150 words a minute.
+_LEAST_SECONDS_A_WORD = 0.2  # Hardly anyone keeps up 300.
 
 
 class TextWord(NamedTuple):
@@ -32,7 +34,7 @@ def text_words(transcript: TranscriptRecord) -> list[TextWord]:
     tokens, spaces = TOKEN.findall(transcript.text), TOKEN.split(transcript.text)
     segments = transcript.segments or []
     owners = segment_indexes(segments, tokens)
-    timed = _timed(transcript.words or [], tokens)
+    timed = _timed(transcript.words or [], tokens, transcript.duration)
     row: list[TextWord] = []
     for index, (token, owner) in enumerate(zip(tokens, owners, strict=True)):
         whole = Segment("", 0, 0) if owner is None else segments[owner]
@@ -95,7 +97,7 @@ def segment_indexes(
     return indexes
 
 
-def _timed(words: Sequence[Word], tokens: Sequence[str]) -> list[Word]:
+def _timed(words: Sequence[Word], tokens: Sequence[str], duration: float | None) -> list[Word]:
     """A word for each token, or none if there are no words to take times from."""
     old = [part for word in words for part in _parts(word)]
     if not old or [word.text for word in old] == tokens:
@@ -106,12 +108,15 @@ def _timed(words: Sequence[Word], tokens: Sequence[str]) -> list[Word]:
     timed: list[Word] = []
     for change in changes([word.text for word in old], tokens, breaks):
         replaced, texts = [old[i] for i in change.old], [tokens[i] for i in change.new]
+        # The time between the words on each side.
+        since = timed[-1].end if timed else min(0.0, old[0].start)
+        until = old[change.old.stop].start if change.old.stop < len(old) else duration or math.inf
         if not replaced:
-            timed += _added(change, tokens, old)
+            timed += _added(change, tokens, old, since, until)
         elif len(replaced) == len(texts) == 1 and letters(replaced[0].text) == letters(texts[0]):
             timed.append(replace(replaced[0], text=texts[0]))
         else:
-            timed += retimed(replaced, texts, None)
+            timed += retimed(_widened(replaced, texts, since, until), texts, None)
     return timed
 
 
@@ -124,12 +129,24 @@ def _parts(word: Word) -> Iterator[Word]:
             yield from (replace(part, text=token) for token in TOKEN.findall(part.text))
 
 
-def _added(change: Change, tokens: Sequence[str], old: Sequence[Word]) -> Iterator[Word]:
+def _widened(old: Sequence[Word], texts: Sequence[str], since: float, until: float) -> list[Word]:
+    """The old words, stretched into the pauses beside them if the new could not be said in time."""
+    start, end = old[0].start, old[-1].end
+    if len(texts) <= len(old) or end - start >= len(texts) * _LEAST_SECONDS_A_WORD:
+        return list(old)
+    seconds = len(texts) * _SECONDS_A_WORD
+    end = max(end, min(start + seconds, until))
+    return [old[0].at(min(start, max(end - seconds, since)), end)]
+
+
+def _added(
+    change: Change, tokens: Sequence[str], old: Sequence[Word], since: float, until: float
+) -> Iterator[Word]:
     """Added words lie in the pause where they were put, beside the sentence that they join."""
     at, count = change.old.start, len(change.new)
     before = _count_joining_before(change, tokens, len(old))
-    start = old[at - 1].end if at else min(0.0, old[0].start)
-    end = max(old[at].start, start) if at < len(old) else start + count * _SECONDS_A_WORD
+    start = max(old[at - 1].end, since) if at else since
+    end = max(until, start)
     seconds = min((end - start) / count, _SECONDS_A_WORD)
     for step, index in enumerate(change.new):
         time = start + step * seconds if step < before else end - (count - step) * seconds

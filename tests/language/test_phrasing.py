@@ -50,6 +50,13 @@ def test_places_where_a_line_may_end(text):
     assert bond(text) <= Bond.PHRASE
 
 
+@pytest.mark.parametrize(
+    "text", ["We saw strong | demand.", "It fell 2% year | on year.", "It is 9 cents | per share."]
+)
+def test_words_that_are_divided_only_for_want_of_a_better_place(text):
+    assert bond(text) >= Bond.MODIFIER
+
+
 def test_a_listed_term_holds_together_whatever_its_case():
     text = "We discussed the cost | to serve's growth."
     assert bond(text) < bond(text, terms=["Cost to Serve"]) == Bond.UNIT

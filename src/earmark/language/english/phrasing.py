@@ -32,7 +32,7 @@ _LEADING = (
 _DEMONSTRATIVES = frozenset("this that these those".split())
 _OBJECTS = frozenset("me us him her them it you".split())
 _FIXED_PAIR = re.compile(
-    r"(such|well|far|long|much|soon) as|\w+ than|(going|able|due|prior|according|have|has|had|"
+    r"(such|well|far|long|much|soon) as|\w+ (than|per)|(going|able|due|prior|according|"
     r"want|need|like|used|compared|relative|respect|addition|order|close|forward|up) to|"
     r"(kind|sort|point|lot|couple|terms|front|out|because|instead|ahead|number|some|most|all) of|"
     r"one of|(based|depending) on|(line|along) with|you know|at least|\w+ ago|\w+ dot|dot \w+"
@@ -96,7 +96,8 @@ def _bond(before: _Word, left: _Word, right: _Word, after: _Word) -> Bond:
         return Bond.FUNCTION_WORD
     if left.tag == "PRP" and right.tag.startswith((*_VERBS, "RB")):
         return Bond.FUNCTION_WORD
-    if _FIXED_PAIR.fullmatch(f"{left.lower} {right.lower}") or right.tag == "RP":
+    is_idiom = right.tag == "IN" and left.lower == after.lower  # `year on year`
+    if is_idiom or right.tag == "RP" or _FIXED_PAIR.fullmatch(f"{left.lower} {right.lower}"):
         return Bond.MODIFIER
     return _before_phrase(before, left, right, after)
 

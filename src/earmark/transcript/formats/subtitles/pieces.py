@@ -121,11 +121,10 @@ def _spread(run: Sequence[Piece], closing: int) -> None:
         before + max(min((late + early) // 2, closing - needed[-1]), 0)
         for before, late, early in zip(needed, pushed, pulled, strict=False)
     ]
-    for piece, length, start, following in zip(
-        run, lengths, moved, [*moved[1:], None], strict=True
-    ):
-        end = max(piece.end, start + length)
-        piece.start, piece.end = start, end if following is None else min(end, following)
+    for piece, start, length in zip(run, moved, lengths, strict=True):
+        piece.start, piece.end = start, max(piece.end, start + length)
+    for piece, after in pairwise(run):
+        piece.end = min(piece.end, after.start)
 
 
 def _mark_crosstalk(found: Sequence[Sequence[Piece]]) -> None:

@@ -80,7 +80,8 @@ def _in_order(lines: list[list[_Token]], old: Sequence[Word]) -> list[list[_Toke
     if all(at == index for index, (_, at) in enumerate(timed)):
         return lines
     ordered: list[tuple[int, list[list[_Token]]]] = []
-    for start, group in groupby(lines, lambda line: line[0].opens and line[0].opens.start):
+    cues = groupby(lines, lambda line: (line[0].opens and line[0].opens.start, line[0].speaker))
+    for (start, _), group in cues:
         if start is None:
             return lines
         cue = list(group)

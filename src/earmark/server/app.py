@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from fastapi import APIRouter, Depends, FastAPI, Request, Response
@@ -19,6 +20,8 @@ from earmark.server import page
 from earmark.server.fields import OPENAI_MODELS, read_fields, refuse_query
 from earmark.server.forms import Upload
 from earmark.server.guard import Guard, require_key
+from earmark.server.lists.routes import list_routes
+from earmark.server.lists.store import ListStore, lists_of
 from earmark.server.realtime.connection import Limits, Sessions
 from earmark.server.refusals import refuse
 from earmark.server.replies import reply
@@ -34,8 +37,12 @@ def create_app(
     key: str | None = None,
     origins: Sequence[str] = (),
     limits: Limits | None = None,
+    lists: Path | None = None,
 ) -> ASGIApp:
-    """With no `key`, the app answers only as localhost. Pages from `origins` may use it."""
+    """With no `key`, the app answers only as localhost. Pages from `origins` may use it.
+
+    `lists` is the folder of stored lists.
+    """
 
     async def authorize(connection: HTTPConnection) -> None:
         if key:
@@ -43,6 +50,7 @@ def create_app(
 
     # FastAPI's own documentation pages load their scripts from another site.
     app = FastAPI(openapi_url=None)
+    app.state.lists = store = ListStore(lists, vocabulary)
     for kind in (EarmarkError, HTTPException, ClientDisconnect, Exception):
         app.add_exception_handler(kind, refuse)
 
@@ -51,7 +59,8 @@ def create_app(
         return {"status": "ok"}
 
     app.include_router(page.files(queue, vocabulary, asks_for_key=bool(key)))
-    for routes in (_api(queue, vocabulary, limits or Limits()), page.actions(queue, vocabulary)):
+    api = _api(queue, vocabulary, limits or Limits())
+    for routes in (api, list_routes(queue, store), page.actions(queue, vocabulary)):
         app.include_router(routes, dependencies=[Depends(authorize)])
     # Both go round the whole app, so that a page can read a 500 too.
     shared = _shared_with(origins, app) if origins else app
@@ -62,10 +71,10 @@ def _shared_with(origins: Sequence[str], app: ASGIApp) -> ASGIApp:
     return CORSMiddleware(
         app,
         allow_origins=origins,
-        allow_methods=["GET", "POST"],
+        allow_methods=["GET", "POST", "PUT", "DELETE"],
         allow_headers=["*"],  # OpenAI's clients add several of their own.
         allow_private_network=True,
-        expose_headers=["Earmark-Skipped-Terms", "Earmark-Warnings", "Retry-After"],
+        expose_headers=["Earmark-Skipped-Terms", "Earmark-Warnings", "ETag", "Retry-After"],
     )
 
 
@@ -85,7 +94,7 @@ def _api(queue: WorkQueue, vocabulary: Vocabulary, limits: Limits) -> APIRouter:
         async with AsyncExitStack() as stack:
             form = await stack.enter_async_context(queue.admitted(request))
             upload = Upload(form)
-            reading = partial(read_fields, form, queue.system.name, vocabulary)
+            reading = partial(read_fields, form, queue.system.name, lists_of(request))
             fields = await queue.prepare(request, reading)
             # A streamed answer starts before its work ends, so the work holds the upload's place.
             place = stack.pop_all()

@@ -16,6 +16,7 @@ from earmark.files import decode_text
 from earmark.recognition.options import CHANNELS, Options
 from earmark.server.forms import MAX_KEYWORDS, REFERENCES, too_many_keywords
 from earmark.server.known_speakers import NAMES, read_known_speakers
+from earmark.server.lists.store import ListStore
 from earmark.server.refusals import RefusalError
 from earmark.transcript.style import STYLES
 from earmark.vocabulary import Vocabulary
@@ -51,7 +52,7 @@ MAX_OPTION_CHARACTERS = 1000
 _LONG = ("keywords", "prompt", NAMES, REFERENCES)
 _KNOWN = (
     *(*_CHOICES, *_VAD_SETTINGS, *_LISTS),
-    *("model", "prompt", "language", "temperature", "strength", "speakers"),
+    *("model", "prompt", "language", "temperature", "strength", "speakers", "vocabulary"),
 )
 
 
@@ -67,8 +68,7 @@ class Fields:
     wants_logprobs: bool
 
 
-def read_fields(form: FormData, system: str, standing: Vocabulary) -> Fields:
-    """`standing` is the server's own list. A request's terms go first, so their spelling wins."""
+def read_fields(form: FormData, system: str, store: ListStore) -> Fields:
     lists = _grouped(form)
     one = {name: values[0] for name, values in lists.items()}
     if (model := one.get("model", system)) not in (system, *OPENAI_MODELS):
@@ -101,9 +101,10 @@ def read_fields(form: FormData, system: str, standing: Vocabulary) -> Fields:
         prompt = decode_text(sent, "prompt", lambda doubt: warnings.append(f"prompt: {doubt}"))
         in_prompt = Vocabulary.parse(prompt, "prompt", is_prompt=True)
     with blaming("keywords" if keywords else "prompt"):
-        in_keywords = Vocabulary(keywords)
-        vocabulary = on_top(in_keywords, in_prompt, standing)
-    warnings += (*in_keywords.warnings, *in_prompt.warnings)
+        vocabulary, doubts = store.vocabulary(
+            one.get("vocabulary"), Vocabulary(keywords), in_prompt
+        )
+    warnings += doubts
     prompt_terms = [*map(str, in_prompt)]
     with blaming("strength"):
         strength = Options.of(None, float(one.get("strength", 1))).strength

@@ -1,6 +1,7 @@
 """`earmark serve`: OpenAI's transcription endpoint and a page, over one loaded system."""
 
 import os
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -27,6 +28,14 @@ def serve(
     ] = 8000,
     vocab: options.VocabOption = None,
     term: options.TermOption = None,
+    lists: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            file_okay=False,
+            help="Keep lists by name in this folder, which several servers may share.",
+        ),
+    ] = None,
     queue: Annotated[
         int,
         typer.Option(
@@ -83,8 +92,8 @@ def serve(
     work = WorkQueue(load(**arguments), queue, max_upload * 10**6)
     # What the server's own list skips is no news for its clients.
     app = create_app(
-        work, Vocabulary(vocabulary.terms), key, origins, Limits(sessions, idle_timeout)
+        work, Vocabulary(vocabulary.terms), key, origins, Limits(sessions, idle_timeout), lists
     )
-    # The server keeps none of its clients' names, on its disk or in its log.
+    # Clients' names reach neither the log nor the disk, but for the files in `--lists`.
     with lexicon_store.switched_off(), without_clients_text():
         run(app, host, port, lambda url: console.note(f"Serving {system} at {url} (API: {url}/v1)"))

@@ -1,0 +1,1 @@
+"""Lists stored by name: `store.py` keeps them in a folder, and `routes.py` serves them."""

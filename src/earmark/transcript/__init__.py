@@ -1,6 +1,23 @@
 """What every system returns: the value, its edits and its files."""
 
 from earmark.transcript.segments import segment
-from earmark.transcript.value import Correction, Passage, Segment, SkippedTerm, Transcript, Word
+from earmark.transcript.value import (
+    Correction,
+    Mention,
+    Passage,
+    Segment,
+    SkippedTerm,
+    Transcript,
+    Word,
+)
 
-__all__ = ["Correction", "Passage", "Segment", "SkippedTerm", "Transcript", "Word", "segment"]
+__all__ = [
+    "Correction",
+    "Mention",
+    "Passage",
+    "Segment",
+    "SkippedTerm",
+    "Transcript",
+    "Word",
+    "segment",
+]

@@ -61,6 +61,20 @@ class Correction(Timed):
 
 
 @dataclass(frozen=True, slots=True)
+class Mention(Timed):
+    """A place where a listed term stands, whether or not the list changed it."""
+
+    term: str
+    """As it is listed, even where it was said inflected or in part."""
+    id: str | None
+    """The term's `id`, if it has exactly one."""
+    start: float
+    end: float
+    confidence: float | None = None
+    """That of its least certain word, if the system can tell."""
+
+
+@dataclass(frozen=True, slots=True)
 class SkippedTerm:
     """A listed term that the system could not use."""
 
@@ -91,6 +105,8 @@ class TranscriptRecord:
     """What the user should know, such as where the recording is damaged."""
     transcribed: str | None = field(default=None, compare=False)
     """The day on which it was made, such as `2026-01-31`. A Word file shows it."""
+    mentions: list[Mention] | None = None
+    """Each place where a listed term stands, in order."""
 
     @property
     def speakers(self) -> list[str]:

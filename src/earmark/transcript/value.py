@@ -13,6 +13,7 @@ from earmark.transcript.formats import stored
 from earmark.transcript.naming import Listed, Naming, spellings_of
 from earmark.transcript.records import (
     Correction,
+    Mention,
     Passage,
     Segment,
     SkippedTerm,
@@ -20,7 +21,7 @@ from earmark.transcript.records import (
     Word,
 )
 
-__all__ = ["Correction", "Passage", "Segment", "SkippedTerm", "Transcript", "Word"]
+__all__ = ["Correction", "Mention", "Passage", "Segment", "SkippedTerm", "Transcript", "Word"]
 
 _SpanT = TypeVar("_SpanT", Word, Segment)
 

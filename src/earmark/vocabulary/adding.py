@@ -26,7 +26,7 @@ from earmark.vocabulary.cells import HEADER_ROWS
 from earmark.vocabulary.headings import WRITTEN_ROLES, Role, roles_of
 from earmark.vocabulary.reader import MAX_BYTES, is_document
 from earmark.vocabulary.term_list import Vocabulary
-from earmark.vocabulary.terms import Term
+from earmark.vocabulary.terms import Term, as_object
 
 _NOT_WRITTEN = (".xlsx", ".xls", ".ods", ".dic")
 _EMPTY = {".csv": "term,sounds_like\n", ".tsv": "term\tsounds_like\n", ".json": "[]\n"}
@@ -281,12 +281,8 @@ def _in_json(text: str, addition: _Addition) -> Iterator[list[Edit]]:
             has_objects |= isinstance(item, dict)
             if (merged := _merged(item, aliases)) != item:
                 edits.append(Edit(between.end(), stop, dumps(merged), ""))
-    new = [dumps(_as_object(term) if has_objects else str(term)) for term in addition.new_terms]
+    new = [dumps(as_object(term) if has_objects else str(term)) for term in addition.new_terms]
     yield [*edits, Edit(stop, stop, gap.join(["", *new]) if gap else ", ".join(new), "")]
-
-
-def _as_object(term: Term) -> dict[str, object]:
-    return {"term": term.text} | ({"sounds_like": term.sounds_like} if term.sounds_like else {})
 
 
 def _merged(item: Any, aliases: dict[str, Sequence[str]]) -> Any:

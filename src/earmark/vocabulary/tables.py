@@ -36,7 +36,7 @@ from earmark.vocabulary.headings import (
 )
 from earmark.vocabulary.lines import text_entries
 from earmark.vocabulary.notes import Entry, Reading, listed
-from earmark.vocabulary.terms import MAX_CHARACTERS, Term
+from earmark.vocabulary.terms import ID_RULE, MAX_CHARACTERS, Term, is_id
 
 _PAYMENT_TERMS = re.compile(r"(?i)\b(?:net ?\d+|\d+ days|on receipt|cod|prepaid|eom)\b")
 _IPA = re.compile("[ɐ-ʸˈˌː]")
@@ -115,7 +115,7 @@ def _weight(cell: object) -> float:
 
 
 class _Columns:
-    """Chooses the columns that hold terms, sounds and weights, and then reads rows by them."""
+    """Chooses the columns that hold terms, sounds, weights and ids, and reads rows by them."""
 
     def __init__(self, header: Row, rows: list[Row], reading: Reading) -> None:
         self._where, self._reading = header.where, reading
@@ -135,21 +135,24 @@ class _Columns:
         self._display = self._having(Role.DISPLAY_AS)[:1]
         single = [*self._others, *self._display, *self._sounds, *self._weight]
         self._used = {*self._person, *single}
+        self._id = self._id_column()
 
         # The headings, for the description and the notes.
         self.read = [self._named(self._person, " + ")] if self._person else []
-        self.read += [self._named([at]) for at in single]
-        self.unread = [
-            heading for at, heading in enumerate(self._headings) if heading and at not in self._used
-        ]
+        self.read += [self._named([at]) for at in single + self._id]
+        read = self._used.union(self._id)
+        self.unread = [each for at, each in enumerate(self._headings) if each and at not in read]
 
         keys = {*map(letters, self._headings)}
         self._is_amazons = bool(self._display) or {"phrase", "ipa"} <= keys
         self._is_replacements = self._roles != [*map(role_of, self._headings)]
         self._is_surname_first = self._are_surnames_first()
-        if self._sounds and len(self._others) + bool(self._person) > 1:
-            owner = self._named(self._person or self._others[:1])
-            self._warn(f"{self._named(self._sounds)} is taken for the sound of {owner} alone")
+        if len(self._others) + bool(self._person) > 1:
+            owner = self._named(self._person or self._others[:1], " + ")
+            if self._sounds:
+                self._warn(f"{self._named(self._sounds)} is taken for the sound of {owner} alone")
+            if self._id:
+                reading.note(f"{self._named(self._id)} is the id of {owner} alone", self._where)
         if aliases := self._named(self._having(Role.ALIAS)):
             self._warn(
                 f"{aliases} may be other names or ways of saying a term, and is not read; "
@@ -157,7 +160,7 @@ class _Columns:
             )
 
     def entries(self, row: Row) -> Iterator[Entry]:
-        """The terms of a row. Its ways of saying a term belong to the first of them."""
+        """The terms of a row. Its id and its ways of saying a term belong to the first of them."""
         check_cancelled()
         cells = self._checked_cells(row)
         written: list[object] = [self._full_name(cells)] if self._person else []
@@ -173,6 +176,7 @@ class _Columns:
         if lacks_replacement and role_of(self._headings[self._sounds[0]]) in TERM_ROLES:
             written, sounds = sounds, []
         weight = cells[self._weight[0]] if self._weight else None
+        key = self._checked_id(cells[self._id[0]]) if self._id else None
         for cell in written:
             text = text_of(cell)
             if self._holds_names and is_address(text):
@@ -180,8 +184,16 @@ class _Columns:
             elif isinstance(cell, datetime.date | datetime.time | datetime.timedelta):
                 yield SkippedTerm(text, "the spreadsheet made it a date; format the cell as text")
             elif not (self._holds_names and text.casefold() in _NO_VALUE):
-                yield self._term(text, sounds, weight, row.where)
-            sounds = []
+                yield self._term(text, sounds, weight, key, row.where)
+            sounds, key = [], None
+
+    def _checked_id(self, cell: object) -> str | None:
+        if isinstance(cell, float):  # A spreadsheet has no other numbers, and keeps 15 digits.
+            cell = text_of(cell) if abs(cell) < 1e15 else cell
+        if cell is not None and not is_id(cell):
+            self._reading.warn(f"the id {{example}} is not read: it {ID_RULE}", cases=[str(cell)])
+            return None
+        return None if cell is None else str(cell).strip()
 
     def _checked_cells(self, row: Row) -> list[object]:
         """One cell for each heading. Of those that are read, only a sound may be a JSON list."""
@@ -198,7 +210,9 @@ class _Columns:
                 raise not_a_string(row.where)
         return cells
 
-    def _term(self, text: str, sounds: Sequence[object], weight: object, where: str) -> Term:
+    def _term(
+        self, text: str, sounds: Sequence[object], weight: object, key: str | None, where: str
+    ) -> Term:
         texts = (cell if isinstance(cell, str) else text_of(cell) for cell in sounds)
         aliases = [unquoted(part) for each in texts for part in re.split(r"[|;,\r\n]", each)]
         try:
@@ -207,6 +221,7 @@ class _Columns:
             raise InputError(
                 f"{where}: the weight must be a number, 0 or more, not {text_of(weight)!r:.40}"
             ) from None
+        term = replace(term, id=key) if key else term
         if not aliases:
             return term
         term = replace(term, sounds_like=(*term.sounds_like, *aliases))
@@ -310,6 +325,13 @@ class _Columns:
             "in a weight column, 1 is normal and 0 is off"
         )
         return []
+
+    def _id_column(self) -> list[int]:
+        columns = [at for at in self._having(Role.OTHER) if letters(self._headings[at]) == "id"]
+        if len(columns) > 1:
+            self._warn("there is more than one id column, so none is read")
+            return []
+        return columns
 
     def _having(self, *roles: Role | None) -> list[int]:
         return [at for at, role in enumerate(self._roles) if role in roles]

@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from earmark.errors import UsageError, check_cancelled
@@ -36,6 +37,8 @@ class Vocabulary:
     terms: tuple[Term, ...] = field(compare=False)
     skipped: tuple[SkippedTerm, ...] = field(compare=False)
     """Entries, or aliases, that no system could use."""
+    namesakes: Mapping[str, tuple[str, ...]] = field(compare=False, repr=False)
+    """The ids of each term that was listed with several. Such a term has no `id` of its own."""
     digest: str = field(repr=False)
     """A hash of the contents, so that hashing and comparing cost the same at any size."""
     description: str = field(compare=False, repr=False, default="")
@@ -51,12 +54,15 @@ class Vocabulary:
         _log(reading)
 
     def _fill(self, entries: Iterable[Entry], reading: Reading) -> None:
-        terms, skipped = _usable(entries, reading.name)
+        terms, skipped, namesakes = _usable(entries, reading.name)
+        reading.warn("{example} has several ids, so its mentions have none", cases=[*namesakes])
+        contents = (terms, skipped, namesakes) if namesakes else (terms, skipped)
         notes = reading.notes()
         vars(self).update(  # The class is frozen.
             terms=terms,
             skipped=skipped,
-            digest=hashlib.sha256(repr((terms, skipped)).encode()).hexdigest(),
+            namesakes=namesakes,
+            digest=hashlib.sha256(repr(contents).encode()).hexdigest(),
             description=reading.name and reading.description(len(terms)),
             notes=tuple(note for _, note in notes),
             warnings=tuple(note for level, note in notes if level >= logging.WARNING),
@@ -89,9 +95,22 @@ class Vocabulary:
         vocabulary._fill(entries, reading)
         return vocabulary
 
+    def entries(self) -> Iterator[Term]:
+        """The terms, with one for each id of a namesake: what to write, to lose nothing."""
+        for term in self.terms:
+            keys = self.namesakes.get(term.text)
+            yield from [replace(term, id=key) for key in keys] if keys else [term]
+
+    @cached_property
+    def without_ids(self) -> "Vocabulary":
+        """The list as recognition needs it, so that a new id does not compile it again."""
+        if not (self.namesakes or any(term.id for term in self)):
+            return self
+        return Vocabulary([*self.skipped, *(replace(term, id=None) for term in self)])
+
     def __add__(self, other: Iterable[str | Term]) -> "Vocabulary":
         added = other if isinstance(other, Vocabulary) else Vocabulary(other)
-        return Vocabulary([*self.skipped, *self, *added.skipped, *added])
+        return Vocabulary([*self.skipped, *self.entries(), *added.skipped, *added.entries()])
 
     def __radd__(self, other: Iterable[str | Term]) -> "Vocabulary":
         return Vocabulary(other) + self
@@ -133,6 +152,7 @@ def _entries(given: object, reading: Reading) -> Iterator[Entry]:
         raise UsageError(f"a vocabulary is a list of terms, not {type(given).__name__}")
     if isinstance(given, Vocabulary):
         yield from given.skipped
+        given = given.entries()
     for count, entry in enumerate(given, 1):
         if count > MAX_ENTRIES:
             raise too_many_terms()
@@ -146,8 +166,9 @@ def _entries(given: object, reading: Reading) -> Iterator[Entry]:
 
 def _usable(
     entries: Iterable[Entry], name: str
-) -> tuple[tuple[Term, ...], tuple[SkippedTerm, ...]]:
-    """The terms, with those that differ only in case merged, and what had to be skipped."""
+) -> tuple[tuple[Term, ...], tuple[SkippedTerm, ...], dict[str, tuple[str, ...]]]:
+    """The terms, with those that differ only in case merged; what was skipped; the namesakes."""
+    ids: dict[str, dict[str, None]] = {}
     kept: dict[str, Term] = {}
     skipped: list[SkippedTerm] = []
     for entry in entries:
@@ -161,13 +182,18 @@ def _usable(
             if reason := _why_unusable(term):
                 skipped.append(SkippedTerm(_shown(entry), reason))
                 continue
+            if entry.id:
+                own = ids.setdefault(term.text, {})
+                own[entry.id] = None
+                term = replace(term, id=entry.id if len(own) == 1 else None) if first else term
             kept[key] = term
             if len(kept) > MAX_TERMS:
                 raise too_many_terms(name)
             if entry.text != term.text:
                 skipped.append(SkippedTerm(entry.text, f"{ALREADY_LISTED} {term.text}"))
     skipped += _conflicts([term for term in kept.values() if term.weight])
-    return tuple(kept.values()), tuple(dict.fromkeys(skipped))
+    namesakes = {text: tuple(own) for text, own in ids.items() if len(own) > 1}
+    return tuple(kept.values()), tuple(dict.fromkeys(skipped)), namesakes
 
 
 def _conflicts(terms: list[Term]) -> Iterator[SkippedTerm]:

@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from dataclasses import dataclass
-from numbers import Real
+from numbers import Integral, Real
 
 from earmark.errors import InputError, UsageError
 from earmark.language.marks import without_surplus_marks
@@ -13,6 +13,7 @@ MAX_TERMS = 50_000
 MAX_ENTRIES = 10 * MAX_TERMS  # With repeats and empty cells, which do not count as terms.
 MAX_CHARACTERS = 200
 MAX_SOUNDS_LIKE = 50
+ID_RULE = f"must be a whole number, or printable text of up to {MAX_CHARACTERS} characters"
 
 # Soft hyphens, zero-width spaces, direction marks and byte-order marks come along with pasting.
 _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
@@ -28,6 +29,8 @@ class Term:
     """Its aliases: other spellings that show how it is said."""
     weight: float = 1.0
     """Multiplies the boost: 1 is the default and 0 is off."""
+    id: str | None = None
+    """Your own key for it, which comes back in its mentions. A whole number becomes text."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):
@@ -47,6 +50,10 @@ class Term:
             self, "sounds_like", tuple(dict.fromkeys(filter(None, map(tidy, sounds))))
         )
         object.__setattr__(self, "weight", float(self.weight))
+        if self.id is not None:
+            if not is_id(self.id):
+                raise UsageError(f"the id of {self.text!r:.60} {ID_RULE}, not {self.id!r:.60}")
+            object.__setattr__(self, "id", str(self.id) or None)
 
     @classmethod
     def parse(cls, line: str) -> "Term":
@@ -56,6 +63,27 @@ class Term:
 
     def __str__(self) -> str:
         return " | ".join((self.text, *self.sounds_like))
+
+    def __repr__(self) -> str:
+        # A list's digest is made from this, and those of lists without ids are stored in receipts.
+        fields = f"text={self.text!r}, sounds_like={self.sounds_like!r}, weight={self.weight!r}"
+        return f"Term({fields}, id={self.id!r})" if self.id else f"Term({fields})"
+
+
+def as_object(term: Term) -> dict[str, object]:
+    """The term as an item of a JSON list file, without the fields that have their defaults."""
+    fields: dict[str, object] = {"term": term.text}
+    if term.sounds_like:
+        fields["sounds_like"] = list(term.sounds_like)
+    if term.weight != 1:
+        fields["weight"] = term.weight
+    return fields | ({"id": term.id} if term.id else {})
+
+
+def is_id(value: object) -> bool:
+    if isinstance(value, str):
+        return len(value) <= MAX_CHARACTERS and " ".join(value.split()).isprintable()
+    return isinstance(value, Integral) and not isinstance(value, bool)
 
 
 def tidy(text: str) -> str:

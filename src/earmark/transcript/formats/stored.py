@@ -9,18 +9,26 @@ from typing import Any, TypeVar
 from earmark.errors import InputError
 from earmark.files import Warn, decode_text, parse_json, warn_of
 from earmark.transcript.reconciling import Checksums, checksums, in_step, reconciled
-from earmark.transcript.records import Correction, Segment, SkippedTerm, TranscriptRecord, Word
+from earmark.transcript.records import (
+    Correction,
+    Mention,
+    Segment,
+    SkippedTerm,
+    TranscriptRecord,
+    Word,
+)
 
 _RecordT = TypeVar("_RecordT", bound=TranscriptRecord)
 
 _FORMAT = 1
 _FIELDS = (
     *("system", "recording", "transcribed", "duration", "language", "style", "text", "words"),
-    *("segments", "corrections", "suggestions", "skipped_terms", "warnings"),
+    *("segments", "mentions", "corrections", "suggestions", "skipped_terms", "warnings"),
 )
 _LISTS = {
     "words": Word,
     "segments": Segment,
+    "mentions": Mention,
     "corrections": Correction,
     "suggestions": Correction,
     "skipped_terms": SkippedTerm,
@@ -87,6 +95,8 @@ def _arguments(kind: type, stored: object, place: str) -> dict[str, Any]:
     for field in fields(kind):
         if (value := stored.get(field.name)) is not None:
             found[field.name] = _checked(field.name, value, f"{place}.{field.name}".lstrip("."))
+        elif field.name == "id":
+            found["id"] = None
         elif field.default is MISSING and field.default_factory is MISSING:
             raise _MalformedError(f'{place or "it"} has no "{field.name}"')
     return found

@@ -28,8 +28,8 @@ from earmark.vocabulary.terms import MAX_SOUNDS_LIKE, MAX_TERMS, Term, too_many_
 _DEEPEST = 12
 # `Nguyen: [win]` falls below this likeness, and could as well be a group with one term.
 _ALIKE = 0.6
-# The keys under which Speechmatics and Google keep the term.
-_KEYS_OF_VENDORS = {"content": "term", "value": "term"}
+# The keys under which Speechmatics, Google and Earmark's server keep the term.
+_KEYS_OF_VENDORS = {"content": "term", "value": "term", "text": "term"}
 _REPLACEMENTS = re.compile(r"(?i)\w*(?:replace(?:ment)?|correction|substitution)s?")
 _YAML_NULLS = ("", "~", "null", "Null", "NULL")
 

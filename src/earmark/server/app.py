@@ -3,7 +3,6 @@
 import time
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +16,11 @@ from starlette.types import ASGIApp
 from earmark.errors import EarmarkError
 from earmark.recognition.options import Options
 from earmark.server import page
-from earmark.server.fields import OPENAI_MODELS, read_fields, refuse_query
+from earmark.server.fields import OPENAI_MODELS, prepared_fields, refuse_query
 from earmark.server.forms import Upload
 from earmark.server.guard import Guard, require_key
 from earmark.server.lists.routes import list_routes
-from earmark.server.lists.store import ListStore, lists_of
+from earmark.server.lists.store import ListStore
 from earmark.server.realtime.connection import Limits, Sessions
 from earmark.server.refusals import refuse
 from earmark.server.replies import reply
@@ -94,8 +93,7 @@ def _api(queue: WorkQueue, vocabulary: Vocabulary, limits: Limits) -> APIRouter:
         async with AsyncExitStack() as stack:
             form = await stack.enter_async_context(queue.admitted(request))
             upload = Upload(form)
-            reading = partial(read_fields, form, queue.system.name, lists_of(request))
-            fields = await queue.prepare(request, reading)
+            fields = await prepared_fields(request, form, queue)
             # A streamed answer starts before its work ends, so the work holds the upload's place.
             place = stack.pop_all()
 

@@ -9,6 +9,7 @@ from functools import reduce
 from operator import add
 
 from starlette.datastructures import FormData, QueryParams
+from starlette.requests import Request
 
 from earmark.audio import SAMPLE_RATE
 from earmark.errors import InputError, UsageError
@@ -16,8 +17,9 @@ from earmark.files import decode_text
 from earmark.recognition.options import CHANNELS, Options
 from earmark.server.forms import MAX_KEYWORDS, REFERENCES, too_many_keywords
 from earmark.server.known_speakers import NAMES, read_known_speakers
-from earmark.server.lists.store import ListStore
+from earmark.server.lists.store import ListStore, lists_of
 from earmark.server.refusals import RefusalError
+from earmark.server.work import WorkQueue
 from earmark.transcript.style import STYLES
 from earmark.vocabulary import Vocabulary
 
@@ -66,6 +68,11 @@ class Fields:
     warnings: list[str]
     streams: bool
     wants_logprobs: bool
+
+
+async def prepared_fields(request: Request, form: FormData, queue: WorkQueue) -> Fields:
+    store = lists_of(request)
+    return await queue.prepare(request, lambda: read_fields(form, queue.system.name, store))
 
 
 def read_fields(form: FormData, system: str, store: ListStore) -> Fields:

@@ -52,7 +52,7 @@ class Unreadable:
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM to catch")
 def test_the_console_says_where_a_request_failed_and_quotes_nothing():
-    command = [sys.executable, "-m", "earmark", "serve", "--port", "0"]
+    command = [sys.executable, "-m", "earmark", "serve", "--port", "0", "--drain", "0"]
     with subprocess.Popen(
         [*command, "--system", f"{__name__}:Indiscreet"],
         cwd=Path(__file__).parents[2],

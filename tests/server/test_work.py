@@ -64,8 +64,8 @@ def test_on_every_route(monkeypatch, path, data, owner, step):
         with sent(url, path, **data):
             until(lambda: began)
             with sent(url, path, **data):
-                until(lambda: queue._taken == 2)
-            until(lambda: queue._taken == 1)
+                until(lambda: queue.taken == 2)
+            until(lambda: queue.taken == 1)
             assert not ended
-        until(lambda: queue._taken == 0)
+        until(lambda: queue.taken == 0)
         assert (len(began), len(ended)) == (1, 1)

@@ -1,4 +1,4 @@
-"""The app of `earmark serve`: OpenAI's transcription routes, a health check and the page."""
+"""The app of `earmark serve`: OpenAI's transcription routes, those for monitoring, and the page."""
 
 import time
 from collections.abc import Sequence
@@ -16,14 +16,17 @@ from starlette.types import ASGIApp
 from earmark.errors import EarmarkError
 from earmark.recognition.options import Options
 from earmark.server import page
-from earmark.server.fields import OPENAI_MODELS, prepared_fields, refuse_query
+from earmark.server.fields import OPENAI_MODELS, prepared_fields, refuse_query, unknown_model
 from earmark.server.forms import Upload
 from earmark.server.guard import Guard, require_key
 from earmark.server.lists.routes import list_routes
 from earmark.server.lists.store import ListStore
+from earmark.server.metrics import Metrics
+from earmark.server.observer import ID_HEADER, Observer
 from earmark.server.realtime.connection import Limits, Sessions
-from earmark.server.refusals import refuse
+from earmark.server.refusals import RefusalError, refuse
 from earmark.server.replies import reply
+from earmark.server.running import is_draining
 from earmark.server.streaming import streamed
 from earmark.server.work import WorkQueue
 from earmark.transcript import Transcript
@@ -53,17 +56,40 @@ def create_app(
     for kind in (EarmarkError, HTTPException, ClientDisconnect, Exception):
         app.add_exception_handler(kind, refuse)
 
-    @app.api_route("/health", methods=["GET", "HEAD"])
-    async def health() -> dict[str, str]:
-        return {"status": "ok"}
+    metrics = Metrics(queue)
 
+    @app.get("/metrics", dependencies=[Depends(authorize)])
+    async def scrape() -> Response:
+        return metrics.response()
+
+    app.include_router(_probes(queue))
     app.include_router(page.files(queue, vocabulary, asks_for_key=bool(key)))
     api = _api(queue, vocabulary, limits or Limits())
     for routes in (api, list_routes(queue, store), page.actions(queue, vocabulary)):
         app.include_router(routes, dependencies=[Depends(authorize)])
-    # Both go round the whole app, so that a page can read a 500 too.
+    # These go round the whole app, so that a page can read a 500 too.
     shared = _shared_with(origins, app) if origins else app
-    return shared if key else Guard(shared, origins)
+    guarded = shared if key else Guard(shared, origins, advises=True)
+    return Observer(guarded, metrics, queue.readiness.doubt)
+
+
+def _probes(queue: WorkQueue) -> APIRouter:
+    """These need no key, since Docker, Kubernetes and balancers have none."""
+    routes = APIRouter()
+
+    @routes.api_route("/health", methods=["GET", "HEAD"])
+    async def health() -> dict[str, str]:
+        return {"status": "ok"}
+
+    @routes.api_route("/ready", methods=["GET", "HEAD"])
+    async def ready(request: Request) -> dict[str, str]:
+        if is_draining(request.scope):
+            raise RefusalError("the server is stopping", 503, code="draining")
+        if not await queue.readiness.model_works():
+            raise RefusalError("the model fails; the log says where", 503, code="model_failing")
+        return {"status": "ready"}
+
+    return routes
 
 
 def _shared_with(origins: Sequence[str], app: ASGIApp) -> ASGIApp:
@@ -73,7 +99,13 @@ def _shared_with(origins: Sequence[str], app: ASGIApp) -> ASGIApp:
         allow_methods=["GET", "POST", "PUT", "DELETE"],
         allow_headers=["*"],  # OpenAI's clients add several of their own.
         allow_private_network=True,
-        expose_headers=["Earmark-Skipped-Terms", "Earmark-Warnings", "ETag", "Retry-After"],
+        expose_headers=[
+            "Earmark-Skipped-Terms",
+            "Earmark-Warnings",
+            "ETag",
+            "Retry-After",
+            ID_HEADER,
+        ],
     )
 
 
@@ -81,11 +113,18 @@ def _api(queue: WorkQueue, vocabulary: Vocabulary, limits: Limits) -> APIRouter:
     routes, started = APIRouter(prefix="/v1"), int(time.time())
     routes.add_api_websocket_route("/realtime", Sessions(queue, vocabulary, limits).serve)
 
+    about = {"object": "model", "created": started, "owned_by": "earmark"}
+    known = {name: {"id": name} | about for name in (queue.system.name, *OPENAI_MODELS)}
+
     @routes.get("/models")
     async def models() -> dict[str, Any]:
-        about = {"object": "model", "created": started, "owned_by": "earmark"}
-        names = (queue.system.name, *OPENAI_MODELS)
-        return {"object": "list", "data": [{"id": name} | about for name in names]}
+        return {"object": "list", "data": list(known.values())}
+
+    @routes.get("/models/{model:path}")  # An id may hold a slash, as the hub's ids do.
+    async def one_model(model: str) -> dict[str, Any]:
+        if model not in known:
+            raise unknown_model(model, queue.system.name)
+        return known[model]
 
     @routes.post("/audio/transcriptions")
     async def transcriptions(request: Request) -> Response:

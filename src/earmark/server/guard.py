@@ -25,9 +25,11 @@ class Guard:
     (DNS rebinding), by the `Host` that it asks for.
     """
 
-    def __init__(self, app: ASGIApp, origins: Collection[str] = ()) -> None:
-        """`origins` are let in, beside the server's own."""
-        self._app, self._origins = app, origins
+    def __init__(
+        self, app: ASGIApp, origins: Collection[str] = (), *, advises: bool = False
+    ) -> None:
+        """`origins` are let in, beside the server's own. `advises` adds how to let others in."""
+        self._app, self._origins, self._advises = app, origins, advises
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "lifespan" and (objection := self._objection(Headers(scope=scope))):
@@ -39,10 +41,14 @@ class Guard:
         host = headers.get("host", "localhost")
         name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
         if not is_loopback(name):
-            return f"a server with no key answers only as localhost, not as {name}"
-        if (origin := headers.get("origin")) not in (None, f"http://{host}", *self._origins):
-            return f"a server with no key answers only its own page, not one from {origin}"
-        return None
+            objection = f"a server with no key answers only as localhost, not as {name}"
+            advice = f"; to allow that Host, start it with a key in {KEY_VARIABLE}"
+        elif (origin := headers.get("origin")) not in (None, f"http://{host}", *self._origins):
+            objection = f"a server with no key answers only its own page, not one from {origin}"
+            advice = "; to allow that Origin, start it with --allow-origin"
+        else:
+            return None
+        return objection + advice if self._advises else objection
 
 
 def is_loopback(host: str) -> bool:

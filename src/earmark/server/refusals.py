@@ -8,6 +8,7 @@ from starlette.responses import JSONResponse, Response
 
 from earmark.errors import EarmarkError, InputError, UsageError
 from earmark.server.log import log
+from earmark.server.usage import current_usage
 
 
 class RefusalError(EarmarkError):
@@ -47,6 +48,13 @@ async def refuse(request: HTTPConnection, error: Exception) -> Response:
 
 
 def refusal_for(error: Exception) -> RefusalError:
+    """What the client is told. The request's log line gets its status, also in mid-stream."""
+    refusal = _as_refusal(error)
+    current_usage().failure = refusal.status
+    return refusal
+
+
+def _as_refusal(error: Exception) -> RefusalError:
     match error:
         case RefusalError():
             return error
@@ -57,7 +65,4 @@ def refusal_for(error: Exception) -> RefusalError:
         case EarmarkError():
             log.error("a request failed, and its client was told why", exc_info=error)
             return RefusalError(str(error), 500)
-    # Uvicorn logs the error and then drops the connection, which must not be used again.
-    return RefusalError(
-        "the server failed; its log says where", 500, headers={"Connection": "close"}
-    )
+    return RefusalError("the server failed; its log says where", 500)

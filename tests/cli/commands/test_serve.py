@@ -26,7 +26,7 @@ def stopping(tmp_path):
     if sys.platform == "win32":
         pytest.skip("Windows has no SIGTERM to catch")
     (tmp_path / "terms.txt").write_text("Exane\n")
-    options = [*held(tmp_path), "--port", "0", "--vocab", tmp_path / "terms.txt"]
+    options = [*held(tmp_path), "--port", "0", "--drain", "0", "--vocab", tmp_path / "terms.txt"]
     with subprocess.Popen(
         [sys.executable, "-m", "earmark", *options],
         cwd=ROOT,
@@ -48,7 +48,8 @@ def stopping(tmp_path):
             )
             until((tmp_path / "began").exists)
             server.terminate()
-            assert server.stderr.readline().startswith("Finishing 1 request.")
+            assert "status=401" in server.stderr.readline()
+            assert "Finishing 1 request." in server.stderr.readline()
             yield server, answer
         finally:
             server.kill()
@@ -58,7 +59,9 @@ def test_stopping_finishes_what_is_in_flight(stopping, tmp_path):
     server, answer = stopping
     (tmp_path / "go").touch()
     assert answer.result().json()["text"] == "Sify Exane"
-    assert (server.wait(30), server.stderr.read()) == (0, "")
+    assert server.wait(30) == 0
+    (line,) = server.stderr.readlines()
+    assert "route=/v1/audio/transcriptions status=200 audio_seconds=5.0" in line
 
 
 def test_ctrl_c_then_stops_without_waiting(stopping):

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -65,6 +65,24 @@ def serve(
             metavar="ORIGIN", help="Let this site's pages use the server. May be repeated."
         ),
     ] = None,
+    drain: Annotated[
+        int,
+        typer.Option(
+            metavar="SECONDS",
+            min=0,
+            help="After SIGTERM, go on serving for this long while /ready fails.",
+        ),
+    ] = 5,
+    log_level: Annotated[
+        Literal["debug", "info", "warning", "error"],
+        typer.Option(
+            case_sensitive=False,
+            help="info logs each request, warning only those that fail, and debug adds probes.",
+        ),
+    ] = "info",
+    log_format: Annotated[
+        Literal["text", "json"], typer.Option(help="json writes one object a line.")
+    ] = "text",
     system: options.SystemOption = "parakeet",
     model: options.ModelOption = None,
     device: options.DeviceOption = "cpu",
@@ -79,7 +97,7 @@ def serve(
         from earmark.recognition import lexicon_store
         from earmark.server.app import create_app
         from earmark.server.guard import KEY_VARIABLE, checked_key, checked_origins
-        from earmark.server.log import without_clients_text
+        from earmark.server.log import announce, private_log
         from earmark.server.realtime.connection import Limits
         from earmark.server.running import run
         from earmark.server.work import WorkQueue
@@ -94,6 +112,8 @@ def serve(
     app = create_app(
         work, Vocabulary(vocabulary.terms), key, origins, Limits(sessions, idle_timeout), lists
     )
+    as_json = log_format == "json"
+    say = announce if as_json else console.note
     # Clients' names reach neither the log nor the disk, but for the files in `--lists`.
-    with lexicon_store.switched_off(), without_clients_text():
-        run(app, host, port, lambda url: console.note(f"Serving {system} at {url} (API: {url}/v1)"))
+    with lexicon_store.switched_off(), private_log(log_level, as_json=as_json):
+        run(app, host, port, lambda url: say(f"Serving {system} at {url} (API: {url}/v1)"), drain)

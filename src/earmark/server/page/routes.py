@@ -33,7 +33,7 @@ _PLAYABLE = ("mp3", "libmp3lame", 40_000)
 
 def actions(queue: WorkQueue, vocabulary: Vocabulary) -> APIRouter:
     routes = APIRouter(prefix="/page")
-    routes.include_router(_jobs(queue, vocabulary))
+    _add_jobs(routes, queue, vocabulary)
 
     def answer_with(
         path: str,
@@ -55,11 +55,10 @@ def actions(queue: WorkQueue, vocabulary: Vocabulary) -> APIRouter:
     return routes
 
 
-def _jobs(queue: WorkQueue, vocabulary: Vocabulary) -> APIRouter:
-    routes = APIRouter(prefix="/jobs")
+def _add_jobs(routes: APIRouter, queue: WorkQueue, vocabulary: Vocabulary) -> None:
     shares_done: dict[str, float] = {}
 
-    @routes.post("/{job}")
+    @routes.post("/jobs/{job}")
     async def transcribe(job: str, request: Request) -> Response:
         """The page names the job, so that it can ask how far along it is."""
 
@@ -81,11 +80,9 @@ def _jobs(queue: WorkQueue, vocabulary: Vocabulary) -> APIRouter:
             shares_done.pop(job, None)
         return await run_in_threadpool(_for_editor, transcript, warnings)
 
-    @routes.get("/{job}")
+    @routes.get("/jobs/{job}")
     async def share_done(job: str) -> float | None:
         return shares_done.get(job)
-
-    return routes
 
 
 def _for_editor(transcript: Transcript, warnings: list[str]) -> Response:

@@ -51,8 +51,7 @@ class Worker:
             _end(process)
             raise
         if crash:
-            for line in ["a request failed", *crash.splitlines()]:
-                log.error("%s", line)
+            log.error("a request failed\n%s", crash)
             raise RefusalError("the server failed; its log says where", 500)
         if error:
             raise error

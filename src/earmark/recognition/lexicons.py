@@ -1,6 +1,5 @@
 """A call's lexicon: from memory, from disk, or compiled now."""
 
-from functools import lru_cache
 from threading import Lock
 
 from earmark.biasing.search.compiling import compiled
@@ -8,6 +7,7 @@ from earmark.biasing.search.lexicon import Lexicon
 from earmark.language.identification import language_for
 from earmark.language.protocol import Language
 from earmark.recognition import lexicon_store
+from earmark.recognition.caching import ListCache
 from earmark.recognition.options import Options
 from earmark.vocabulary import Vocabulary
 
@@ -21,7 +21,7 @@ def lexicon_for(text: str, options: Options) -> Lexicon:
 
 
 def lexicon_of(vocabulary: Vocabulary, language: Language) -> Lexicon:
-    return _slot(vocabulary, language).lexicon()
+    return _slot.get(vocabulary, language, terms=len(vocabulary)).lexicon()
 
 
 class _Slot:
@@ -37,7 +37,7 @@ class _Slot:
             return self._lexicon
 
 
-_slot = lru_cache(16)(_Slot)
+_slot = ListCache(_Slot)
 
 
 def _made(vocabulary: Vocabulary, language: Language) -> Lexicon:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from operator import add
 
 from starlette.datastructures import FormData, QueryParams
@@ -20,6 +20,7 @@ from earmark.server.known_speakers import NAMES, read_known_speakers
 from earmark.server.lists.store import ListStore, lists_of
 from earmark.server.refusals import RefusalError
 from earmark.server.work import WorkQueue
+from earmark.systems.local import LocalRecognizer
 from earmark.transcript.style import STYLES
 from earmark.vocabulary import Vocabulary
 
@@ -71,8 +72,19 @@ class Fields:
 
 
 async def prepared_fields(request: Request, form: FormData, queue: WorkQueue) -> Fields:
-    store = lists_of(request)
-    return await queue.prepare(request, lambda: read_fields(form, queue.system.name, store))
+    """A stored list is also compiled now, so that it holds up no other list's transcription."""
+    store, system = lists_of(request), queue.system
+    read = partial(read_fields, form, system.name, store)
+
+    def read_and_compile() -> Fields:
+        fields = read()
+        if isinstance(system, LocalRecognizer):
+            _ = system.method_for(fields.options).skipped
+        return fields
+
+    if isinstance(name := form.get("vocabulary"), str) and name.strip():
+        return await store.in_turn(request, name.strip(), read_and_compile)
+    return await queue.prepare(request, read)
 
 
 def read_fields(form: FormData, system: str, store: ListStore) -> Fields:

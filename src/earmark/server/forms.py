@@ -1,7 +1,7 @@
-"""Reading a multipart request within limits. The file goes to disk as it arrives."""
+"""Reading a request's body within limits. A form's file goes to disk as it arrives."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, asynccontextmanager, suppress
 from tempfile import SpooledTemporaryFile
 from typing import BinaryIO, cast
@@ -27,10 +27,25 @@ _MAX_FILE_BYTES_IN_MEMORY = 2**20
 _STALL_TIMEOUT_SECONDS = 60.0
 
 
+async def read_body(request: Request, max_bytes: int) -> bytes:
+    _check_size(int(request.headers.get("content-length", 0)), max_bytes)
+    return b"".join([chunk async for chunk in _chunks(request, max_bytes)])
+
+
+async def _chunks(request: Request, max_bytes: int) -> AsyncGenerator[bytes, None]:
+    size = 0
+    try:
+        async with aclosing(request.stream()) as chunks:
+            while chunk := await asyncio.wait_for(anext(chunks, b""), _STALL_TIMEOUT_SECONDS):
+                _check_size(size := size + len(chunk), max_bytes)
+                yield chunk
+    except TimeoutError:
+        raise RefusalError("the upload stalled", 408) from None
+
+
 @asynccontextmanager
 async def read_form(request: Request, max_bytes: int) -> AsyncIterator[FormData]:
-    if int(request.headers.get("content-length", 0)) > max_bytes:
-        raise _too_large(max_bytes)
+    _check_size(int(request.headers.get("content-length", 0)), max_bytes)
     content_type, options = parse_options_header(request.headers.get("content-type"))
     if not content_type.startswith(b"multipart/form-data"):
         raise RefusalError("send the file and its fields as multipart/form-data", param="file")
@@ -60,7 +75,6 @@ class _FormReader:
         self._has_file = self._is_complete = False
 
     async def read(self, request: Request, boundary: bytes, max_bytes: int) -> FormData:
-        size = 0
         try:
             parser = MultipartParser(
                 boundary,
@@ -74,14 +88,10 @@ class _FormReader:
                     "on_end": self._end_form,
                 },
             )
-            async with aclosing(request.stream()) as chunks:
-                while chunk := await asyncio.wait_for(anext(chunks, b""), _STALL_TIMEOUT_SECONDS):
-                    if (size := size + len(chunk)) > max_bytes:
-                        raise _too_large(max_bytes)
+            async with aclosing(_chunks(request, max_bytes)) as chunks:
+                async for chunk in chunks:
                     await run_in_threadpool(parser.write, chunk)  # It may write to the disk.
             parser.finalize()
-        except TimeoutError:
-            raise RefusalError("the upload stalled", 408) from None
         except FormParserError:
             raise _malformed("it is not valid multipart data") from None
         except OSError as error:
@@ -124,12 +134,12 @@ class _FormReader:
         self._reference_bytes += len(data)
         if self._reference_bytes > MAX_REFERENCE_BYTES:
             limit = MAX_REFERENCE_BYTES // 10**6
-            raise _over_limit(f"{REFERENCES}[] are over {limit} MB in all, which is the limit")
+            raise over_limit(f"{REFERENCES}[] are over {limit} MB in all, which is the limit")
 
     def _count_text(self, data: bytes) -> None:
         self._text_bytes += len(data)
         if self._text_bytes > MAX_TEXT_BYTES:
-            raise _over_limit(f"the text is over {MAX_TEXT_BYTES // 10**6} MB, which is the limit")
+            raise over_limit(f"the text is over {MAX_TEXT_BYTES // 10**6} MB, which is the limit")
 
     def _end_part(self) -> None:
         if len(self._items) == _MAX_FIELDS:
@@ -169,7 +179,7 @@ class Upload:
 
 
 def too_many_keywords() -> RefusalError:
-    return _over_limit(
+    return over_limit(
         f"more than {MAX_KEYWORDS:,} keywords; send a longer list as the prompt, a term a line"
     )
 
@@ -185,10 +195,11 @@ def _malformed(reason: str) -> RefusalError:
     return RefusalError(f"the form cannot be read: {reason}")
 
 
-def _too_large(max_bytes: int) -> RefusalError:
-    return _over_limit(f"the upload is over {max_bytes / 10**6:,.0f} MB, which is the limit")
+def _check_size(size: int, max_bytes: int) -> None:
+    if size > max_bytes:
+        raise over_limit(f"the upload is over {max_bytes / 10**6:,.0f} MB, which is the limit")
 
 
-def _over_limit(message: str) -> RefusalError:
+def over_limit(message: str) -> RefusalError:
     # Close the connection, because some clients send the whole body before they read the answer.
     return RefusalError(message, 413, code="too_large", headers={"Connection": "close"})

@@ -1,1 +1,5 @@
-"""Lists stored by name: `store.py` keeps them in a folder, and `routes.py` serves them."""
+"""Lists stored by name.
+
+`folder.py` reads and writes their files, `store.py` makes vocabularies of them, and `routes.py`
+has the routes under `/v1/vocabularies`.
+"""

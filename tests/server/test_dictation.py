@@ -40,11 +40,7 @@ def test_uploads_keep_the_line_breaks(url):
 def test_a_turn_waits_for_its_mark_but_not_for_ever(url):
     with session(url) as client:
         client.configure({"style": "dictation"}, turn_detection={"type": "server_vad"})
-        audio = pcm(SAID, 24_000)
-        for first in range(0, len(audio), 24_000):
-            client.append(audio[first : first + 24_000])
-            # An event between two pieces keeps them from being fed as one.
-            client.connection.session.update(session={"type": "transcription"})
+        client.append(pcm(SAID, 24_000))
         events, transcript = client.finish()
     turns = [event.transcript for event in events if event.type == COMPLETED]
     assert turns == ["we sell boats in the north,", "and cars.", "\nTo people", ", who like"]

@@ -64,7 +64,7 @@ def create_app(
 
     app.include_router(_probes(queue))
     app.include_router(page.files(queue, vocabulary, asks_for_key=bool(key)))
-    api = _api(queue, vocabulary, limits or Limits())
+    api = _api(queue, limits or Limits())
     for routes in (api, list_routes(queue, store), page.actions(queue, vocabulary)):
         app.include_router(routes, dependencies=[Depends(authorize)])
     # These go round the whole app, so that a page can read a 500 too.
@@ -109,9 +109,9 @@ def _shared_with(origins: Sequence[str], app: ASGIApp) -> ASGIApp:
     )
 
 
-def _api(queue: WorkQueue, vocabulary: Vocabulary, limits: Limits) -> APIRouter:
+def _api(queue: WorkQueue, limits: Limits) -> APIRouter:
     routes, started = APIRouter(prefix="/v1"), int(time.time())
-    routes.add_api_websocket_route("/realtime", Sessions(queue, vocabulary, limits).serve)
+    routes.add_api_websocket_route("/realtime", Sessions(queue, limits).serve)
 
     about = {"object": "model", "created": started, "owned_by": "earmark"}
     known = {name: {"id": name} | about for name in (queue.system.name, *OPENAI_MODELS)}

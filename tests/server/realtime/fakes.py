@@ -6,8 +6,10 @@ from contextlib import contextmanager
 
 import numpy as np
 import openai
+import pytest
 from openai.types.realtime import RealtimeServerEvent
 from pydantic import TypeAdapter
+from websockets.exceptions import ConnectionClosed
 
 from earmark.errors import UsageError
 from earmark.recognition.live.stream import Update
@@ -150,6 +152,12 @@ class Client:
         self.connection.send({"type": "earmark.finish"})
         *events, last = self.until("earmark.transcript")
         return events, last.transcript
+
+    def closed(self):
+        """The close frame, which must come with no `error` before it."""
+        with pytest.raises(ConnectionClosed) as closed:
+            self.until()
+        return closed.value.rcvd
 
     def until(self, *types):
         events = []

@@ -15,6 +15,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from earmark.errors import ModelError, pause
+from earmark.server.realtime import session as sessions
 from earmark.server.realtime.config import Config
 from earmark.server.realtime.connection import Limits
 from earmark.server.refusals import RefusalError
@@ -47,10 +48,7 @@ def handshake(url, host="localhost", path="/v1/realtime", **options):
 
 def ending(client):
     """The error that ends a session, and the code that it closes with."""
-    error = client.until("error")[-1].error
-    with pytest.raises(ConnectionClosed) as closed:
-        client.until()
-    return error, closed.value.rcvd.code
+    return client.until("error")[-1].error, client.closed().code
 
 
 def test_with_no_key_only_this_machine_and_the_allowed_origins_get_in():
@@ -112,20 +110,29 @@ def test_sessions_are_limited_and_one_that_vanishes_frees_its_place_and_its_work
         assert not is_admitted()  # Its place is held for as long as its thread is.
         system.open.set()
         until(is_admitted)
-    assert (system.streams[0].fed, system.streams[0].is_closed) == ([20], True)
+    assert (system.streams[0].fed, system.streams[0].is_closed) == ([0.1], True)
 
 
-def test_an_idle_session_is_closed():
+def test_an_idle_session_is_closed_with_no_error():
     with running(Tones(), limits=Limits(idle_seconds=0.2)) as url, session(url) as client:
-        error, code = ending(client)
-    assert (error.code, code) == ("idle_timeout", 1008)
+        closed = client.closed()
+    assert (closed.code, closed.reason) == (1008, "idle_timeout: nothing was sent for 0.2 s")
 
 
 def test_the_open_turn_is_committed_before_an_idle_session_is_closed():
     with running(Tones(), limits=Limits(idle_seconds=1)) as url, session(url) as client:
         client.append(speech("one", "two"))
         assert client.until(COMPLETED)[-1].transcript == "one two"
-        assert ending(client)[0].code == "idle_timeout"
+        assert client.closed().reason.startswith("idle_timeout")
+
+
+def test_a_session_at_its_greatest_length_commits_its_turn_and_closes(monkeypatch):
+    monkeypatch.setattr(sessions, "MAX_HOURS", 0.79 / 3600)
+    with running(Tones()) as url, session(url) as client:
+        client.append(speech("one", "two", "three"), 10**6)
+        assert client.until(COMPLETED)[-1].transcript == "one two"
+        closed = client.closed()
+    assert (closed.code, closed.reason.partition(":")[0]) == (1008, "session_expired")
 
 
 def test_the_open_turn_is_committed_before_the_server_stops():
@@ -135,9 +142,7 @@ def test_the_open_turn_is_committed_before_the_server_stops():
             client.append(speech("one", "two"), 10**6)
             client.until(DELTA)
         assert client.until(COMPLETED)[-1].transcript == "one two"
-        with pytest.raises(ConnectionClosed) as closed:
-            client.until()
-    assert closed.value.rcvd.code == 1012
+        assert client.closed().code == 1012
 
 
 def test_a_list_stops_being_compiled_when_its_client_leaves(monkeypatch):
@@ -203,7 +208,6 @@ def test_a_fast_client_is_slowed_down_and_loses_nothing():
         completed = client.until(COMPLETED)[-1]
         sending.result()
     assert (completed.transcript, completed.usage.seconds) == ("one two", 900.8)
-    assert max(system.streams[0].fed) == 20
 
 
 def test_a_session_does_not_wait_for_uploads():

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 from earmark.audio import Recording
-from earmark.server.realtime import session as sessions
 from earmark.server.realtime.encodings import Decoder
 from earmark.vocabulary import Vocabulary
 from tests.server.realtime.fakes import COMPLETED, DELTA, Tones, running, session, speech
@@ -112,6 +111,21 @@ def test_sessions_have_their_own_lists_on_top_of_the_servers():
         assert [first.say("Kesserin"), second.say("Kesserin")] == ["Kessaryn", "Standing"]
 
 
+def test_a_stored_list_comes_after_the_sessions_own_terms(tmp_path):
+    with running(Tones(), ["Standing"], lists=tmp_path) as url, session(url) as client:
+        (tmp_path / "acme.json").write_text('["Kessaryn"]')
+        client.configure({"vocabulary": "acme"})
+        assert client.say("Kesserin") == "Kessaryn"
+        refused = client.configure({"vocabulary": "other", "terms": ["Casarin"]})
+        assert refused.error.code == "vocabulary_not_found"
+        assert client.configure().session.earmark["vocabulary"] == "acme"
+        assert client.say("Kesserin") == "Kessaryn"
+        client.configure({"terms": ["Casarin"]})
+        assert client.say("Kesserin") == "Casarin"
+        client.configure({"terms": None, "vocabulary": None})
+        assert client.say("Kesserin") == "Standing"
+
+
 def test_either_language_field_replaces_the_other(client, system):
     for given, code in [({"language": "de"}, "de"), ({"languages": ["fr"]}, "fr")]:
         client.configure(transcription=given)
@@ -188,6 +202,17 @@ def test_settings_that_have_no_effect_are_named(client):
     ]
 
 
+def test_semantic_vad_is_served_as_server_vad_with_a_warning(client):
+    shown = client.configure(turn_detection={"type": "semantic_vad", "eagerness": "low"}).session
+    assert shown.audio.input.turn_detection.type == "server_vad"
+    assert [warning.rpartition(".")[2] for warning in shown.warnings] == [
+        "eagerness: not used by tones",
+        "type: served as server_vad, so any pause ends a turn",
+    ]
+    client.append(speech("one", 1))
+    assert client.until(COMPLETED)[-1].transcript == "one"
+
+
 def update(**given):
     session = {"audio": {"input": {"transcription": {"keywords": ["Kessaryn"]}} | given}}
     return {"type": "session.update", "session": session}
@@ -212,7 +237,7 @@ def update(**given):
         ({"type": "session.update", "session": {"earmark": {"strength": -1}}}, "strength"),
         (update(format={"type": "audio/opus"}), "format.type"),
         (update(format={"type": "audio/pcmu", "rate": 24000}), "always at 8000"),
-        (update(turn_detection={"type": "semantic_vad"}), "be 'server_vad'"),
+        (update(turn_detection={"type": "client_vad"}), "be 'server_vad'"),
         (update(hotwords=["Exane"]), "session.audio.input.hotwords is not supported"),
         (update(transcription={"keywords": "Kessaryn"}), "keywords: input should be a valid list"),
         (update(transcription={"keywords": ["a"] * 10_001}), "10000"),
@@ -245,14 +270,6 @@ def test_a_message_that_is_no_event_leaves_the_session_open(client, message, cod
     client.connection.send_raw(message)
     assert client.until("error")[0].error.code == code
     assert client.say("one") == "one"
-
-
-def test_audio_past_the_limit_is_refused_and_the_transcript_can_still_be_had(client, monkeypatch):
-    monkeypatch.setattr(sessions, "MAX_HOURS", 0.4 / 3600)
-    client.say("one")
-    client.append(speech("two"), 10**6)
-    assert client.until("error")[-1].error.code == "session_expired"
-    assert client.finish()[1]["text"] == "one"
 
 
 @pytest.mark.model

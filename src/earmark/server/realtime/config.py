@@ -4,14 +4,9 @@ from typing import Annotated, Any, Literal, Self, TypeAlias, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from earmark.server.fields import (
-    MAX_OPTION_CHARACTERS,
-    OPENAI_MODELS,
-    blaming,
-    on_top,
-    unknown_model,
-)
+from earmark.server.fields import MAX_OPTION_CHARACTERS, OPENAI_MODELS, blaming, unknown_model
 from earmark.server.forms import MAX_KEYWORDS
+from earmark.server.lists.store import ListStore
 from earmark.server.realtime.encodings import G711_RATE
 from earmark.server.refusals import RefusalError
 from earmark.vocabulary import Vocabulary
@@ -51,11 +46,12 @@ class Transcription(_Part):
 
 
 class TurnDetection(_Part):
-    type: Literal["server_vad"] = "server_vad"
+    type: Literal["server_vad", "semantic_vad"] = "server_vad"
     prefix_padding_ms: Annotated[int, Field(ge=0, le=60_000)] = 300
     silence_duration_ms: Annotated[int, Field(ge=0, le=10_000)] = 500
     threshold: Annotated[float, Field(ge=0, le=1)] | None = None
     idle_timeout_ms: int | None = None
+    eagerness: _Option | None = None
     # A transcription session has no responses, at OpenAI either.
     create_response: bool | None = None
     interrupt_response: bool | None = None
@@ -84,6 +80,7 @@ class Extension(_Part):
     strength: Annotated[float, Field(ge=0)] = 1.0
     style: _Option = "verbatim"
     terms: _List[str] = []
+    vocabulary: _Option | None = None
 
 
 class Config(_Part):
@@ -139,7 +136,7 @@ class Config(_Part):
         languages = {given.language, *(given.languages or ())} - {None, ""}
         return languages.pop() if len(languages) == 1 else None
 
-    def vocabulary(self, standing: Vocabulary) -> tuple[Vocabulary, list[str]]:
+    def vocabulary(self, store: ListStore) -> tuple[Vocabulary, list[str]]:
         """The session's list of terms, and the warnings from reading it."""
         given = self.audio.input.transcription
         with blaming("session.earmark.terms"):
@@ -148,7 +145,7 @@ class Config(_Part):
             in_prompt = Vocabulary.parse(given.prompt, "prompt", is_prompt=True)
         with blaming(f"{_INPUT}.transcription.keywords"):
             own = terms, Vocabulary(given.keywords), in_prompt
-            return on_top(*own, standing), [text for each in own for text in each.warnings]
+            return store.vocabulary(self.earmark.vocabulary, *own)
 
     def warnings(self, system: str) -> list[str]:
         given = self.audio.input
@@ -158,17 +155,19 @@ class Config(_Part):
             "transcription.delay": given.transcription.delay,
             "turn_detection.threshold": vad.threshold,
             "turn_detection.idle_timeout_ms": vad.idle_timeout_ms,
+            "turn_detection.eagerness": vad.eagerness,
         }
-        return [
-            f"{_INPUT}.{name}: not used by {system}"
-            for name, value in unused.items()
-            if value is not None
-        ]
+        notes = {name: f"not used by {system}" for name in unused if unused[name] is not None}
+        if vad.type == "semantic_vad":
+            notes["turn_detection.type"] = "served as server_vad, so any pause ends a turn"
+        return [f"{_INPUT}.{name}: {note}" for name, note in notes.items()]
 
     def shown(self) -> dict[str, Any]:
         values, format = self.model_dump(), self.audio.input.format
         rate = {"rate": format.sample_rate} if format.type == "audio/pcm" else {}
         values["audio"]["input"]["format"] = {"type": format.type, **rate}
+        if detection := values["audio"]["input"]["turn_detection"]:
+            detection["type"] = "server_vad"
         return values
 
 

@@ -14,16 +14,17 @@ from starlette.requests import ClientDisconnect
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from earmark.errors import EarmarkError
+from earmark.server.lists.store import lists_of
 from earmark.server.log import log
 from earmark.server.realtime.events import ServerEvent, error_event
-from earmark.server.realtime.session import RealtimeSession
+from earmark.server.realtime.session import RealtimeSession, SessionEndError
 from earmark.server.refusals import RefusalError, refusal_for
 from earmark.server.running import before_stopping
 from earmark.server.work import WorkQueue, until_left
-from earmark.vocabulary import Vocabulary
 
-# 31 s of 24 kHz PCM in base64. Beyond it the socket is not read, which slows the client down.
-MAX_WAITING_BYTES = 2_000_000
+# Five minutes of 24 kHz PCM in base64. Beyond it the socket is not read, which slows the client
+# down. Its pings then go unanswered too, and some clients cannot be told to wait for them.
+MAX_WAITING_BYTES = 20_000_000
 # What a message takes in memory beside its text, so that empty ones count too.
 _MESSAGE_OVERHEAD_BYTES = 100
 
@@ -39,8 +40,8 @@ class Limits:
 
 
 class Sessions:
-    def __init__(self, queue: WorkQueue, standing: Vocabulary, limits: Limits) -> None:
-        self._queue, self._standing, self._limits = queue, standing, limits
+    def __init__(self, queue: WorkQueue, limits: Limits) -> None:
+        self._queue, self._limits = queue, limits
         self._open = 0
 
     async def serve(self, socket: WebSocket) -> None:
@@ -65,7 +66,7 @@ class Sessions:
         if "call_id" in query or query.get("intent", "transcription") != "transcription":
             name = "call_id" if "call_id" in query else "intent"
             raise RefusalError("only new transcription sessions are supported", param=name)
-        return RealtimeSession(self._queue.system, self._standing, query.get("model"))
+        return RealtimeSession(self._queue.system, lists_of(socket), query.get("model"))
 
 
 class _Connection:
@@ -83,13 +84,9 @@ class _Connection:
         try:
             session = await self._in_thread(open_session)
             await self._send(_encoded([session.created()]))
-            while messages := await self._take():
-                await self._work(session.steps(messages))
+            code, reason = await self._converse(session)
             await self._work(session.last_steps())
-            if not self._is_stopping:
-                message = f"nothing was sent for {self._idle_seconds:g} s, which is the limit"
-                raise RefusalError(message, 408, code="idle_timeout")
-            await self._close(status.WS_1012_SERVICE_RESTART)
+            await self._close(code, reason)
         except WebSocketDisconnect:
             raise
         except Exception as error:  # noqa: BLE001  The client is told below.
@@ -104,6 +101,18 @@ class _Connection:
             if session:
                 self._thread.submit(session.close)
             self._thread.shutdown(wait=False)
+
+    async def _converse(self, session: RealtimeSession) -> tuple[int, str | None]:
+        """Answer messages until the session must end, and give the code and reason to close with.
+
+        These ends get no `error` event: LiveKit gives up at one, but reconnects after a close.
+        """
+        try:
+            while messages := await self._take():
+                await self._work(session.steps(messages))
+        except SessionEndError as end:
+            return status.WS_1008_POLICY_VIOLATION, str(end)
+        return status.WS_1012_SERVICE_RESTART, None
 
     async def end(self, refusal: RefusalError) -> None:
         await self._send(_encoded([error_event(refusal)]))
@@ -134,11 +143,13 @@ class _Connection:
         self._has_news.set()
 
     async def _take(self) -> list[str | bytes]:
-        """All the messages that wait, or none if the client is idle or the server is stopping."""
+        """All the messages that wait, or none if the server is stopping."""
         if not self._is_stopping:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._has_news.wait(), self._idle_seconds)
         self._check_connected()
+        if not (self._messages or self._is_stopping):
+            raise SessionEndError("idle_timeout", f"nothing was sent for {self._idle_seconds:g} s")
         messages, self._messages, self._waiting_bytes = self._messages, [], 0
         self._has_news.clear()
         self._has_room.set()

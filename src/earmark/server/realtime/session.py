@@ -5,12 +5,12 @@ from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from earmark.audio import MAX_HOURS
-from earmark.errors import InputError, UsageError
+from earmark.errors import InputError, UsageError, check_cancelled
 from earmark.language.identification import identify
 from earmark.recognition.live.stream import Stream, Update, row_of
+from earmark.server.lists.store import ListStore
 from earmark.server.realtime.config import Config
 from earmark.server.realtime.encodings import Decoder
 from earmark.server.realtime.events import (
@@ -28,14 +28,22 @@ from earmark.systems.recognizer import Recognizer
 from earmark.transcript import Passage, SkippedTerm, formats
 from earmark.transcript.style.incremental import assembled
 from earmark.transcript.timed_text import TextWord, text_of
-from earmark.vocabulary import Vocabulary
 
-# A backlog is fed in steps of about one window, so that work stops soon after its client leaves.
-_STEP_SECONDS = 20
+# A stream decodes, and a turn ends, only where a piece of audio ends. So pieces are cut by the
+# audio's own clock, and never by how it arrived, which would make the text differ between runs.
+_PIECES_A_SECOND = 10
 # A shorter silence is the closure of a consonant, not a pause.
 _LEAST_PAUSE_SECONDS = 0.2
 # A dictated turn stays open this long after its last word starts, in case a mark is spoken.
 _MARK_WAIT_SECONDS = 4.0
+
+
+class SessionEndError(Exception):
+    """The session has reached a limit, and the client may open another."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(f"{code}: {message}")
+        self.code = code
 
 
 class RealtimeSession:
@@ -45,13 +53,13 @@ class RealtimeSession:
     the session keeps the words of all its streams on one clock.
     """
 
-    def __init__(self, system: Recognizer, standing: Vocabulary, model: str | None) -> None:
-        self._system, self._standing, self._id = system, standing, new_id("sess")
-        self._config, self._vocabulary = Config.initial(model, system.name), standing
-        self._stream = system.stream(standing, **_stream_options(self._config))
+    def __init__(self, system: Recognizer, store: ListStore, model: str | None) -> None:
+        self._system, self._store, self._id = system, store, new_id("sess")
+        self._config, self._vocabulary = Config.initial(model, system.name), store.standing
+        self._stream = system.stream(self._vocabulary, **_stream_options(self._config))
         self._offset, self._sample_count = 0.0, 0
         self._decoder = Decoder(self._config.audio.input.format.type)
-        self._waiting: list[NDArray[np.int16]] = []
+        self._waiting = np.zeros(0, np.int16)
         self._turns, self._changes, self._pending = Turns(), Passage([]), ""
         self._given: list[TextWord] = []
         self._turns.detection = self._config.audio.input.turn_detection
@@ -60,23 +68,22 @@ class RealtimeSession:
         return event("session.created", session=self._shown([]))
 
     def steps(self, messages: Iterable[str | bytes]) -> Iterator[list[ServerEvent]]:
-        """The answers, a step of work at a time. Audio that arrived together is fed together."""
+        """The answers, a step of work at a time."""
         for message in messages:
             given = None
             try:
                 given = parse(message)
                 if given.type == APPEND:
-                    self._append(given.audio())
+                    yield from self._append(given.audio())
                 else:
-                    yield from self._feed_waiting()
+                    yield self._feed_waiting()
                     yield list(self._answer(given))
             except (RefusalError, InputError, UsageError) as error:
                 yield [error_event(refusal_for(error), given)]
-        yield from self._feed_waiting()
 
     def last_steps(self) -> Iterator[list[ServerEvent]]:
         """Finish the open turn when the server ends the session, so that its words are kept."""
-        yield list(self._commit_words())
+        yield [*self._feed_waiting(), *self._commit_words()]
 
     def failure(self, refusal: RefusalError) -> ServerEvent:
         return self._turns.failure(refusal)
@@ -109,28 +116,32 @@ class RealtimeSession:
             code="unsupported",
         )
 
-    def _append(self, data: bytes) -> None:
-        if self._now >= MAX_HOURS * 3600:
-            message = f"the session has had {MAX_HOURS} hours of audio, the limit; open another"
-            raise RefusalError(message, code="session_expired")
-        self._waiting.append(self._decoder.decode(data))
+    def _append(self, data: bytes) -> Iterator[list[ServerEvent]]:
+        self._waiting = np.concatenate([self._waiting, self._decoder.decode(data)])
+        size = self._rate // _PIECES_A_SECOND
+        while len(self._waiting) >= (count := size - self._sample_count % size):
+            check_cancelled()
+            if self._now >= MAX_HOURS * 3600:
+                self._waiting = self._waiting[:0]
+                raise SessionEndError("session_expired", f"{MAX_HOURS} hours of audio is the limit")
+            if events := self._feed_waiting(count):
+                yield events
 
-    def _feed_waiting(self) -> Iterator[list[ServerEvent]]:
-        if not self._waiting:
-            return
-        samples, self._waiting = np.concatenate(self._waiting), []
-        size = _STEP_SECONDS * self._rate
-        for first in range(0, len(samples), size):
-            piece = samples[first : first + size]
-            update = self._stream.feed(piece)
-            self._sample_count += len(piece)
-            events = list(self._take(update))
-            if self._turns.detection and self._has_waited(update):
-                events += self._take(update := self._stream.flush())
-            speaking = update.speaking or bool(update.pending)
-            start = update.pending_start
-            since = self._now if start is None else self._offset + start
-            yield [*events, *self._turns.detect(speaking, since, self._now)]
+    def _feed_waiting(self, count: int | None = None) -> list[ServerEvent]:
+        """Transcribe `count` of the samples that wait, or all of them."""
+        piece = self._waiting[:count]
+        if not len(piece):
+            return []
+        self._waiting = self._waiting[len(piece) :]
+        update = self._stream.feed(piece)
+        self._sample_count += len(piece)
+        events = list(self._take(update))
+        if self._turns.detection and self._has_waited(update):
+            events += self._take(update := self._stream.flush())
+        speaking = update.speaking or bool(update.pending)
+        start = update.pending_start
+        since = self._now if start is None else self._offset + start
+        return [*events, *self._turns.detect(speaking, since, self._now)]
 
     def _has_waited(self, update: Update) -> bool:
         if update.speaking or update.pending_start is None:
@@ -154,7 +165,7 @@ class RealtimeSession:
     def _update(self, changes: object) -> Iterator[ServerEvent]:
         """An update that is refused changes nothing."""
         config = self._config.updated(changes, self._system.name)
-        vocabulary, warnings = config.vocabulary(self._standing)
+        vocabulary, warnings = config.vocabulary(self._store)
         if _stream_options(config) != _stream_options(self._config):
             stream = self._system.stream(vocabulary, **_stream_options(config))
             try:

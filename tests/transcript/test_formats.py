@@ -107,6 +107,7 @@ def test_json_has_the_documented_fields():
             {"text": "Nestlé.", "start": 0.0, "end": 1.5, "confidence": 0.9, "speaker": None}
         ],
         "segments": [{"text": "Nestlé.", "start": 0.0, "end": 1.5, "speaker": None}],
+        "mentions": None,
         "corrections": [
             {"term": "Nestlé", "replaced": "nestle", "start": 0.0, "end": 1.5, "confidence": None}
         ],

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
-from datetime import date
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -70,8 +69,7 @@ def transcribe_all(
             if isinstance(result, EarmarkError):
                 yield _with_path(source, result)
             else:
-                today = date.today().isoformat()
-                transcript = replace(result, recording=source.path.stem, transcribed=today)
+                transcript = replace(result, recording=source.path.stem)
                 names, notes = (naming or Naming()).names(transcript)
                 done = _outcome(plans[source], transcript.renamed(names), exports, is_new=True)
                 yield replace(done, notes=notes) if isinstance(done, Done) else done

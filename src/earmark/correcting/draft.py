@@ -11,6 +11,7 @@ from earmark.errors import InputError
 from earmark.files import encoding_of, read_bytes
 from earmark.language.marks import check_marks
 from earmark.transcript.edits import Edit
+from earmark.vocabulary import Vocabulary
 
 # An hour of Whisper's JSON with word times, indented, is about 2 MB.
 MAX_BYTES = 100_000_000
@@ -60,9 +61,14 @@ class Draft:
         """The terms in the `corrections` of Earmark's JSON."""
         return self._layout.corrected_to if isinstance(self._layout, JsonLayout) else ()
 
-    def edited(self, edits: Sequence[Edit]) -> bytes:
-        """The file with these edits to `text`, which are in order and do not overlap."""
+    def edited(self, edits: Sequence[Edit], vocabulary: Vocabulary | None = None) -> bytes:
+        """The file with these edits to `text`, which are in order and do not overlap.
+
+        Earmark's JSON also gains the mentions of `vocabulary`.
+        """
         source = self._layout.edited(edits)
+        if isinstance(self._layout, JsonLayout):
+            source = self._layout.with_mentions(source, (vocabulary or Vocabulary()).index)
         try:
             return source.encode(self._encoding)
         except UnicodeEncodeError as error:

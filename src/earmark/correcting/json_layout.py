@@ -5,7 +5,7 @@ import logging
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from itertools import pairwise
 
 from rapidfuzz.distance import Levenshtein
@@ -26,6 +26,11 @@ from earmark.files import parse_json
 from earmark.language.text import letters
 from earmark.transcript import Word
 from earmark.transcript.edits import Edit, edited_text, retimed
+from earmark.transcript.formats.stored import from_json
+from earmark.transcript.mentions import merged
+from earmark.transcript.records import TranscriptRecord
+from earmark.transcript.term_index import TermIndex
+from earmark.transcript.timed_text import with_mentions
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]|[^\s\ufeff,:\[\]{}"]+')
 _ESCAPE = re.compile(r"(?i:\\ud[89ab]..\\ud[c-f]..)|\\u....|\\.")
@@ -129,6 +134,27 @@ class JsonLayout:
             words = _WordLists(arrays, self._escape)
             changes += words.splices(list(self._transferred(edits, words.text, key)))
         return spliced(self._source, changes)
+
+    def with_mentions(self, source: str, index: TermIndex) -> str:
+        """Bring up to date the `mentions` in `source`, which is Earmark's JSON as `edited` left it.
+
+        Those of the transcript's own list stay where their words do.
+        """
+        if not (array := _JsonValue.parse(source, self._name).array("mentions")):
+            return source
+        try:
+            transcript = from_json(TranscriptRecord, source.encode(), self._name, lambda _: None)
+        except (InputError, UnicodeEncodeError):
+            log.warning("%s: its mentions still describe the draft", self._name)
+            return source
+        new = with_mentions(transcript, index).mentions
+        mentions = [*map(asdict, merged(new or [], transcript.mentions or []))]
+        if mentions == json.loads(array.written):
+            return source
+        indent = 2 if "\n" in source.strip() else None
+        written = json.dumps(mentions, ensure_ascii=self._escapes_accents, indent=indent)
+        newline = "\r\n" if "\r\n" in source else "\n"
+        return source[: array.start] + written.replace("\n", f"{newline}  ") + source[array.stop :]
 
     def _escape(self, text: str) -> str:
         written = json.dumps(text, ensure_ascii=self._escapes_accents)[1:-1]

@@ -114,7 +114,7 @@ def _spoken(
             _as_listed(text, runs, fix.term, lexicon), mentions(text, runs, lexicon)
         ):
             span, [entry] = mention.span, mention.entries
-            if entry.term.text == fix.term and span.start >= done:
+            if entry.name == fix.term and span.start >= done:
                 possessive = re.match(rf"{POSSESSIVE}\b", text[span.stop : span.stop + 3])
                 sure = min(word.confidence or 0 for word in passage.words[first : last + 1])
                 yield _Spoken(mention, fix, bool(possessive), sure)

@@ -46,6 +46,8 @@ def json_body(transcript: Transcript, fields: Fields) -> dict[str, Any]:
     body = {
         "text": transcript.text,
         "usage": {"type": "duration", "seconds": transcript.duration},
+        "languages": languages(transcript.language),
+        "mentions": stored["mentions"],
         "corrections": stored["corrections"],
         "suggestions": stored["suggestions"],
         "skipped_terms": stored["skipped_terms"],
@@ -79,6 +81,11 @@ def json_body(transcript: Transcript, fields: Fields) -> dict[str, Any]:
     elif transcript.speakers:
         body["segments"] = [asdict(each) for each in segments or ()]
     return body
+
+
+def languages(code: str | None) -> list[dict[str, str]]:
+    """OpenAI's `languages`, which is empty if the language cannot be told."""
+    return [{"code": primary_code(code)}] if code else []
 
 
 def json_response(body: object, headers: dict[str, str] | None = None) -> Response:

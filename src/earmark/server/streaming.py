@@ -19,7 +19,7 @@ from earmark.server.refusals import refusal_for
 from earmark.server.replies import json_body
 from earmark.transcript import Passage, Transcript
 from earmark.transcript.style.incremental import Restyler, assembled, opening
-from earmark.transcript.timed_text import TextWord, text_of, text_words
+from earmark.transcript.timed_text import TextWord, text_of, text_words, with_mentions
 
 # Proxies and clients give up on an answer that is silent, as it is through a long stretch of music.
 _KEEP_ALIVE_SECONDS = 15.0
@@ -103,7 +103,8 @@ class _Deltas:
             events = self._delta(row[count:])
         else:  # The style was applied in parts, and what was sent stands.
             events = self._delta(self._restyler.flush())
-            transcript = assembled(transcript, self._sent)
+            index = self._fields.options.vocabulary.index
+            transcript = with_mentions(assembled(transcript, self._sent), index)
         body = json_body(transcript, self._fields)
         if self._fields.response_format == "diarized_json":
             events += body.pop("segments")

@@ -1,7 +1,10 @@
 """The three systems that run the Parakeet models."""
 
+from dataclasses import replace
+
 from earmark.audio import Recording
 from earmark.channels.correct import correct_sides
+from earmark.channels.merge import turns_of
 from earmark.channels.transcribe import sides_of, transcribe_sides
 from earmark.decoding.pieces import Floats
 from earmark.errors import UsageError
@@ -36,20 +39,23 @@ class Parakeet(LocalRecognizer[TdtEncoding]):
             raise UsageError(f"the draft must be the transcript's text, not {type(draft).__name__}")
         if isinstance(heard := sides_of(recording, options), Recording):
             found, recording = self._find_terms(heard, options), heard
-            passage = Passage(found.words or [], found.corrections or [])
+            passage = Passage(words := found.words or [], found.corrections or [])
             made = repairs(draft, passage, lexicon_for(draft, options), options.strength)
         else:
             sides = transcribe_sides(self._find_terms, heard, options)
             made, found = correct_sides(recording.name, sides, draft, options), sides[0].transcript
+            words = [word for turn in turns_of(sides) for word in turn.passage.words]
         transcript = Transcript(
             edited_text(draft, made.edits),
+            # The words that were heard lend the draft's mentions their times.
+            words,
             corrections=made.corrections,
             skipped_terms=found.skipped_terms,
             suggestions=made.suggestions,
             warnings=made.warnings,
         )
-        seconds = recording.seconds_read
-        return made.edits, self._labelled(transcript, options, seconds, recording.warnings)
+        labelled = self._labelled(transcript, options, recording.seconds_read, recording.warnings)
+        return made.edits, replace(labelled, words=None)
 
     def _find_terms(self, recording: Recording, options: Options) -> Transcript:
         """Every term that may have been said is a correction, even where the model had it right."""

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import logging
 from abc import ABC
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -21,6 +22,8 @@ from earmark.systems.paper import differences
 from earmark.transcript import Transcript
 from earmark.transcript.edits import Edit
 from earmark.transcript.style import restyled
+from earmark.transcript.timed_text import with_mentions
+from earmark.vocabulary.notes import listed
 
 if TYPE_CHECKING:  # These import the search, which a hosted system never needs.
     from earmark.recognition.live.stream import Stream
@@ -223,15 +226,29 @@ class Recognizer(ABC):
     def _labelled(
         self, transcript: Transcript, options: Options, seconds: float, warnings: Sequence[str] = ()
     ) -> Transcript:
-        """Add the system's name, the duration, the language, skipped terms and warnings."""
-        return replace(
+        """Add what the call knows: the system, the length, the language, mentions and warnings."""
+        labelled = replace(
             transcript,
             system=self.name,
             duration=round(seconds, 3),
             skipped_terms=[*options.vocabulary.skipped, *transcript.skipped_terms],
             language=options.language or transcript.language or identify(transcript.text),
-            warnings=list(dict.fromkeys([*warnings, *transcript.warnings])),
+            transcribed=date.today().isoformat(),
         )
+        labelled = with_mentions(labelled, options.vocabulary.index)
+        warnings = [*warnings, *transcript.warnings, *_unidentified(labelled, options)]
+        return replace(labelled, warnings=list(dict.fromkeys(warnings)))
+
+
+def _unidentified(transcript: Transcript, options: Options) -> Iterator[str]:
+    """A warning for each voice that names nobody, and each mention that has several ids."""
+    speakers, namesakes = transcript.speakers, options.vocabulary.namesakes
+    for voice in options.voices:
+        if voice.name not in speakers:
+            yield f"no speaker sounds like the voice {voice.name!r}, so nobody has that name"
+    for mention in transcript.mentions or ():
+        if ids := namesakes.get(mention.term):
+            yield f"{mention.term} is listed with the ids {listed(ids)}, so its mentions have none"
 
 
 def with_warnings_logged(name: str, transcript: Transcript) -> Transcript:

@@ -18,6 +18,7 @@ from typing import NamedTuple, TypeVar
 from earmark.errors import InputError
 from earmark.language.text import letters
 from earmark.transcript.alignment import TOKEN, matches
+from earmark.transcript.mentions import followed, moved
 from earmark.transcript.records import Segment, TranscriptRecord, Word
 from earmark.transcript.segments import joined
 from earmark.transcript.timed_text import edited, segment_indexes, text_words
@@ -62,9 +63,26 @@ def reconciled(transcript: _RecordT, stored: Checksums | None = None) -> tuple[_
 
     Raises an `InputError` that says where, if edits contradict each other.
     """
+    is_edited = transcript.mentions and stored and checksums(transcript) != stored
     known = set(_chunks(stored.segments, _SEGMENT_DIGITS)) if stored else None
     if transcript.words and transcript.segments:
         transcript = _with_same_labels(transcript, known)
+    result, notes = _with_same_text(transcript, stored)
+    if stored and is_edited:
+        words = [each.word for each in text_words(result)]
+        result = replace(result, mentions=followed(_unedited(transcript, stored), words))
+    return result, notes
+
+
+def _unedited(transcript: TranscriptRecord, stored: Checksums) -> TranscriptRecord:
+    """The transcript with only the words that are as they were written."""
+    words = [each.word for each in text_words(transcript)]
+    sums, original = [_word_sum(word.text) for word in words], _chunks(stored.words, _WORD_DIGITS)
+    kept = [words[a] for a, b in matches(sums, original) if sums[a] == original[b]]
+    return replace(transcript, words=kept, segments=None)
+
+
+def _with_same_text(transcript: _RecordT, stored: Checksums | None) -> tuple[_RecordT, list[str]]:
     copies = _copies(transcript)
     if all(tokens == copies.get("text") for tokens in copies.values()):
         return transcript, []
@@ -222,7 +240,7 @@ def _with_same_labels(transcript: _RecordT, known: set[str] | None) -> _RecordT:
         for at, word in zip(places, group, strict=True):
             words[at] = word
         segments += _by_speaker(segment, group)
-    return replace(transcript, words=words, segments=segments)
+    return replace(transcript, words=words, segments=segments, mentions=moved(transcript, words))
 
 
 def _words_by_segment(transcript: TranscriptRecord) -> dict[int, list[int]]:

@@ -10,8 +10,10 @@ from earmark.language.english.sentences import ends_sentence
 from earmark.language.text import letters
 from earmark.transcript.alignment import TOKEN, Change, changes
 from earmark.transcript.edits import retimed
+from earmark.transcript.mentions import attributed, followed, mentions_in
 from earmark.transcript.records import Segment, TranscriptRecord, Word
 from earmark.transcript.segments import sentences
+from earmark.transcript.term_index import TermIndex
 
 _RecordT = TypeVar("_RecordT", bound=TranscriptRecord)
 
@@ -54,8 +56,8 @@ def text_of(row: Iterable[TextWord]) -> str:
 
 
 def with_row(transcript: _RecordT, row: Sequence[TextWord]) -> _RecordT:
-    """The transcript with its text, words and segments all made from `row`."""
-    segments = []
+    """The transcript with its text, words, segments and mentions all made from `row`."""
+    words, segments = [each.word for each in row], []
     for index, group in groupby(row, lambda each: each.segment):
         if index is not None and transcript.segments:
             old, members = transcript.segments[index], list(group)
@@ -68,8 +70,27 @@ def with_row(transcript: _RecordT, row: Sequence[TextWord]) -> _RecordT:
     return replace(
         transcript,
         text=text_of(row) + ending if row else "",
-        words=transcript.words and [each.word for each in row],
+        words=transcript.words and words,
         segments=transcript.segments and segments,
+        mentions=followed(transcript, words),
+    )
+
+
+def with_mentions(transcript: _RecordT, index: TermIndex) -> _RecordT:
+    """The transcript with the mentions of these terms, and each change under its own term."""
+    if transcript.text.strip() and not (transcript.words or transcript.segments):
+        return replace(transcript, mentions=None)
+    words = [each.word for each in text_words(transcript)] if index.terms else []
+    code, corrections, suggestions = (
+        transcript.language,
+        transcript.corrections,
+        transcript.suggestions,
+    )
+    return replace(
+        transcript,
+        mentions=mentions_in(words, index, code, corrections or ()),
+        corrections=corrections and attributed(corrections, words, index, code),
+        suggestions=suggestions and attributed(suggestions, words, index, code),
     )
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from earmark.errors import UsageError, check_cancelled
 from earmark.files import read_bytes
 from earmark.transcript import SkippedTerm
+from earmark.transcript.term_index import TermIndex
 from earmark.vocabulary.aliases import other_names
 from earmark.vocabulary.notes import Entry, Reading, listed
 from earmark.vocabulary.terms import (
@@ -55,7 +56,8 @@ class Vocabulary:
 
     def _fill(self, entries: Iterable[Entry], reading: Reading) -> None:
         terms, skipped, namesakes = _usable(entries, reading.name)
-        reading.warn("{example} has several ids, so its mentions have none", cases=[*namesakes])
+        if reading.name:  # Of any list, a transcript that mentions one says so too.
+            reading.warn("{example} has several ids, so its mentions have none", cases=[*namesakes])
         contents = (terms, skipped, namesakes) if namesakes else (terms, skipped)
         notes = reading.notes()
         vars(self).update(  # The class is frozen.
@@ -107,6 +109,11 @@ class Vocabulary:
         if not (self.namesakes or any(term.id for term in self)):
             return self
         return Vocabulary([*self.skipped, *(replace(term, id=None) for term in self)])
+
+    @cached_property
+    def index(self) -> TermIndex:
+        """For finding its mentions."""
+        return TermIndex(self.terms)
 
     def __add__(self, other: Iterable[str | Term]) -> "Vocabulary":
         added = other if isinstance(other, Vocabulary) else Vocabulary(other)

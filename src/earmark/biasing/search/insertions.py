@@ -58,7 +58,7 @@ def inserted(
         if is_apart and odds.margin(strength * entry.term.weight) > 0:
             taken.append(each)
             words += retimed([Word("", start, end)], entry.written.split(), odds.confidence)
-            corrections.append(Correction(entry.term.text, "", start, end, odds.confidence))
+            corrections.append(Correction(entry.name, "", start, end, odds.confidence))
     by_time = attrgetter("start")
     return Passage(
         sorted(words, key=by_time), sorted(corrections, key=by_time), passage.suggestions

@@ -28,6 +28,12 @@ class LexiconEntry:
     written: str
     term: Term
     forms: tuple[Form, ...]
+    is_part: bool = False
+
+    @property
+    def name(self) -> str:
+        """What a change is reported under. Only the words round a part show whose it is."""
+        return self.written if self.is_part else self.term.text
 
 
 class Lexicon:
@@ -125,7 +131,8 @@ class Lexicon:
         columns = self._columns
         forms = tuple(map(columns.form, columns.form_rows(row)))
         # Entries compare by identity, so two threads must be given the same one.
-        made = LexiconEntry(columns.written[row], self.terms[columns.terms[row]], forms)
+        term = self.terms[columns.terms[row]]
+        made = LexiconEntry(columns.written[row], term, forms, is_part=row >= self.size)
         return self._entries.setdefault(row, made)
 
 

@@ -28,14 +28,14 @@ class Match:
         if possessive and candidate.inflection and written == first.written + "s":
             written = first.written + POSSESSIVE
         if not others:
-            edit = edit_at(text, span.start, span.stop, written, first.term.text)
+            edit = edit_at(text, span.start, span.stop, written, first.name)
             return cls(candidate, (edit,), odds)
         [second] = others
         share = len(first.written) / len(first.written + second.written)
         cut = span.start + 1 + round((span.stop - span.start - 2) * share)
         halves = (
-            Edit(span.start, cut, f"{written} ", first.term.text),
-            edit_at(text, cut, span.stop, second.written, second.term.text),
+            Edit(span.start, cut, f"{written} ", first.name),
+            edit_at(text, cut, span.stop, second.written, second.name),
         )
         return cls(candidate, halves, odds)
 

@@ -37,8 +37,8 @@ def respelled(text: str, mention: Candidate, lexicon: Lexicon) -> Edit:
     if decoded.casefold() == written.casefold() and not lexicon.has_own_case(entry.term):
         written = decoded
     if written == decoded:
-        return Edit(span.start, span.stop, decoded, entry.term.text)
-    return edit_at(text, span.start, span.stop, written, entry.term.text)
+        return Edit(span.start, span.stop, decoded, entry.name)
+    return edit_at(text, span.start, span.stop, written, entry.name)
 
 
 def log_odds(text: str, mention: Candidate, edit: Edit, capital: float) -> float:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from earmark.biasing.search.decision import Decision
 from earmark.biasing.search.evidence import Evidence, Findings
@@ -42,7 +43,9 @@ def written(
     result, evidence = example.result, Evidence()
     findings = Findings(result.words, result.text, example.mentioned, cases, decision)
     evidence.add(findings, 0, 0)
-    return changes(result.text, evidence.verdict(findings, 0, strength).written)
+    matches = evidence.verdict(findings, 0, strength).written
+    terms = {each.name: each.term.text for match in matches for each in match.candidate.entries}
+    return [replace(edit, term=terms[edit.term]) for edit in changes(result.text, matches)]
 
 
 def _swallowing(example: Example, edits: Sequence[Edit]) -> set[tuple[int, int]]:

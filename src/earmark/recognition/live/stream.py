@@ -1,5 +1,6 @@
 """Live audio in, final and pending text out."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import chain, repeat
@@ -16,7 +17,8 @@ from earmark.recognition.methods import Method
 from earmark.recognition.models import Model
 from earmark.recognition.options import Options, Terms
 from earmark.recognition.session import EncodingT, Session
-from earmark.transcript import Correction, Passage, SkippedTerm, Transcript, Word
+from earmark.transcript import Correction, Mention, Passage, SkippedTerm, Transcript, Word
+from earmark.transcript.mentions import NEIGHBOURS, attributed
 from earmark.transcript.style.dictation import language_warnings
 from earmark.transcript.style.incremental import Restyler, assembled
 from earmark.transcript.timed_text import TextWord, text_of
@@ -76,6 +78,10 @@ class Stream:
         self._session = Session(model, method_for(options), self._policy)
         self._restyler = Restyler(options.style, options.language)
         self._given: list[TextWord] = []
+        self._changes = Passage([])
+        # The mentions of earlier lists, and when the last word that they applied to ends.
+        self._earlier: list[Mention] = []
+        self._since = -math.inf
         self._skipped = dict.fromkeys([*options.vocabulary.skipped, *self._session.method.skipped])
         self._is_closed = False
 
@@ -112,12 +118,14 @@ class Stream:
         self._check_open()
         options = replace(self._options, vocabulary=Options.of(vocabulary).vocabulary)
         method, phrases = self._method_for(options), Phrases(options)
+        if self._given:
+            self._earlier, self._since = self.transcript().mentions or [], self._given[-1].word.end
         self._options, self._session.method, self._policy.phrases = options, method, phrases
         self._skipped |= dict.fromkeys([*options.vocabulary.skipped, *method.skipped])
 
     def transcript(self) -> Transcript:
         """The words that are final so far."""
-        final, options = self._session.final, self._options
+        final, options = self._changes, self._options
         changes = Transcript(
             "",
             corrections=list(final.corrections),
@@ -127,7 +135,10 @@ class Stream:
         labelled = self._label(assembled(changes, self._given), options, self.seconds)
         if options.style == "dictation":
             labelled.warnings.extend(language_warnings(labelled))
-        return replace(labelled, skipped_terms=self.skipped_terms)
+        mentions = [each for each in labelled.mentions or () if each.middle > self._since]
+        return replace(
+            labelled, skipped_terms=self.skipped_terms, mentions=self._earlier + mentions
+        )
 
     def finish(self) -> Transcript:
         """End the stream, and return the whole transcript."""
@@ -157,7 +168,12 @@ class Stream:
         text = self._restyler.preview(pending)
         waiting = pending if speaking else self._restyler.held
         start = waiting[0].start if waiting else None
-        return Update(words, text, speaking, final.corrections, final.suggestions, start, spaces)
+        near = self._session.final.words[-len(final.words) - NEIGHBOURS :] + pending
+        index, code = self._options.vocabulary.index, self._options.language
+        corrections = attributed(final.corrections, near, index, code)
+        suggestions = attributed(final.suggestions, near, index, code)
+        self._changes.extend(Passage([], corrections, suggestions))
+        return Update(words, text, speaking, corrections, suggestions, start, spaces)
 
 
 class PieceConverter:

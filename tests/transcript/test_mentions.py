@@ -37,6 +37,7 @@ def shown(transcript):
         ("Exane", "It is Exane's view, an Exane-led deal.", "Exane's=Exane; Exane-led=Exane"),
         ("GPU; churn rate", "Our GPUs cut churn rates.", "GPUs=GPU; churn rates=churn rate"),
         ("Robert; Ann William", "I met Roberts and Ann Williams.", ""),
+        ("Kraus", "I met Krauss.", ""),
         ("Williams", "That is William's car.", ""),
         ("Macy's", "We sell at Macy’s now.", "Macy’s=Macy's"),
         ("Jean-Luc Picq", "Ask Jean Luc Picq.", "Jean Luc Picq=Jean-Luc Picq"),

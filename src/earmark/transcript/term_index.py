@@ -180,7 +180,7 @@ class _Search:
     def _lemmas(self, word: _Word) -> list[str]:
         """The keys of the words of which this may be an inflected form."""
         if self._is_english:
-            return [word.key[:-1]] if word.text.endswith("s") and word.key[2:] else []
+            return [word.key[:-1]] if re.search(".[^s]s$", word.text) else []
         endings = [*map(letters, ENDINGS.get(self._language.code, ()))]
         forms = (stem + ending for stem in self._language.stems(word.key) for ending in endings)
         return [
@@ -221,7 +221,7 @@ class _Search:
         if word.is_capital or not word.is_uncased:
             return word.is_capital
         if not self._is_english:
-            return self._language.zipf(word.text) < _COMMONEST_SURNAME
+            return self._language.zipf(word.text) < _COMMONEST_SURNAME or is_given_name(word.text)
         if (word.key in FUNCTION_WORDS or word.key in ASIDES) and not is_given_name(word.text):
             return False
         following = self._words[at + 1 : at + 2]

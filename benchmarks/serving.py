@@ -34,8 +34,8 @@ BAD_FILES = (b"", b"minutes of the meeting", b"RIFF\0\0\0\0WAVE", b"#EXTM3U\npar
 
 
 @contextmanager
-def server() -> Iterator[tuple[openai.OpenAI, psutil.Process]]:
-    command = [sys.executable, "-m", "earmark", "serve", "--port", "0"]
+def server(*flags: str) -> Iterator[tuple[openai.OpenAI, psutil.Process]]:
+    command = [sys.executable, "-m", "earmark", "serve", "--port", "0", *flags]
     with psutil.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             url = next(

@@ -78,6 +78,7 @@ async def prepared_fields(request: Request, form: FormData, queue: WorkQueue) ->
 
     def read_and_compile() -> Fields:
         fields = read()
+        _ = fields.options.vocabulary.index
         if isinstance(system, LocalRecognizer):
             _ = system.method_for(fields.options).skipped
         return fields

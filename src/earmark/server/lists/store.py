@@ -1,6 +1,7 @@
 """Vocabularies from stored lists, each parsed once, and in threads of their own."""
 
 import asyncio
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import reduce
@@ -21,6 +22,9 @@ from earmark.vocabulary import Vocabulary
 # So many long lists can be compiled at once before another has to wait. More would slow the
 # event loop, as each thread that runs Python does.
 _THREADS = 4
+# A transcription asks for Python's lock about a thousand times. While another thread compiles a
+# list, it waits this long each time. Python's default is 5 ms.
+_SWITCH_SECONDS = 0.0002
 _BYTES_PER_TERM = 40  # Of a name and an id in JSON.
 
 _T = TypeVar("_T")
@@ -34,6 +38,8 @@ class ListStore:
         self._sums: ListCache[Vocabulary] = ListCache(lambda *lists: reduce(add, lists))
         self._pool = ThreadPoolExecutor(_THREADS, "lists")
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        if folder:
+            sys.setswitchinterval(_SWITCH_SECONDS)
 
     @property
     def folder(self) -> ListFolder:

@@ -1,5 +1,6 @@
 """A folder of list files, which several servers may read and write at once."""
 
+import errno
 import hashlib
 import os
 import re
@@ -109,11 +110,18 @@ class ListFolder:
         with _disk("change the list", 507), locked(self._path / (name + _SUFFIXES[0])):
             yield
             if sys.platform != "win32":  # Windows cannot open a folder.
-                descriptor = os.open(self._path, os.O_RDONLY)
-                try:
-                    os.fsync(descriptor)
-                finally:
-                    os.close(descriptor)
+                _flush(self._path)
+
+
+def _flush(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    except OSError as error:
+        if error.errno != errno.EINVAL:  # The file system has no such call for a folder.
+            raise
+    finally:
+        os.close(descriptor)
 
 
 def check_name(name: str) -> None:

@@ -1,11 +1,14 @@
-"""Measure a realtime session by the clock, alone and while the server works on uploads.
+"""Measure realtime sessions, alone and while the server works on uploads.
 
-python -m benchmarks.realtime RECORDING
+    python -m benchmarks.realtime RECORDING
+    python -m benchmarks.realtime DATA/names.parquet
 
-RECORDING is speech of five minutes or more. Its first minute is sent in real time.
+RECORDING is speech of five minutes or more. Its first minute is sent in real time, and the delay
+is measured by the clock. A dataset's clips are sent at several paces, and their turns compared.
 """
 
 import base64
+import json
 import sys
 import threading
 import time
@@ -16,9 +19,18 @@ import numpy as np
 import openai
 
 from benchmarks.serving import server
-from earmark.audio import SAMPLE_RATE, Recording
+from earmark.audio import SAMPLE_RATE, Recording, encode
+from earmark.lab.dataset import open_dataset
 
 SECONDS, PIECES_A_SECOND = 60, 10
+CLIPS = 8
+# The bytes in a message, the seconds between messages, and whether an upload runs meanwhile.
+PACES = {
+    "one message": (10**7, 0, False),
+    "real time": (SAMPLE_RATE * 2 // 50, 1 / 50, False),
+    "odd bursts": (33_333, 0.3, False),
+    "at once, busy": (SAMPLE_RATE * 2 // 10, 0, True),
+}
 
 
 def delays(client: openai.OpenAI, samples: np.ndarray) -> list[float]:
@@ -57,8 +69,48 @@ def upload(client: openai.OpenAI, path: Path, stop: threading.Event) -> int:
     return count
 
 
-def main(path: Path) -> None:
-    samples = (Recording(path).read()[: SECONDS * SAMPLE_RATE].clip(-1, 1) * 32767).astype("<i2")
+def pcm(samples: np.ndarray) -> np.ndarray:
+    return (samples.clip(-1, 1) * 32767).astype("<i2")
+
+
+def turns(client: openai.OpenAI, audio: bytes, terms: list[str], size: int, gap: float) -> str:
+    """Each detected turn's start, text and end."""
+    given = {"format": {"rate": SAMPLE_RATE}, "transcription": {"keywords": terms}}
+    with client.realtime.connect(model="gpt-transcribe") as connection:
+        connection.session.update(session={"audio": {"input": given}})
+        for first in range(0, len(audio), size):
+            piece = audio[first : first + size]
+            connection.input_audio_buffer.append(audio=base64.b64encode(piece).decode())
+            time.sleep(gap)
+        connection.send({"type": "earmark.finish"})
+        found = []
+        while (event := json.loads(connection.recv_bytes()))["type"] != "earmark.transcript":
+            found += [
+                event[k] for k in ("audio_start_ms", "audio_end_ms", "transcript") if k in event
+            ]
+    return str(found)
+
+
+def compare_paces(path: Path) -> None:
+    dataset, alike = open_dataset(str(path)), 0
+    clips = dataset.clips[:: len(dataset.clips) // CLIPS][:CLIPS]
+    with server() as (client, _), ThreadPoolExecutor() as pool:
+        for clip, samples in dataset.audio(clips):
+            audio, found = pcm(np.pad(samples, (0, SAMPLE_RATE))).tobytes(), {}
+            file = ("a.wav", encode(np.tile(samples, 3), "wav", "pcm_s16le"))
+            for name, (size, gap, is_busy) in PACES.items():
+                turning = pool.submit(turns, client, audio, list(clip.keywords), size, gap)
+                if is_busy:
+                    client.audio.transcriptions.create(file=file, model="whisper-1")
+                found.setdefault(turning.result(), []).append(name)
+            alike += len(found) == 1
+            for text, names in found.items():
+                print(f"{'all' if len(found) == 1 else ', '.join(names)}: {text}", flush=True)
+    print(f"{alike} of {len(clips)} clips have the same turns and times at every pace")
+
+
+def measure_delay(path: Path) -> None:
+    samples = pcm(Recording(path).read()[: SECONDS * SAMPLE_RATE])
     with server() as (client, _), ThreadPoolExecutor() as pool:
         for count in (0, 2):
             stop = threading.Event()
@@ -72,4 +124,5 @@ def main(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    source = Path(sys.argv[1])
+    (compare_paces if source.suffix == ".parquet" else measure_delay)(source)

@@ -10,6 +10,7 @@ import pytest
 from earmark.audio import Recording
 from earmark.server.realtime.encodings import Decoder
 from earmark.vocabulary import Vocabulary
+from tests.recognition import tones
 from tests.server.realtime.fakes import COMPLETED, DELTA, Tones, running, session, speech
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
@@ -124,6 +125,51 @@ def test_a_stored_list_comes_after_the_sessions_own_terms(tmp_path):
         assert client.say("Kesserin") == "Casarin"
         client.configure({"terms": None, "vocabulary": None})
         assert client.say("Kesserin") == "Standing"
+
+
+def test_a_turn_has_its_mentions_on_the_sessions_clock_and_by_the_list_of_their_time(tmp_path):
+    def found(mentions):
+        return [(each["term"], each["id"], each["start"], each["end"]) for each in mentions]
+
+    (tmp_path / "a.json").write_text('[{"text": "Kessaryn", "id": "c-1"}]')
+    (tmp_path / "b.json").write_text('[{"text": "Casarin", "id": "c-2"}]')
+    with running(Tones(), lists=tmp_path) as url, session(url) as client:
+        client.configure({"vocabulary": "a"})
+        client.append(speech("Kesserin", 1))
+        client.buffer.clear()
+        client.append(speech("one", "Kesserin", "two"))
+        client.configure({"vocabulary": "b"})
+        client.append(speech("Kesserin"))
+        events, transcript = client.finish()
+    expected = [("Kessaryn", "c-1", 1.8, 2.2), ("Casarin", "c-2", 2.6, 3.0)]
+    assert found(of(events, "completed")[0].mentions) == found(transcript["mentions"]) == expected
+
+
+@pytest.mark.parametrize(
+    ("terms", "turns"),
+    [
+        ([], ["we sell acme", "global and cars"]),
+        (["Acme Global"], ["we sell Acme Global and cars"]),
+    ],
+)
+def test_a_pause_inside_a_listed_term_ends_no_turn(terms, turns):
+    samples = tones.speech("we sell acme 0.9 global and cars 2", 24_000)
+    with running(tones.tone_system(), terms) as url, session(url, "gpt-transcribe") as client:
+        client.append((samples * 32767).astype("<i2").tobytes())
+        completed = of(client.finish()[0], "completed")
+    assert [each.transcript for each in completed] == turns
+    assert [each["term"] for turn in completed for each in turn.mentions] == terms
+
+
+def test_a_turns_language_is_the_sessions_or_else_that_of_its_text(client):
+    def codes(*parts):
+        client.append(speech(*parts))
+        client.buffer.commit()
+        return [each.code for each in client.until(COMPLETED)[-1].languages]
+
+    assert (codes("one", "two", "three"), codes(1)) == (["en"], [])
+    client.configure(transcription={"language": "de"})
+    assert codes("one", "two", "three") == ["de"]
 
 
 def test_either_language_field_replaces_the_other(client, system):

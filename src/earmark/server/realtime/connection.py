@@ -20,7 +20,7 @@ from earmark.server.realtime.events import ServerEvent, error_event
 from earmark.server.realtime.session import RealtimeSession, SessionEndError
 from earmark.server.refusals import RefusalError, refusal_for
 from earmark.server.running import before_stopping
-from earmark.server.work import WorkQueue, until_left
+from earmark.server.work import WorkQueue, submit
 
 # Five minutes of 24 kHz PCM in base64. Beyond it the socket is not read, which slows the client
 # down. Its pings then go unanswered too, and some clients cannot be told to wait for them.
@@ -171,7 +171,7 @@ class _Connection:
 
     async def _in_thread(self, work: Callable[[], _T]) -> _T:
         self._check_connected()
-        return await asyncio.wrap_future(self._thread.submit(until_left, self._has_left, work))
+        return await asyncio.wrap_future(submit(self._thread, self._has_left, work))
 
     def _check_connected(self) -> None:
         if self._has_left.is_set():

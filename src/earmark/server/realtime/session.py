@@ -1,5 +1,6 @@
 """One client's session: its events in, and the server's out. It knows nothing of sockets."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 from typing import Any
@@ -24,8 +25,10 @@ from earmark.server.realtime.events import (
 )
 from earmark.server.realtime.turns import Turns
 from earmark.server.refusals import RefusalError, refusal_for
+from earmark.server.usage import current_usage
 from earmark.systems.recognizer import Recognizer
-from earmark.transcript import Passage, SkippedTerm, formats
+from earmark.transcript import Mention, Passage, SkippedTerm, Word, formats
+from earmark.transcript.mentions import mentions_in
 from earmark.transcript.style.incremental import assembled
 from earmark.transcript.timed_text import TextWord, text_of
 
@@ -60,7 +63,7 @@ class RealtimeSession:
         self._offset, self._sample_count = 0.0, 0
         self._decoder = Decoder(self._config.audio.input.format.type)
         self._waiting = np.zeros(0, np.int16)
-        self._turns, self._changes, self._pending = Turns(), Passage([]), ""
+        self._turns, self._changes, self._pending = Turns(self._mentions), Passage([]), ""
         self._given: list[TextWord] = []
         self._turns.detection = self._config.audio.input.turn_detection
 
@@ -135,6 +138,7 @@ class RealtimeSession:
         self._waiting = self._waiting[len(piece) :]
         update = self._stream.feed(piece)
         self._sample_count += len(piece)
+        current_usage().audio_seconds = self._now
         events = list(self._take(update))
         if self._turns.detection and self._has_waited(update):
             events += self._take(update := self._stream.flush())
@@ -155,6 +159,13 @@ class RealtimeSession:
         self._given += row
         yield from self._show(row, update.pending)
         yield from self._turns.add(row)
+
+    def _mentions(self, words: list[Word]) -> list[Mention]:
+        if not words:
+            return []
+        written = self._changes.corrections
+        first = bisect_left(written, words[0].start, key=lambda change: change.end)
+        return mentions_in(words, self._vocabulary.index, self._config.language, written[first:])
 
     def _show(self, row: list[TextWord], pending: str) -> Iterator[ServerEvent]:
         if self._config.earmark.updates and (row or pending != self._pending):
@@ -178,9 +189,11 @@ class RealtimeSession:
                 self._stream.set_vocabulary(vocabulary)
         if config.audio.input.format.type != self._config.audio.input.format.type:
             self._decoder = Decoder(config.audio.input.format.type)
+        if vocabulary != self._vocabulary:
+            self._turns.keep_mentions()
         self._config, self._vocabulary = config, vocabulary
         self._turns.detection = config.audio.input.turn_detection
-        self._turns.with_logprobs = bool(config.include)
+        self._turns.with_logprobs, self._turns.language = bool(config.include), config.language
         yield from last
         yield event("session.updated", session=self._shown(warnings))
 
@@ -220,6 +233,7 @@ class RealtimeSession:
             whole,
             corrections=None if last.corrections is None else final.corrections,
             suggestions=None if last.suggestions is None else final.suggestions,
+            mentions=self._turns.mentions,
             skipped_terms=self._skipped(),
             duration=round(self._now, 3),
             language=self._config.language or identify(whole.text),

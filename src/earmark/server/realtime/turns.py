@@ -1,12 +1,15 @@
 """Cutting a session's words into turns, which OpenAI's protocol calls items."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass, field
 
+from earmark.language.identification import identify
 from earmark.server.logprobs import logprobs
 from earmark.server.realtime.config import TurnDetection
 from earmark.server.realtime.events import ServerEvent, event, new_id
 from earmark.server.refusals import RefusalError
+from earmark.server.replies import languages
+from earmark.transcript import Mention, Word
 from earmark.transcript.style.incremental import opening
 from earmark.transcript.timed_text import TextWord, text_of
 
@@ -21,6 +24,8 @@ class _OpenTurn:
     id: str = field(default_factory=lambda: new_id("item"))
     words: list[TextWord] = field(default_factory=list)
     words_sent: int = 0
+    mentions: list[Mention] = field(default_factory=list)
+    words_searched: int = 0
     has_speech: bool = False
     """`speech_started` has been sent."""
 
@@ -28,9 +33,13 @@ class _OpenTurn:
 class Turns:
     """One turn is always open. Times are seconds of the session's audio."""
 
-    def __init__(self) -> None:
+    def __init__(self, find_mentions: Callable[[list[Word]], list[Mention]]) -> None:
         self.detection: TurnDetection | None = None
         self.with_logprobs = False
+        self.language: str | None = None
+        self.mentions: list[Mention] = []
+        """Those of the committed turns."""
+        self._find_mentions = find_mentions
         self._turn = _OpenTurn(0.0)
         self._previous_id: str | None = None
 
@@ -44,9 +53,10 @@ class Turns:
         return len(self._turn.words)
 
     def add(self, row: Sequence[TextWord]) -> Iterator[ServerEvent]:
-        for each in row:
-            # A client that is ahead gets one update for many seconds, which may hold whole pauses.
-            if (end := self._end_of_pause()) is not None and end <= each.word.start:
+        for at, each in enumerate(row):
+            # A pause may show only now, as a gap between words: in noise, or after held words.
+            end = self._end_of_pause()
+            if end is not None and end <= each.word.start and not self._ends_a_term(row[at:]):
                 yield from self._stop(end)
             yield from self._start(each.word.start)
             self._turn.words += [each] if self._turn.words else opening([each])
@@ -61,8 +71,17 @@ class Turns:
             if now >= end - _WORD_END_ERROR_SECONDS:
                 yield from self._stop(min(end, now))
 
+    def keep_mentions(self) -> None:
+        """Find those in the open turn's words so far. Call it before the list changes."""
+        turn = self._turn
+        words = [each.word for each in turn.words[turn.words_searched :]]
+        turn.mentions += self._find_mentions(words)
+        turn.words_searched = len(turn.words)
+
     def commit(self, end: float) -> Iterator[ServerEvent]:
         yield from self._delta()
+        self.keep_mentions()
+        self.mentions += self._turn.mentions
         turn, previous = self._turn, self._previous_id
         self._turn, self._previous_id = _OpenTurn(end), turn.id
         text = text_of(turn.words)
@@ -73,6 +92,8 @@ class Turns:
             item_id=turn.id,
             content_index=0,
             transcript=text,
+            languages=languages(self.language or identify(text)),
+            mentions=[asdict(each) for each in turn.mentions],
             logprobs=logprobs(turn.words) if self.with_logprobs else None,
             usage={"type": "duration", "seconds": round(end - turn.start, 3)},
         )
@@ -91,6 +112,12 @@ class Turns:
         if not (self.detection and self._turn.words):
             return None
         return self._turn.words[-1].word.end + self.detection.silence_duration_ms / 1000
+
+    def _ends_a_term(self, row: Sequence[TextWord]) -> bool:
+        """Whether `row` opens with the rest of a term that the open turn began."""
+        before = [each.word for each in self._turn.words]
+        mentions = self._find_mentions([*before, *(each.word for each in row)])
+        return any(each.start < before[-1].end < each.end for each in mentions)
 
     def _start(self, time: float) -> Iterator[ServerEvent]:
         turn = self._turn

@@ -399,9 +399,16 @@ def test_a_key_is_needed_for_all_but_health_and_the_pages_files():
         assert statuses == [401, 200, 200]
 
 
-@pytest.mark.parametrize("header", [{"Origin": "https://example.org"}, {"Host": "example.org"}])
-def test_with_no_key_other_sites_pages_are_kept_out(url, header):
-    assert httpx.post(url + ROUTE, files={"file": CALL}, headers=header).status_code == 403
+@pytest.mark.parametrize(
+    ("header", "remedy"),
+    [
+        ({"Origin": "https://example.org"}, "--allow-origin"),
+        ({"Host": "example.org"}, "EARMARK_API_KEY"),
+    ],
+)
+def test_with_no_key_other_sites_pages_are_kept_out(url, header, remedy):
+    answer = httpx.post(url + ROUTE, files={"file": CALL}, headers=header)
+    assert (answer.status_code, remedy in answer.text) == (403, True)
 
 
 def test_a_full_queue_says_when_to_retry_and_health_still_answers():

@@ -51,17 +51,26 @@ class Unreadable:
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM to catch")
-def test_the_console_says_where_a_request_failed_and_quotes_nothing():
+@pytest.mark.parametrize("format", ["text", "json"])
+def test_the_console_says_where_a_request_failed_and_quotes_nothing(format):
     command = [sys.executable, "-m", "earmark", "serve", "--port", "0", "--drain", "0"]
     with subprocess.Popen(
-        [*command, "--system", f"{__name__}:Indiscreet"],
+        [
+            *command,
+            "--system",
+            f"{__name__}:Indiscreet",
+            "--log-level",
+            "debug",
+            "--log-format",
+            format,
+        ],
         cwd=Path(__file__).parents[2],
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
     ) as server:
         try:
-            ready = next(line for line in server.stdout if line.startswith("Serving"))
+            ready = next(line for line in server.stdout if "Serving" in line)
             answers = use(int(re.search(r"127\.0\.0\.1:(\d+)", ready)[1]))
             server.terminate()
             console = server.stdout.read()
@@ -73,6 +82,14 @@ def test_the_console_says_where_a_request_failed_and_quotes_nothing():
     assert "Private" not in console
     for told in ("ModelError", "ValueError", "KeyError", "test_log.py", "raise KeyError"):
         assert told in console
+    if format == "json":
+        lines = [json.loads(line) for line in [ready, *console.splitlines()] if line[0] == "{"]
+        about_bug = [line for line in lines if line.get("id") == "bug"]
+        assert [line["status"] for line in about_bug if "status" in line] == [500]
+        assert any("KeyError" in line.get("traceback", "") for line in about_bug)
+        assert lines[0]["message"].startswith("Serving")
+    else:
+        assert f"ERROR request id=bug method=POST route={ROUTE} status=500 " in console
 
 
 def use(port):
@@ -82,10 +99,16 @@ def use(port):
     key = {"Authorization": "Bearer Private"}
     with httpx.Client(base_url=f"http://127.0.0.1:{port}", headers=key, timeout=60) as client:
         answers = {
-            term: client.post(ROUTE, files={"file": cut}, data={"keywords[]": term}).json()
+            term: client.post(
+                ROUTE,
+                files={"file": cut},
+                data={"keywords[]": term},
+                headers={"x-request-id": term[8:]},
+            ).json()
             for term in ("Private", "Private refused", "Private bug")
         }
         client.post(ROUTE, files={"file": cut}, data={"prompt": "Private bug", "stream": "true"})
+        client.get("/v1/vocabularies/Private?Private=Private")
         client.post("/page/jobs/Private", files={"file": cut}, data={"terms": listed})
         client.post("/page/lines", files={"terms": (None, listed)})
         client.post("/page/terms", files={"file": ("Private.txt", listed)})

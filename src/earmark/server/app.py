@@ -11,7 +11,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect, HTTPConnection
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from earmark.errors import EarmarkError
 from earmark.recognition.options import Options
@@ -23,6 +23,7 @@ from earmark.server.lists.routes import list_routes
 from earmark.server.lists.store import ListStore
 from earmark.server.metrics import Metrics
 from earmark.server.observer import ID_HEADER, Observer
+from earmark.server.openapi.document import document
 from earmark.server.realtime.connection import Limits, Sessions
 from earmark.server.refusals import RefusalError, refuse
 from earmark.server.replies import reply
@@ -50,8 +51,9 @@ def create_app(
         if key:
             require_key(connection, key)
 
-    # FastAPI's own documentation pages load their scripts from another site.
+    # FastAPI's own schema would lack the bodies, and its pages load scripts from another site.
     app = FastAPI(openapi_url=None)
+    app.router.default = _not_found
     app.state.lists = store = ListStore(lists, vocabulary)
     for kind in (EarmarkError, HTTPException, ClientDisconnect, Exception):
         app.add_exception_handler(kind, refuse)
@@ -62,6 +64,10 @@ def create_app(
     async def scrape() -> Response:
         return metrics.response()
 
+    @app.get("/openapi.json")
+    def schema() -> dict[str, Any]:
+        return document(asks_for_key=bool(key))
+
     app.include_router(_probes(queue))
     app.include_router(page.files(queue, vocabulary, asks_for_key=bool(key)))
     api = _api(queue, limits or Limits())
@@ -71,6 +77,11 @@ def create_app(
     shared = _shared_with(origins, app) if origins else app
     guarded = shared if key else Guard(shared, origins, advises=True)
     return Observer(guarded, metrics, queue.readiness.doubt)
+
+
+async def _not_found(scope: Scope, receive: Receive, send: Send) -> None:
+    """Starlette would refuse a WebSocket with a bare 403, which has no message and no id."""
+    raise HTTPException(404)
 
 
 def _probes(queue: WorkQueue) -> APIRouter:

@@ -96,8 +96,8 @@ class _Exchange:
         elif kind.endswith(".body") and not message.get("more_body"):
             self.end(self.usage.failure or self._status)
         elif kind == "websocket.close":
-            # Closing a WebSocket before accepting it refuses the handshake.
-            self.end(_CLOSE_STATUSES.get(message["code"], 400) if self._status else 403)
+            is_idle = (message.get("reason") or "").startswith("idle_timeout")
+            self.end(408 if is_idle else _CLOSE_STATUSES.get(message["code"], 400))
         await self._send(message)
 
     def end(self, status: int) -> None:

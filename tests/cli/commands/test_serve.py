@@ -70,6 +70,26 @@ def test_ctrl_c_then_stops_without_waiting(stopping):
     assert (server.wait(30), server.stderr.read()) == (130, "")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM to catch")
+def test_after_sigterm_it_is_not_ready_but_still_serves(tmp_path):
+    (tmp_path / "go").touch()
+    command = [sys.executable, "-m", "earmark", *held(tmp_path), "--port", "0", "--drain", "600"]
+    with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            url = re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline())[0]
+            with httpx.Client(base_url=url, timeout=60) as client:
+                assert client.get("/ready").status_code == 200
+                server.terminate()
+                assert "Draining" in server.stderr.readline()
+                kept = client.get("/ready")
+                new = client.post("/v1/audio/transcriptions", files={"file": recording()})
+        finally:
+            server.kill()
+    assert (kept.status_code, kept.json()["error"]["code"]) == (503, "draining")
+    assert new.status_code == 200
+    assert kept.headers["Connection"] == new.headers["Connection"] == "close"
+
+
 def test_it_lets_no_other_machine_in_without_a_key(run_earmark):
     # The system does not exist, so nothing is opened even if the check is lost.
     options = ["--host", "0.0.0.0", "--system", "none"]

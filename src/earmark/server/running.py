@@ -19,7 +19,7 @@ from earmark.server.log import log
 MAX_MESSAGE_BYTES = 21 * 2**20
 _SERVER = "earmark.server"
 _STOPPING_POLL_SECONDS = 0.05
-_LAST_REQUEST_SECONDS = 0.25
+_LAST_REQUEST_SECONDS = 1.0
 # Longer than the 60 s of nginx and of AWS's balancers. If the server closed an idle connection
 # first, it could do so just as the proxy sent a request on it.
 _KEEP_ALIVE_SECONDS = 75
@@ -78,11 +78,11 @@ class Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         if self._drain_seconds:
             await self._drain(sockets or [])
+        for server in self.servers:
+            server.close()
         if count := len(self.server_state.tasks):
             requests = f"{count} request{'s' * (count > 1)}"
             log.info("Finishing %s. Press Ctrl+C to stop without waiting.", requests)
-        for server in self.servers:
-            server.close()
         # A connection that was just accepted gets time to deliver its request.
         await asyncio.sleep(min(self._drain_seconds, _LAST_REQUEST_SECONDS))
         # Sessions end only now, so that their clients cannot reconnect to this server.

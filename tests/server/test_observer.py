@@ -203,3 +203,16 @@ def test_an_idle_session_is_a_timeout(lines):
     with live.running(live.Tones(), limits=Limits(idle_seconds=0.2)) as url, live.session(url):
         until(lines)
     assert lines()[0]["status"] == 408
+
+
+def test_a_session_counts_its_audio_and_its_work_and_outlives_a_bad_event(lines):
+    with live.running(live.Tones()) as url:
+        with live.session(url) as client:
+            client.buffer.commit()
+            client.until("error")
+            assert client.say("one", 19.6) == "one"
+        until(lines)
+        assert total(url, "audio_seconds_total", route="/v1/realtime") == 20
+    (line,) = lines()
+    assert (line["status"], line["audio_seconds"]) == (101, 20)
+    assert 0 < line["work_seconds"] < line["total_seconds"]

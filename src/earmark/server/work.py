@@ -103,20 +103,15 @@ def submit(pool: Executor, has_left: threading.Event, work: Callable[[], _T]) ->
     def timed() -> _T:
         usage.enter("working")
         try:
-            return until_left(has_left, work)
+            with cancelled_by(has_left):
+                return work()
+        except Cancelled:
+            raise ClientDisconnect from None
         finally:
             usage.enter(None)
 
     usage.enter("waiting")
     return pool.submit(copy_context().run, timed)
-
-
-def until_left(has_left: threading.Event, work: Callable[[], _T]) -> _T:
-    try:
-        with cancelled_by(has_left):
-            return work()
-    except Cancelled:
-        raise ClientDisconnect from None
 
 
 async def _leaves(request: Request) -> None:

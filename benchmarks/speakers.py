@@ -1,6 +1,8 @@
 """Words given to the wrong speaker, the count of speakers, known voices, and the time it takes.
 
-python -m benchmarks.speakers DATA [conversations|panels|meetings|mixtures|voices|time]...
+python -m benchmarks.speakers DATA [PART]...
+
+The parts are conversations, panels, meetings, excerpts, mixtures, voices and time.
 """
 
 import argparse
@@ -8,6 +10,7 @@ import io
 import re
 import time
 from collections import Counter, defaultdict
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +20,7 @@ from scipy.optimize import linear_sum_assignment
 
 import earmark
 from earmark.audio import SAMPLE_RATE, Recording
+from earmark.lab.fitting.degrading import room, steady, telephone
 from earmark.lab.fitting.speakers import trimmed
 from earmark.recognition.options import Options
 
@@ -87,6 +91,25 @@ def recordings(system, folder):
         yield path.stem, system.encode(path), lambda words, path=path: reference_of(path, words)
 
 
+def excerpts(system, data):
+    """The first half of each minute of the conversations, as a recording of its own."""
+    for path in sorted((data / "conversations").glob("*.opus")):
+        samples = Recording(path).read()
+        words = system.transcribe(samples, sample_rate=SAMPLE_RATE).words
+        said = zip(words, reference_of(path, words)[0], strict=True)
+        spans = [(word.start, word.end, who) for word, who in said if who]
+        for at in range(0, len(samples) // SAMPLE_RATE - 30, 60):
+            turns = [(a - at, b - at, who) for a, b, who in spans if at <= a < at + 30]
+            yield made(system, path.stem, samples[at * SAMPLE_RATE :][: 30 * SAMPLE_RATE], turns)
+
+
+def made(system, name, samples, turns):
+    """A case for `score`, from samples and who speaks when."""
+    count = len({who for _, _, who in turns})
+    encoded = system.encode(samples, sample_rate=SAMPLE_RATE)
+    return name, encoded, lambda words: (by_time(turns, words), count)
+
+
 def held_out_voices(data):
     """The clips of each speaker who has five or more, in two sets that the fit never reads."""
     for name in ("books", "names"):
@@ -98,10 +121,10 @@ def held_out_voices(data):
         yield name, {who: each for who, each in clips.items() if len(each) >= 5}
 
 
-def mixture(clips, speakers, random):
-    """Four clips of each speaker, never the last, in a random order; and the turns."""
+def mixture(clips, speakers, random, each=4):
+    """Some clips of each speaker, never the last, in a random order; and the turns."""
     parts, turns, clock = [], [], 0.0
-    chosen = [(who, clip) for who in speakers for clip in clips[who][:4]]
+    chosen = [(who, clip) for who in speakers for clip in clips[who][:each]]
     for index in random.permutation(len(chosen)):
         who, clip = chosen[index]
         speech = trimmed(Recording(io.BytesIO(clip)).read())
@@ -113,13 +136,20 @@ def mixture(clips, speakers, random):
 
 
 def mixtures(system, data):
+    """Each voice with the none to three that are most like it, in one room or on one line."""
     random = np.random.default_rng(0)
+    lines = cycle([lambda clean: clean, lambda clean: room(clean, steady, random), telephone])
     for name, clips in held_out_voices(data):
-        for count in (1, 1, 2, 2, 3, 4, 6):
-            speakers = random.choice(list(clips), count, replace=False).tolist()
-            samples, turns = mixture(clips, speakers, random)
-            encoded = system.encode(samples, sample_rate=SAMPLE_RATE)
-            yield name, encoded, lambda words, t=turns, n=count: (by_time(t, words), n)
+        prints = {who: voice_of(system, each[-1]) for who, each in clips.items()}
+        for who, count in zip(clips, cycle((1, 2, 3, 4))):
+            nearest = sorted(clips, key=lambda other: np.square(prints[other] - prints[who]).sum())
+            samples, turns = mixture(clips, nearest[:count], random, max(2, 4 // count))
+            yield made(system, name, next(lines)(samples), turns)
+
+
+def voice_of(system, clip):
+    _, encoding = system.encode(io.BytesIO(clip)).sides[0][0]
+    return encoding.probed["voices"].mean(axis=0)
 
 
 def voices(system, data):
@@ -153,7 +183,7 @@ def timing(system, data):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    every = ["conversations", "panels", "meetings", "mixtures", "voices", "time"]
+    every = ["conversations", "panels", "meetings", "excerpts", "mixtures", "voices", "time"]
     parser.add_argument("parts", nargs="*", default=every)
     parser.add_argument("--threads", type=int)
     arguments = parser.parse_args()
@@ -163,6 +193,8 @@ def main():
             voices(system, data)
         elif part == "time":
             timing(system, data)
+        elif part == "excerpts":
+            score(system, part, excerpts(system, data))
         elif part == "mixtures":
             score(system, part, mixtures(system, data))
         else:

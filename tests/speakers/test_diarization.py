@@ -87,3 +87,29 @@ def test_audio_that_is_played_many_times_keeps_its_speakers():
     words, prints, truth = talk([(n % 3, SENTENCE) for n in range(12)])
     labels, _ = diarized(words * 30, Voiceprints.joined([prints] * 30), None)
     assert in_order_heard(labels.tolist()) == truth * 30
+
+
+def interview(question, answerer):
+    """Sentences that all differ, so that none is taken for repeated audio."""
+    pairs = [
+        (f"And how was day {n} for you{question}", f"It was {n} times better.") for n in range(40)
+    ]
+    return [
+        turn
+        for asked, said in pairs
+        for turn in ((0, f"{SENTENCE} {asked}"), (answerer, f"{said} {SENTENCE}"))
+    ]
+
+
+@pytest.mark.parametrize(("mark", "count"), [("?", 2), (".", 1)])
+def test_like_voices_are_told_apart_only_if_one_answers_the_other(mark, count):
+    words, prints, speakers = talk(interview(mark, answerer=1), distance=0.5)
+    labels = in_order_heard(diarized(words, prints, None)[0].tolist())
+    assert len(set(labels)) == count
+    assert count == 1 or np.mean(np.equal(labels, speakers)) > 0.95
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_one_who_answers_their_own_questions_is_one_speaker(seed):
+    words, prints, _ = talk(interview("?", answerer=0), seed)
+    assert set(diarized(words, prints, None)[0]) == {0}

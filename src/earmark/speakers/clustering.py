@@ -1,7 +1,5 @@
 """Agglomerative clustering of voiceprints, in time and memory that are linear in their number."""
 
-import math
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,9 +13,18 @@ _DRIFT_FRAMES = 350
 _ENOUGH_FRAMES = 400
 # Between groups of under 10 s or so, the distance for one voice grows more slowly than chance says.
 _CHANCE_KNEE, _POWER_PAST_KNEE = 2 / 130, 0.75
-# Groups that are further apart than this are different speakers. Chosen on the development
-# recordings and on mixtures of held-out voices: less splits lively readers, more joins like ones.
-DIFFERENT = 14.0
+
+# The next settings were chosen on the development recordings, and on 500 mixtures and excerpts.
+# Groups that are further apart than this are different speakers, if the larger holds a minute of
+# speech. Less splits lively readers, and more joins like voices.
+DIFFERENT, _MINUTE_FRAMES = 14.0, 750
+# The limit grows as this power of the larger group's frames, since longer speech offers more ways
+# to split one voice. It stops falling at about 5 s.
+_LIMIT_POWER, _FEWEST_FRAMES = 0.15, 60
+# Two groups that only ever answer each other count as up to this many times as far apart.
+_DIALOGUE_FACTOR = 2.7
+# Added to the questions that a pair answers itself, so that one rhetorical question counts little.
+_ASSUMED_OWN_ANSWERS = 3
 
 _BLOCK, _LEFT_OF_BLOCK = 512, 128
 
@@ -30,26 +37,51 @@ def separation(ones: Voiceprints, others: Voiceprints) -> NDArray[np.float64]:
     return ones.squared_distances(others) / (variance * (chance + 1 / _DRIFT_FRAMES))
 
 
-def clustered(prints: Voiceprints, fewest: int, limit: float = math.inf) -> Labels:
-    """Join the closest groups until `fewest` are left, or all are more than `limit` apart."""
+def clustered(prints: Voiceprints, fewest: int) -> Labels:
+    """Join the closest groups until `fewest` are left."""
     if len(prints) <= _BLOCK:
-        return _agglomerated(prints, fewest, limit)
+        return _agglomerated(prints, fewest)
     blocks = [
-        start + _agglomerated(prints[start : start + _BLOCK], _LEFT_OF_BLOCK, math.inf)
+        start + _agglomerated(prints[start : start + _BLOCK], _LEFT_OF_BLOCK)
         for start in range(0, len(prints), _BLOCK)
     ]
     labels = renumbered(np.concatenate(blocks))
-    return clustered(prints.pooled(labels), fewest, limit)[labels]
+    return clustered(prints.pooled(labels), fewest)[labels]
 
 
-def _agglomerated(prints: Voiceprints, fewest: int, limit: float) -> Labels:
+def speakers_of(groups: Voiceprints, answers: NDArray[np.float64], count: int | None) -> Labels:
+    """Join a few groups into `count` speakers, or until all that are left differ.
+
+    `answers[a, b]` is the number of questions in group `a` that group `b` answers.
+    """
+    labels = np.arange(len(groups))
+    while labels.max() + 1 > (count or 1):
+        members = np.eye(labels.max() + 1)[labels]
+        apart = _difference(groups.pooled(labels), members.T @ answers @ members)
+        np.fill_diagonal(apart, np.inf)
+        if not count and apart.min() > DIFFERENT:
+            break
+        kept, gone = divmod(int(apart.argmin()), len(apart))
+        labels = renumbered(np.where(labels == gone, kept, labels))
+    return labels
+
+
+def _difference(groups: Voiceprints, answers: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Each pair's separation, raised if they answer each other, on the scale of `DIFFERENT`."""
+    across, own = answers + answers.T, answers.diagonal()
+    dialogue = across / (across + own[:, None] + own + _ASSUMED_OWN_ANSWERS)
+    larger = np.maximum(groups.frames[:, None], groups.frames).clip(_FEWEST_FRAMES)
+    factor = _DIALOGUE_FACTOR**dialogue / (larger / _MINUTE_FRAMES) ** _LIMIT_POWER
+    difference: NDArray[np.float64] = separation(groups, groups) * factor
+    return difference
+
+
+def _agglomerated(prints: Voiceprints, fewest: int) -> Labels:
     labels, groups = np.arange(len(prints)), Voiceprints.joined([prints])
     apart, is_gone = separation(groups, groups), np.zeros(len(prints), bool)
     np.fill_diagonal(apart, np.inf)
     for _ in range(len(prints) - fewest):
         kept, gone = divmod(int(apart.argmin()), len(prints))
-        if apart[kept, gone] > limit:
-            break
         groups.absorb(kept, gone)
         labels[labels == gone], is_gone[gone] = kept, True
         row = np.where(is_gone, np.inf, separation(groups[kept : kept + 1], groups)[0])

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from earmark.language.english.sentences import ends_sentence
 from earmark.language.text import letters
-from earmark.speakers.clustering import DIFFERENT, clustered
+from earmark.speakers.clustering import clustered, speakers_of
 from earmark.speakers.voiceprints import Labels, Voiceprints, renumbered
 from earmark.transcript import Word
+from earmark.transcript.segments import sentences
 
 # More than any recording is expected to have speakers, and than a caller may ask for.
 _FIRST_GROUPS = 48
@@ -23,6 +24,9 @@ _AFTER_QUESTION, _AFTER_SENTENCE, _AFTER_COMMA, _INSIDE_CLAUSE = 0.0, 1.0, 6.5, 
 _TURN_PAUSE_SECONDS = 2.0
 # For each frame and unit of squared distance.
 _DISTANCE_WEIGHT = 1.0
+
+# After a longer wait, the answer was probably given on another channel, or cut out.
+_LONGEST_WAIT_SECONDS = 3.0
 
 _RUN_PAUSE_SECONDS = 0.6
 _RUN_FRAMES = 20
@@ -56,9 +60,8 @@ def _diarized(
     run_costs = costs[np.diff(runs, prepend=-1) > 0]
     # Too many groups at first. A run that fell in the wrong one then follows its neighbours.
     groups = _refined(run_prints, clustered(run_prints, _FIRST_GROUPS), run_costs, count)
-    pooled = run_prints.pooled(groups)
-    groups = (clustered(pooled, count) if count else clustered(pooled, 1, DIFFERENT))[groups]
     labels = groups[runs]
+    labels = speakers_of(run_prints.pooled(groups), _answers(words, labels), count)[labels]
     for _ in range(_PASSES):
         labels = _refined(prints, labels, costs, count)
     return labels, _speakers(prints, runs, labels)
@@ -88,6 +91,18 @@ def _change_cost(before: Word, word: Word) -> float:
     cost = _AFTER_COMMA if before.text.endswith(",") else _INSIDE_CLAUSE
     pause = word.start - before.end
     return float(np.interp(pause, [0, _TURN_PAUSE_SECONDS], [cost, _AFTER_SENTENCE]))
+
+
+def _answers(words: Sequence[Word], labels: Labels) -> NDArray[np.float64]:
+    """How many of each label's questions are followed at once by a statement of each label."""
+    counts = np.zeros((labels.max() + 1,) * 2)
+    start = 0
+    for one, other in pairwise(sentences(words)):
+        start += len(one)
+        is_answer = one[-1].text.endswith("?") and not other[-1].text.endswith("?")
+        if is_answer and other[0].start - one[-1].end < _LONGEST_WAIT_SECONDS:
+            counts[labels[start - 1], labels[start + len(other) // 2]] += 1
+    return counts
 
 
 def _runs_of(words: Sequence[Word], frames: NDArray[np.float64]) -> Labels:

@@ -172,6 +172,21 @@ def test_mentions_follow_an_edit_of_the_json(call, tmp_path, field, old, new, ex
     assert shown(Transcript.read(path)) == expected
 
 
+def test_an_edit_without_checksums_as_the_editor_makes_it_leaves_no_false_mention(call, tmp_path):
+    stored = formats.to_dict(
+        replace(call.edited(CALL.replace("Denning", "Dunn")), mentions=call.mentions)
+    )
+    (path := tmp_path / "call.json").write_text(json.dumps(stored | {"checksums": None}))
+    assert shown(Transcript.read(path)) == "Duarte=Karla Duarte"
+
+
+def test_without_words_mentions_last_only_while_they_are_all_there():
+    text, mentions = "Um, ask Karla Duarte.", [Mention("Karla Duarte", "c-1", 3, 4)]
+    corrected = Transcript(text, mentions=mentions, language="en")
+    assert restyled(corrected, "readable").mentions == mentions
+    assert corrected.edited("Ask Bob.").mentions is None
+
+
 def test_mentions_move_with_an_edited_time(call, tmp_path):
     stored = formats.to_dict(call)
     for each in stored["segments"]:

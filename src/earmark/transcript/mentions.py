@@ -1,6 +1,7 @@
 """A transcript's mentions: finding them among its words, and keeping them true through edits."""
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -97,8 +98,13 @@ def followed(old: TranscriptRecord, words: Sequence[Word]) -> list[Mention] | No
     index = TermIndex([*dict.fromkeys(_Known(each.term, each.id) for each in old.mentions)])
     language, written = _language(words, old.language), old.corrections or ()
     before, was = old.words or _words_of(old.segments or ()), _ByTime(old.mentions)
-    result = []
-    for mention, is_whole in _found(words, index, language, written):
+    found, result = _found(words, index, language, written), []
+    if old.words is None and old.segments is None:
+        # As from `correct`. With no times to go by, they stand only if they are all still there.
+        terms = Counter(each.term for each in old.mentions)
+        wholes = Counter(each.term for each, is_whole in found if is_whole)
+        return old.mentions if wholes <= terms <= Counter(each.term for each, _ in found) else None
+    for mention, is_whole in found:
         if same := [each for each in was.spans(mention) if each.term == mention.term]:
             result.append(replace(mention, id=same[0].id))
         elif is_whole:
@@ -126,7 +132,7 @@ def moved(old: TranscriptRecord, words: Sequence[Word]) -> list[Mention] | None:
 
 
 def merged(new: Sequence[Mention], old: Sequence[Mention]) -> list[Mention]:
-    """The mentions of two lists. Where they overlap the new one stays. It may inherit an id."""
+    """The mentions of two lists. Where two overlap the new one stays, with any id it had."""
     newer, older = _ByTime(new), _ByTime(old)
     ids = {each.term: each.id for each in old}
     covered = {at for each in new for at in older.places(each)}

@@ -54,7 +54,7 @@ def in_step(transcript: _RecordT) -> _RecordT:
     """For a value that a program made. It stays as it is unless two copies outvote the third."""
     with suppress(InputError):
         if transcript.words and transcript.segments:
-            return reconciled(transcript)[0]
+            return _with_same_text(_with_same_labels(transcript, None), None)[0]
     return transcript
 
 
@@ -63,23 +63,24 @@ def reconciled(transcript: _RecordT, stored: Checksums | None = None) -> tuple[_
 
     Raises an `InputError` that says where, if edits contradict each other.
     """
-    is_edited = transcript.mentions and stored and checksums(transcript) != stored
+    is_edited = transcript.mentions and checksums(transcript) != stored
     known = set(_chunks(stored.segments, _SEGMENT_DIGITS)) if stored else None
     if transcript.words and transcript.segments:
         transcript = _with_same_labels(transcript, known)
     result, notes = _with_same_text(transcript, stored)
-    if stored and is_edited:
+    if is_edited:
         words = [each.word for each in text_words(result)]
         result = replace(result, mentions=followed(_unedited(transcript, stored), words))
     return result, notes
 
 
-def _unedited(transcript: TranscriptRecord, stored: Checksums) -> TranscriptRecord:
-    """The transcript with only the words that are as they were written."""
+def _unedited(transcript: TranscriptRecord, stored: Checksums | None) -> TranscriptRecord:
+    """The transcript with only the words that are known to be as they were written."""
     words = [each.word for each in text_words(transcript)]
-    sums, original = [_word_sum(word.text) for word in words], _chunks(stored.words, _WORD_DIGITS)
+    sums = [_word_sum(word.text) for word in words]
+    original = _chunks(stored.words, _WORD_DIGITS) if stored else []
     kept = [words[a] for a, b in matches(sums, original) if sums[a] == original[b]]
-    return replace(transcript, words=kept, segments=None)
+    return replace(transcript, words=kept, segments=[])
 
 
 def _with_same_text(transcript: _RecordT, stored: Checksums | None) -> tuple[_RecordT, list[str]]:

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from earmark.errors import UsageError, check_cancelled
@@ -108,12 +108,12 @@ class Vocabulary:
         """The list as recognition needs it, so that a new id does not compile it again."""
         if not (self.namesakes or any(term.id for term in self)):
             return self
-        return Vocabulary([*self.skipped, *(replace(term, id=None) for term in self)])
+        return _without_ids(self)
 
     @cached_property
     def index(self) -> TermIndex:
         """For finding its mentions."""
-        return TermIndex(self.terms)
+        return _index(self)
 
     def __add__(self, other: Iterable[str | Term]) -> "Vocabulary":
         added = other if isinstance(other, Vocabulary) else Vocabulary(other)
@@ -127,6 +127,17 @@ class Vocabulary:
 
     def __len__(self) -> int:
         return len(self.terms)
+
+
+# These are kept by content too, for a caller who passes the same plain list with each call.
+@lru_cache(2)
+def _without_ids(vocabulary: Vocabulary) -> Vocabulary:
+    return Vocabulary([*vocabulary.skipped, *(replace(term, id=None) for term in vocabulary)])
+
+
+@lru_cache(2)
+def _index(vocabulary: Vocabulary) -> TermIndex:
+    return TermIndex(vocabulary.terms)
 
 
 def _log(reading: Reading) -> None:

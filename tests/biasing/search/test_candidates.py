@@ -43,6 +43,11 @@ def test_two_names_are_found_in_one_word_or_in_three(decoded):
     assert (decoded, "Takashi Moreno") in by_sound
 
 
+def test_two_words_that_already_spell_two_names_are_not_replaced_together():
+    by_sound, _ = found("we will target it", "we will target it", ["Will", "Target"])
+    assert ("will target", "Will Target") not in by_sound
+
+
 def test_two_names_spelt_rightly_but_without_a_space_are_a_candidate():
     result = GreedyResult(greedy(MODEL, MODEL.saying("Ask Briangong now")), MODEL.pieces)
     search = TermSearch(MODEL, Lexicon(Vocabulary(["Brian", "Gong"]), ENGLISH))

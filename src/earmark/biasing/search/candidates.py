@@ -130,6 +130,8 @@ def spotted(spans: Sequence[Span], scores: PhoneScores, lexicon: Lexicon) -> Ite
             and (pair := Candidate(span, (first, second), head + tail)).keeps_numbers()
             and len(span.form.letters) >= 2 * _SHORTEST_HALF
             and not span.possessive
+            # Words that spell both terms are judged one by one, as `will target` must be.
+            and span.form.words != pair.form.words
         ):
             yield pair
 

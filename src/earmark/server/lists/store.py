@@ -22,7 +22,7 @@ from earmark.vocabulary import Vocabulary
 # So many long lists can be compiled at once before another has to wait. More would slow the
 # event loop, as each thread that runs Python does.
 _THREADS = 4
-# A transcription asks for Python's lock about a thousand times. While another thread compiles a
+# A transcription asks for Python's lock hundreds of times. While another thread compiles a
 # list, it waits this long each time. Python's default is 5 ms.
 _SWITCH_SECONDS = 0.0002
 _BYTES_PER_TERM = 40  # Of a name and an id in JSON.

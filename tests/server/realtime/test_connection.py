@@ -145,6 +145,22 @@ def test_the_open_turn_is_committed_before_the_server_stops():
         assert client.closed().code == 1012
 
 
+def test_a_sessions_audio_and_work_are_counted():
+    def metric(name):
+        lines = httpx.get(f"{url}/metrics").text.splitlines()
+        start = f'earmark_{name}{{route="/v1/realtime"}}'
+        return sum(float(line.split()[1]) for line in lines if line.startswith(start))
+
+    with running(Tones()) as url:
+        with session(url) as client:
+            client.append(speech(5))
+            client.buffer.clear()
+            client.say("one", 0.05)
+        until(lambda: metric("work_seconds_count"))
+        assert metric("audio_seconds_total") == 5.45
+        assert metric("work_seconds_sum") > 0
+
+
 def test_a_list_stops_being_compiled_when_its_client_leaves(monkeypatch):
     began, ended = threading.Event(), threading.Event()
 

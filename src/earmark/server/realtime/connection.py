@@ -149,7 +149,7 @@ class _Connection:
                 await asyncio.wait_for(self._has_news.wait(), self._idle_seconds)
         self._check_connected()
         if not (self._messages or self._is_stopping):
-            raise SessionEndError("idle_timeout", f"nothing was sent for {self._idle_seconds:g} s")
+            raise SessionEndError(f"idle_timeout: nothing was sent for {self._idle_seconds:g} s")
         messages, self._messages, self._waiting_bytes = self._messages, [], 0
         self._has_news.clear()
         self._has_room.set()

@@ -42,11 +42,7 @@ _MARK_WAIT_SECONDS = 4.0
 
 
 class SessionEndError(Exception):
-    """The session has reached a limit, and the client may open another."""
-
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(f"{code}: {message}")
-        self.code = code
+    """The session is at a limit, and the client may open another. The text is `code: cause`."""
 
 
 class RealtimeSession:
@@ -126,7 +122,7 @@ class RealtimeSession:
             check_cancelled()
             if self._now >= MAX_HOURS * 3600:
                 self._waiting = self._waiting[:0]
-                raise SessionEndError("session_expired", f"{MAX_HOURS} hours of audio is the limit")
+                raise SessionEndError(f"session_expired: {MAX_HOURS} hours of audio is the limit")
             if events := self._feed_waiting(count):
                 yield events
 

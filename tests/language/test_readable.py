@@ -55,7 +55,10 @@ def written(text, language=None):
     I s- I think we w- we can re- record it. | I think we can record it.
     It was fif- sixty percent, in EBIT- EBITDA terms. | It was 60%, in EBITDA terms.
     So w we saw it incre increase as we s we left. | So we saw it increase as we left.
-    We sell a brand uh c um product. | We sell a brand product.
+    We sell a brand uh c um product. | We sell a brand c product.
+    We're seeing seeing even more. | We're seeing even more.
+    Up, right? So it pays, right? And I go, right? Yes. | Up. So it pays. And I go, right? Yes.
+    It is on our website. you will see it. | It is on our website, you will see it.
     It is a, an old plan, and the, our team knows. | It is an old plan, and our team knows.
     I, we sold it. That's, there's more. | We sold it. There's more.
     And we've been, we've had talks. | And we've had talks.
@@ -121,6 +124,10 @@ def test_fillers_and_stutters_go_and_the_sentence_is_mended(case):
     I mean that, too. | See what I mean, Ann? | It works, right? | Our aims are unch- kept.
     He, she and I left. | Ann and I we left. | It is I she wants. | O- is the rarest.
     We can— cancel it. | Short-, mid- and long-term debt. | It is type o- blood.
+    We are building building sites. | I love love in films. | I really really like it.
+    He, she, they, it is all one. | By growth, I mean, we add more stores every year.
+    You take two, right? And when? | It is in the arm, right, not the other one.
+    It is approx. the same. | it is on the website. you will see it. | Ask the dept. of health.
     We waited for years, for years we had none. | You know the rules, you know the risks.
     Um dia eu vou comprar um carro. | Er kommt um acht. | Ten dom jest mój i ten też.
     """.replace("\n", "|")

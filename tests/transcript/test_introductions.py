@@ -277,3 +277,9 @@ def test_people_in_real_calls_get_their_names(data, part):
     named, right = benchmark.shares(Counter(outcome for outcome, *_ in found))
     assert named >= 0.85
     assert right >= 0.975
+
+
+def test_a_request_names_nobody_without_a_second_clue():
+    assert names(f"A: Tom, please take notes. | B: {TALK}") == {}
+    call = "A: Operator, please tell us the rules. | B: We will now open the call up for questions."
+    assert names(call) == {"B": "Operator"}

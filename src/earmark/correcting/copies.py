@@ -15,7 +15,7 @@ from earmark.correcting.draft import Draft
 from earmark.correcting.word_copy import word_text
 from earmark.errors import InputError
 from earmark.extraction.excerpt import Excerpt
-from earmark.extraction.speech import _CUE_TIMES, _VOICE, _cue_lines
+from earmark.extraction.speech import CUE_TIMES, VOICE, cue_lines
 from earmark.files import decode_text, read_bytes
 from earmark.transcript import Transcript
 from earmark.transcript.formats import paragraphs, stored
@@ -101,11 +101,11 @@ def _without_title_block(text: str) -> str:
 def _cues(text: str, name: str) -> Iterator[Line]:
     """The lines of subtitles, each with its cue's start. There are none if the text has no cues."""
     lines = list(Excerpt.of(text).lines())
-    heads = [line for line in lines if _CUE_TIMES.match(line.text)]
+    heads = [line for line in lines if CUE_TIMES.match(line.text)]
     places, done = [each.starts[0] for each in heads], 0
-    for line in _cue_lines(lines, name, []) if heads else ():
+    for line in cue_lines(lines, name, []) if heads else ():
         head = heads[bisect_right(places, line.starts[0]) - 1]
-        voice = _VOICE.search(text, max(done, head.starts[0]), line.starts[0])
+        voice = VOICE.search(text, max(done, head.starts[0]), line.starts[0])
         clock = re.findall(r"\d+(?:[.,]\d+)?", head.text.partition(">")[0].replace(",", "."))
         start = sum(float(each) * 60**power for power, each in enumerate(reversed(clock[:3])))
         yield Line(line.text, voice and tidy(html.unescape(voice[1])), None, start)

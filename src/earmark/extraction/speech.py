@@ -11,26 +11,25 @@ from itertools import pairwise
 
 from earmark.errors import InputError
 from earmark.extraction.excerpt import Excerpt
-from earmark.language.english.transcripts import NAME, ROLE, may_be_speaker
+from earmark.language.english.transcripts import NAME, ROLE, TIME, may_be_speaker
 from earmark.language.markup import GAP, TAG
 
 TRANSCRIPT_SUFFIXES = (".txt", ".nlp", ".srt", ".vtt")
 
-_TIME = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,:]\d{1,3})?"
 # Beside an arrow, the digits need no padding: Microsoft Teams writes 0:0:3.570.
 _CUE_TIME = r"-?\d+(?::\d\d?){1,2}(?:[.,:]\d+)?"
-_CUE_TIMES = re.compile(rf"{_CUE_TIME} ?[-–—]{{1,2}} ?> ?{_CUE_TIME}")
+CUE_TIMES = re.compile(rf"{_CUE_TIME} ?[-–—]{{1,2}} ?> ?{_CUE_TIME}")
 _VTT_BLOCK = re.compile(r"NOTE\b|STYLE$|REGION$|WEBVTT\b")
-_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]{1,80})>")
+VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]{1,80})>")
 _MARKUP = re.compile(
     rf"(?=</?(?:[bciuv]|font|lang|ruby|span)\b|<\d|\{{)(?:{TAG.pattern})", TAG.flags
 )
 # A bare 10:30 that opens a line of prose is more likely spoken than a time stamp.
-_STAMP = re.compile(rf"[\[(]{_TIME}(?: ?[-–>]+ ?{_TIME})?[\])]|^\d\d?:\d\d:[\d.,]+|^{_TIME}$")
-_LABEL = re.compile(rf"\[?({NAME}){ROLE}?(?: {_TIME})?\]? ?:(?: |$)")
+_STAMP = re.compile(rf"[\[(]{TIME}(?: ?[-–>]+ ?{TIME})?[\])]|^\d\d?:\d\d:[\d.,]+|^{TIME}$")
+_LABEL = re.compile(rf"\[?({NAME}){ROLE}?(?: {TIME})?\]? ?:(?: |$)")
 _OPENING = re.compile(r"(\S.{0,59}?):(?: |$)")
 _LEAD_IN = re.compile(r"[A-Z][a-z]+: [a-z]")  # As in `Second: costs fell`.
-_HEADING = re.compile(rf"({NAME})(?P<role>{ROLE})?(?P<time> {_TIME})?(?<![.?!])")
+_HEADING = re.compile(rf"({NAME})(?P<role>{ROLE})?(?P<time> {TIME})?(?<![.?!])")
 _TURN_MARK = re.compile(r"^(?:>>+|:|[-–—](?!\d)) ?")
 _ENTITY = re.compile(r"&#?\w{1,32};?")
 _BYTE_ORDER_MARK = re.compile("\ufeff")
@@ -94,9 +93,9 @@ def untagged(spoken: Excerpt) -> Excerpt:
 
 def _spoken_lines(text: str, suffix: str, name: str, non_speech: _NonSpeech) -> Excerpt:
     lines = list(Excerpt.of(text).sub(_BYTE_ORDER_MARK).composed().lines())
-    if suffix != ".txt" or any(_CUE_TIMES.match(line.text) for line in lines):
-        non_speech.speakers += map(html.unescape, _VOICE.findall(text))
-        labelled = _cue_lines(lines, name, non_speech.repeats)
+    if suffix != ".txt" or any(CUE_TIMES.match(line.text) for line in lines):
+        non_speech.speakers += map(html.unescape, VOICE.findall(text))
+        labelled = cue_lines(lines, name, non_speech.repeats)
     else:
         labelled = _without_headings(lines, non_speech.speakers)
     return Excerpt.joined(_without_labels(labelled, non_speech.speakers))
@@ -125,12 +124,12 @@ def _nlp_tokens(lines: list[str], name: str) -> Iterator[str]:
         raise InputError(f"{name}: line {start + rows.line_num}: {error}") from error
 
 
-def _cue_lines(
+def cue_lines(
     located: list[Excerpt], name: str, repeats: list[tuple[Excerpt, Excerpt]]
 ) -> Iterator[Excerpt]:
     """The text of SubRip or WebVTT cues. Split at the time lines: blank lines are unreliable."""
     lines = [line.text for line in located]
-    starts = [number for number, line in enumerate(lines) if _CUE_TIMES.match(line)]
+    starts = [number for number, line in enumerate(lines) if CUE_TIMES.match(line)]
     if not starts and any(line and not _VTT_BLOCK.match(line) for line in lines):
         raise InputError(f"{name}: has no cue times, such as 00:00:01,000 --> 00:00:02,000")
     # Automatic captions, known by their word times, repeat the previous line at the top of a cue.

@@ -40,7 +40,6 @@ _EVERYDAY_NOUNS = frozenset({"period", "colon", "newline"})
 _ARTICLES = small.DETERMINERS | {"his", "every", "per"}
 # These can end a sentence, as an article cannot: `I am sorry about that`.
 _PRONOUNS_TOO = frozenset("this that her each any another some no which".split())
-_SUBJECTS = small.SUBJECTS | small.PRONOUNS
 _LINKS = small.PREPOSITIONS | small.COORDINATORS | {"as", "than", "which", "where", "ended"}
 _ENDINGS = (".", "?", "!", ":", "\n", "\n\n")
 # The tags of what may stand between a determiner and its noun.
@@ -52,19 +51,36 @@ _MODIFIERS = {
 _WORDS_BEFORE = 8  # Less than `REACH`, so that live text is judged as a file is.
 
 # Grammar cannot tell `in the trial period` from `on the table period`, so the common compounds
-# are listed. `_` marks the command's name.
+# are listed. A word that stays is seen and deleted, where one that is lost may not be missed.
+_KINDS_OF_PERIOD = """
+    trial grace notice waiting cooling.off probation(ary)? recovery holiday incubation billing
+    gestation transition reporting accounting pay(back)? retention warranty blackout lock.?(up|in)
+    enroll?ment assessment comparison comparable forecast rest menstrual covid measurement vesting
+    cancellation rental holding redemption repayment amorti[sz]ation limitation exclusivity
+    qualifying bidding washout run.in ramp.up fiscal latency refractory mourning year.ago
+    (post|pre|peri|neo|inter).?(war|operative|natal|partum) (prior|previous).year
+""".split()
+# These often end a sentence too, so they count only where a stretch of time may stand.
+_ALSO_LAST = """
+    evaluation observation acquisition consultation registration subscription settlement voting
+    quarantine follow.up adjustment construction planning tax base reference lease licen[cs]e review
+    comment return offer study treatment test(ing)? training contract loan sales election pandemic
+    overtime lunch peak christmas easter halloween summer winter
+""".split()
+_BEFORE_TIME = r"during|throughout|(with)?in|over|after|(end|start|length) of|extend\w*|what is"
+# `_` marks the command's name.
 _COMPOUND = re.compile(
     r"\b(the word _\w+"
-    r"|(trial|grace|notice|waiting|cooling.off|probation(ary)?|recovery|holiday|incubation|billing"
-    r"|gestation|transition|reporting|accounting|pay(back)?|retention|warranty|blackout|lock.?up"
-    r"|enroll?ment|assessment|comparison|forecast|rest|menstrual|covid|(prior|previous).year"
-    r"|year.ago|(?<!at the )(a|same|extended) time|(during|over|in|through(out)?|within|since) "
+    rf"|({'|'.join(_KINDS_OF_PERIOD)}|({_BEFORE_TIME}) (the|an?|this) ({'|'.join(_ALSO_LAST)})"
+    r"|(of|for|in|per) each|(?<!at the )(a|same|extended) time"
+    r"|(during|over|in|through(out)?|within|since) "
     r"th(is|at)( time)?|(miss(ed)?|g[eo]t|ha[sd]|started|on|during) her) _period"
-    r"|_period (pains?|cramps|dramas?|pieces?|costumes?|furniture|features|products)"
-    r"|(sigmoid|transverse|ascending|descending|distal|proximal) _colon"
+    r"|_period (pains?|cramps|dramas?|pieces?|costumes?|furniture|features|products"
+    r"|end(?! of)|(over|to|on|by) period)|(?<=period )(over|to|on|by) _period"
+    r"|(sigmoid|transverse|ascending|descending|distal|proximal|(in|of) the (left|right)) _colon"
     r"|_colon (cancers?|carcinoma|polyps?|tumou?rs?|screening|surgery|resection|cleanse|wall)"
     r"|(oxford|serial|inverted|missing|extra|stray) _comma|_comma (separated|delimited|splices?)"
-    r"|(brand|whole) _newline|_newline (items?|managers?|characters?))\b"
+    r"|(brand|whole) _newline|_newline (items?|managers?|characters?|extensions?))\b"
 )
 _UNIT = re.compile(r"(.+)[ -](minute|hour|day|week|month|quarter|year)( time)?")
 
@@ -121,7 +137,11 @@ def _is_noun(
     name: str, before: list[TextToken], last: TextToken, following: Sequence[TextToken]
 ) -> bool:
     """Whether a command's name, which ends with `last`, is part of a noun phrase."""
-    if before and before[-1].word in _ARTICLES and not _is_letter(before):
+    if before and _is_article(before):
+        return True
+    if name in ("period", "colon") and "?" in last.trail:  # The model heard a question end in it.
+        return True
+    if name == "colon" and following and following[0].core in ("and", "or"):
         return True
     if last.has_full_stop:
         following = []
@@ -131,9 +151,12 @@ def _is_noun(
         before = []
     after = [] if last.trail else [token.word for token in following]
     words = [token.word for token in before]
-    if _COMPOUND.search(" ".join([*words, f"_{name}", *after[:1]])):
+    if _COMPOUND.search(" ".join([*words, f"_{name}", *after])):
         return True
     if name == "period" and _is_length(words):
+        return True
+    is_owned = words and words[-1].endswith("'s") and name in _EVERYDAY_NOUNS
+    if is_owned and after and following[0].core.islower():  # `Apple's new line sells`
         return True
     if not (phrase := _noun_phrase(before)):
         return _is_qualified(name, after)
@@ -150,14 +173,14 @@ def _is_noun(
     if phrase.ends_in_noun and name not in ("period", "colon"):
         return _is_qualified(name, after)
     if after[0] in small.AUXILIARIES:
-        return _SUBJECTS.isdisjoint(after[1:])  # Or else a question opens.
+        return (small.SUBJECTS | small.PRONOUNS).isdisjoint(after[1:])  # Or else a question opens.
     is_subject = name in _EVERYDAY_NOUNS and not phrase.follows_verb
     return is_subject or (after[0] in _LINKS and after != ["of", "course"])
 
 
-def _is_letter(before: Sequence[TextToken]) -> bool:
-    """As in `plan A`."""
-    return before[-1].core == "A" and len(before) > 1
+def _is_article(before: Sequence[TextToken]) -> bool:
+    """Whether the last token is one, unlike the letter in `plan A`."""
+    return before[-1].word in _ARTICLES and not (before[-1].core == "A" and len(before) > 1)
 
 
 def _is_length(words: Sequence[str]) -> bool:
@@ -194,7 +217,7 @@ def _noun_phrase(before: Sequence[TextToken]) -> _Phrase | None:
 
 
 def _needs_noun(name: str, phrase: _Phrase, adjective: str) -> bool:
-    """`A big` cannot end a clause, but `a little`, `all the best` and `make this clear` can."""
+    """Whether a noun must follow, as after `a big`, unlike `a little` or `make this clear`."""
     if adjective in ("little", "few", "best", "past", "future", "contrary"):
         return False
     if phrase.determiner in ("a", "an"):

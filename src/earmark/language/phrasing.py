@@ -35,7 +35,7 @@ def bonds(words: Sequence[str], code: str, terms: Collection[str] = ()) -> list[
 
 
 def _in_sentence(words: Sequence[str], code: str) -> list[Bond]:
-    """A filler changes nothing: `the uh | store` is as bad as `the | store`."""
+    """The bonds in one sentence. Fillers are looked past: `the uh | store` is `the | store`."""
     places = [at for at, word in enumerate(words) if not is_filler(word.rstrip(",."), code)]
     said = tuple(words[at] for at in places)
     if code == "en":
@@ -53,7 +53,7 @@ def _in_sentence(words: Sequence[str], code: str) -> list[Bond]:
 
 
 def _by_frequency(left: str, right: str, code: str) -> Bond:
-    """For a language whose grammar is not known here."""
+    """The bond in a language other than English, judged by marks, digits and common words."""
     if left.rstrip("\"”»'’").endswith(_CLAUSE_MARKS):
         return Bond.PUNCTUATION
     if _is_function_word(left, code):

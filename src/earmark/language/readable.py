@@ -3,19 +3,22 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from statistics import fmean
 
 from earmark.language.codes import primary_code
 from earmark.language.english.asides import without_asides
 from earmark.language.english.figures import with_figures
 from earmark.language.english.fragments import without_fragments
+from earmark.language.english.function_words import FUNCTION_WORDS
 from earmark.language.english.reductions import in_full
 from earmark.language.english.restarts import without_restarts
+from earmark.language.english.sentences import ends_sentence
 from earmark.language.english.stutters import without_stutters
 from earmark.language.fillers import is_filler, without_fillers
 from earmark.language.frequencies import zipf
 from earmark.language.identification import identify, language_for
-from earmark.language.tokens import TextToken
+from earmark.language.tokens import TextToken, sentence_around
 
 _ENGLISH_FILLER = re.compile(r"\b[Uu]h\b")
 _FEWEST_WORDS_TO_TELL = 3
@@ -40,8 +43,22 @@ def readable(tokens: Sequence[TextToken], code: str) -> list[TextToken]:
         for is_foreign in [_is_foreign(sentence)]
         for token in sentence
     ]
-    words = without_fragments(without_asides(without_fillers(guarded, code)))
+    words = without_fillers(_without_stray_stops(guarded), code)
+    words = without_fragments(without_asides(words))
     return with_figures(in_full(without_restarts(without_stutters(words))))
+
+
+def _without_stray_stops(tokens: Sequence[TextToken]) -> list[TextToken]:
+    """A model may end its window with a full stop and go on in lower case. That becomes a comma."""
+    mended = list(tokens)
+    for at, (token, following) in enumerate(pairwise(tokens)):
+        goes_on = following.text in FUNCTION_WORDS and not following.follows_pause
+        is_word = token.core.isalpha() and token.core.islower() and len(token.core) > len("dept")
+        if token.trail == "." and goes_on and is_word and ends_sentence(token.text, "Name"):
+            sentence = tokens[sentence_around(tokens, at, at + 1).start : at]
+            if any(each.core[:1].isupper() for each in sentence):  # Or case shows nothing.
+                mended[at] = replace(token, trail=",")
+    return mended
 
 
 def _sentences(tokens: Sequence[TextToken]) -> Iterator[Sequence[TextToken]]:

@@ -18,9 +18,7 @@ from earmark.language.english.personal_names import (
     may_be_surname,
     respelled,
 )
-from earmark.language.english.references import (
-    Role,
-)
+from earmark.language.english.references import Role
 from earmark.language.readable import code_for
 from earmark.language.text import letters
 from earmark.transcript.name_clues import ENOUGH, STRONG, Clue, Turn, clues_in, turns_in

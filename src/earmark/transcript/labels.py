@@ -14,17 +14,16 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from earmark.language.english.sentences import ends_sentence
-from earmark.language.english.transcripts import NAME, ROLE, may_be_speaker
+from earmark.language.english.transcripts import NAME, ROLE, TIME, may_be_speaker
 from earmark.language.text import letters
 from earmark.transcript.alignment import TOKEN, matches
 from earmark.transcript.formats.spans import label
 from earmark.transcript.records import TranscriptRecord, Word
 from earmark.transcript.timed_text import text_words
 
-_TIME = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?"
-_STAMP = re.compile(rf"^(?:[\[(]{_TIME}(?: ?[-–>]+ ?{_TIME})?[\])]|\d\d:\d\d:\d\d\b\S*) ?")
-_OPENING = re.compile(rf"(?:>> ?)?(\S.{{0,79}}?)(?: [\[(]?{_TIME}[\])]?)? ?:(?: |$)")
-_HEADING = re.compile(rf"({NAME}{ROLE}?)(?P<time> [\[(]?{_TIME}[\])]?)?(?<![.?!,])")
+_STAMP = re.compile(rf"^(?:[\[(]{TIME}(?: ?[-–>]+ ?{TIME})?[\])]|\d\d:\d\d:\d\d\b\S*) ?")
+_OPENING = re.compile(rf"(?:>> ?)?(\S.{{0,79}}?)(?: [\[(]?{TIME}[\])]?)? ?:(?: |$)")
+_HEADING = re.compile(rf"({NAME}{ROLE}?)(?P<time> [\[(]?{TIME}[\])]?)?(?<![.?!,])")
 _NAME = re.compile(rf"{NAME}{ROLE}?")
 _ALIKE = 60  # Out of 100. A misheard word and its correction are seldom less so.
 

@@ -5,11 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from earmark.language.english.personal_names import (
-    OPERATOR,
-    PersonalName,
-    with_capitals,
-)
+from earmark.language.english.personal_names import OPERATOR, PersonalName, with_capitals
 from earmark.language.english.references import (
     Reference,
     Role,

@@ -11,7 +11,7 @@ from earmark.transcript.records import TranscriptRecord
 
 
 class Listed(Protocol):
-    """A `Term`."""
+    """A `Term`, which this layer may not import."""
 
     @property
     def text(self) -> str: ...

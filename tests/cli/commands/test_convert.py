@@ -124,3 +124,9 @@ def test_it_imports_no_model_runtime(tmp_path):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
     assert "docx" in imported
     assert imported.isdisjoint({"onnxruntime", "onnx", "ctranslate2", "torch", "earmark.models"})
+
+
+def test_dictation_in_another_language_gets_a_warning(in_process):
+    talk((None, 0, "Wir haben heute keine Zeit Komma leider nicht.")).save("note.json")
+    _, _, notes = in_process("convert", "note.json", "--style=dictation")
+    assert "note.json: warning: this does not seem to be English" in notes

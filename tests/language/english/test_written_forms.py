@@ -130,6 +130,10 @@ def test_any_address_keeps_its_parts(user, host, ending, dot):
     It's info at example dot com | It's info@example.com
     Time for Q and a. | Time for Q&A.
     thirty five p a share at ten p m | 35p a share at 10 p m
+    It's five five five, zero one four two | It's 555-0142
+    The train leaves at seven forty five. | The train leaves at 7:45.
+    Gap operating margins fell in F Y 2022 | GAAP operating margins fell in FY 2022
+    As noted in the ten K, risks remain | As noted in the 10-K, risks remain
     less than a hundred | less than 100
     """.strip().splitlines(),
 )
@@ -143,7 +147,8 @@ def test_written_forms(case):
     "said",
     """
     five dollars twenty times | the baby was nine pounds ten
-    five five five, zero one four two | the calls numbered 555, 1234 | call 250, 1200 times
+    the code is five five five, zero one four two
+    the calls numbered 555, 1234 | call 250, 1200 times
     count one two three, four five six seven | call five five five, zero one four
     my number is 2500000 people | on the call, 250, 1200 and 1300 were named
     Look at dot com stocks | the dot com bubble | we went to buy dot com stocks | a big dot com
@@ -164,7 +169,10 @@ def test_written_forms(case):
     five ten million | six twelve months | take two fifty milligrams | it is three fifty dollars
     two fifty million dollar deals | I think two forty five works | at two forty five shares fell
     phase two fifty million | four twenty five percent | we had two twelve packs
-    how about twenty fifteen
+    how about twenty fifteen | the call starts at nine oh five | flights start at two forty nine
+    Gap earnings rose | a gap financial advisers fill | Upload the file to our S3. | rooms R and D
+    The bus was going at one twenty. | At the meeting gas was at three twenty.
+    We had questions for QA. | Read the details on the F1. | take plan B to C
     can we do twenty fifteen | Does twenty ten work for you? | let's make it twenty fifteen
     """.replace("\n", "|")
     .strip(" |")
@@ -180,6 +188,11 @@ def test_nothing_is_joined_to_a_listed_term_or_across_a_pause(said, change):
     *tokens, last = [TextToken.of(word, index) for index, word in enumerate(said.split())]
     last = replace(last, **change)
     assert with_figures([*tokens, last])[-1] == last
+
+
+def test_a_listed_term_may_be_part_of_an_address():
+    at, name, *rest = [TextToken.of(word, n) for n, word in enumerate("at Acme dot com".split())]
+    assert with_figures([at, replace(name, is_fixed=True), *rest])[-1].text == "Acme.com"
 
 
 @pytest.mark.parametrize("loop", ["w dot ", "five, ", "b ", "x at "])

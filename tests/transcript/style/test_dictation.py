@@ -28,7 +28,7 @@ OBEYED = {
     "It took six weeks period is that too long?": "It took six weeks. Is that too long?",
     "All the best comma new line Anna": "All the best,\nAnna",
     "It came to a full stop, full stop.": "It came to a full stop.",
-    "We are in the acquisition period period": "We are in the acquisition period.",
+    "We are in the merger period period": "We are in the merger period.",
     "Ask Acme Inc. comma or Beta Ltd. period": "Ask Acme Inc., or Beta Ltd.",
     "Eggs, um, comma, uh, milk and the the tea period": "Eggs, milk and the tea.",
     "We sold twenty period five broke period": "We sold 20. Five broke.",
@@ -41,6 +41,9 @@ OBEYED = {
     "However, coma, the board said no.": "However, the board said no.",
     "New paragraph. Hello there. New line.": "Hello there.",
     "Question mark.": "?",
+    "She needs further evaluation period Thank you": "She needs further evaluation. Thank you",
+    "Call me after lunch period": "Call me after lunch.",
+    "The fault is John's period We told him.": "The fault is John's. We told him.",
 }
 PLAIN = [
     "The trial period ends on Friday.",
@@ -85,6 +88,13 @@ PLAIN = [
     "That is bad karma, I think.",
     "Karma is a word from Sanskrit.",
     "I spoke to James Comer, who agreed.",
+    "It ends after the measurement period.",
+    "Sales fell in the evaluation period.",
+    "How long is the onboarding period?",
+    "It is paid at period end.",
+    "Revenue grew period over period.",
+    "Apple's new line launches in May.",
+    "It affects the stomach, colon, and liver.",
     "What is new? Line managers are.",
 ]
 LETTER = "Dear Ann comma new paragraph it is done period new line see you soon period"
@@ -120,6 +130,12 @@ def test_line_breaks_reach_the_files(tmp_path):
     assert formats.render(letter, "txt") == "Dear Ann,\n\nIt is done.\nSee you soon.\n"
     paragraphs = Document(io.BytesIO(formats.encoded(letter, "docx"))).paragraphs
     assert [each.text for each in paragraphs[-2:]] == ["Dear Ann,", "It is done.\nSee you soon."]
+
+
+def test_a_line_break_stays_among_several_speakers():
+    said = talk(("Ann", 0, "Eggs new line milk period"), ("Bob", 9, "Thank you."))
+    text = formats.render(restyled(said, "dictation"), "txt")
+    assert text == "Ann: Eggs\nMilk.\n\nBob: Thank you.\n"
 
 
 def test_another_language_is_refused_if_given_and_warned_of_if_found():

@@ -101,6 +101,12 @@ def test_words_that_a_suggestion_would_replace_stay():
     assert (result.text, result.suggestions) == ("Ask forty about 40.", suggestions)
 
 
+def test_a_filler_goes_with_the_suggestion_that_would_replace_it():
+    suggestions = [Correction("Darin", "uh in", 1, 3), Correction("Wynn", "when", 4, 5)]
+    result = readable(spoken("Sales uh in May when ready.", suggestions=suggestions))
+    assert (result.text, result.suggestions) == ("Sales in May when ready.", suggestions[1:])
+
+
 PIECES = (
     "uh Um, um. the The I we we're that a and to of between half point oh one two five ten twenty "
     "twenty-one Twenty nineteen hundred thousand million first second thirds nineties percent "

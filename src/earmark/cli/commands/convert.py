@@ -77,7 +77,10 @@ def convert(
         _check_style(transcript, style, text)
         console.note_lines("\n".join(notes))
     if style and style != transcript.style:
-        transcript = styles.restyled(transcript, style)
+        earlier, transcript = transcript.warnings, styles.restyled(transcript, style)
+        exporting.note_each(
+            file, [f"warning: {w}" for w in transcript.warnings if w not in earlier]
+        )
     if naming.is_automatic and transcript.text.strip() and not transcript.speakers:
         raise UsageError(f"{file}: has no speakers to name; transcribe it with --speakers auto")
     names, notes = naming.names(transcript)

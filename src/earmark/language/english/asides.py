@@ -21,6 +21,8 @@ from earmark.language.tokens import (
 
 _SHORTEST_CLAUSE = 4  # Words after an aside. Fewer may be a correction: `I mean, the red one`.
 _LONGEST_OBJECT = 7  # Words after `you know` that may all be the thing known.
+_HABIT, _REACH_OF_HABIT = 3, 200  # So many times within so many words of one turn.
+_GOES_ON = small.JOINERS | small.SUBORDINATORS | {"now", "the", "there", "this"}  # No answer.
 # `you know` is meant after these, even past a hesitation: `do, uh, you know`.
 _BEFORE_KNOWING = (small.SUBORDINATORS | small.QUESTION_WORDS) | set(
     "do don't did didn't would wouldn't let lets letting than now all sure hope".split()
@@ -29,11 +31,10 @@ _BEFORE_KNOWING = (small.SUBORDINATORS | small.QUESTION_WORDS) | set(
 _BEFORE_PHRASE = small.DETERMINERS | small.PERSONS | {"of", "into", "through"}
 _BEFORE_VERB = small.PERSONS | small.AUXILIARIES | {"to", "that"}
 _SOME = frozenset("many some all most any those few none both several two".split())  # `of you know`
-_BE = ("is", "are", "was", "were")
 _BESIDE_MEANT_WORD = frozenset("left wrong say said turn side".split())
-_AFTER_KNOWING = (small.QUESTION_WORDS | small.PREPOSITIONS | small.PRONOUNS) | set(
-    "if whether as and or but me him her them us better best more less enough well very full "
-    "exactly already now nothing something anything everything someone anyone everyone".split()
+_AFTER_KNOWING = (small.QUESTION_WORDS | small.PREPOSITIONS | small.PRONOUNS | small.OBJECTS) | set(
+    "if whether as and or but better best more less enough well very full exactly already now "
+    "nothing something anything everything someone anyone everyone".split()
 )
 
 
@@ -71,15 +72,23 @@ def _is_idle_word(tokens: Sequence[TextToken], first: int, stop: int) -> bool:
     """Whether it stands between commas, and is no answer, direction or item of a list."""
     if not (first and tokens[first - 1].trail == tokens[first].trail == "," and stop < len(tokens)):
         return False
-    if (
-        not word_before(tokens, first - 1)
-        or tokens[stop].trail
-        or tokens[stop].word in ("and", "or")
-    ):
+    is_listed = tokens[stop].trail or tokens[stop].word in ("and", "or", "not")
+    if is_listed or not word_before(tokens, first - 1):
         return False
     return _BESIDE_MEANT_WORD.isdisjoint(
         tokens[at].word for at in sentence_around(tokens, first, stop)
     )
+
+
+def _is_idle_right(tokens: Sequence[TextToken], first: int, stop: int) -> bool:
+    """Whether it stands between commas, or is a habitual `right?` that waits for no answer."""
+    if tokens[first].trail != "?":
+        return _is_idle_word(tokens, first, stop)
+    if not first or tokens[first - 1].trail != "," or stop == len(tokens):
+        return False
+    nearby = tokens[max(0, first - _REACH_OF_HABIT) : stop + _REACH_OF_HABIT]
+    is_habit = sum(token.text == "right?" for token in nearby) >= _HABIT
+    return is_habit and tokens[stop].word in _GOES_ON and not tokens[stop].follows_pause
 
 
 def _is_idle_you_know(tokens: Sequence[TextToken], first: int, stop: int) -> bool:
@@ -103,7 +112,7 @@ def _is_idle_you_know(tokens: Sequence[TextToken], first: int, stop: int) -> boo
         return is_open or before in small.AUXILIARIES | small.PREPOSITIONS | small.ASIDES
     if rest[0].word in _AFTER_KNOWING or rest[0].core.istitle() or "?" in rest[-1].trail:
         return False
-    if before in _BE and rest[0].word.endswith("ed"):
+    if before in small.BE and rest[0].word.endswith("ed"):
         return True
     # It may be the sentence's own verb, so the speaker must be seen to falter.
     stutters = any(a.word == b.word for a, b in pairwise(rest[:_LONGEST_OBJECT]))
@@ -122,9 +131,14 @@ def _is_idle_i_mean(tokens: Sequence[TextToken], first: int, stop: int) -> bool:
         return False
     start = sentence_around(tokens, first - 1, first).start if first else 0
     earlier = [token.word for token in tokens[start:first]]
+    if "by" in earlier[-3:]:  # `By growth, I mean, we open stores`
+        return False
     if (small.ASIDES | small.JOINERS).issuperset(earlier):
         return len(rest) > 1
-    if earlier[-1] in _BE and later[0] not in small.AUXILIARIES | small.PERSONS | {"it", "not"}:
+    if earlier[-1] in small.BE and later[0] not in small.AUXILIARIES | small.PERSONS | {
+        "it",
+        "not",
+    }:
         return not opens_sentence(tokens, first)  # `It was, I mean, a good year`
     has_verb = any(word in small.PERSONS or word in small.AUXILIARIES for word in later)
     starts_clause = has_verb or later[0] in small.PRONOUNS | small.SUBORDINATORS
@@ -137,6 +151,6 @@ def _is_idle_i_mean(tokens: Sequence[TextToken], first: int, stop: int) -> bool:
 _TESTS = {
     "you know": _is_idle_you_know,
     "i mean": _is_idle_i_mean,
-    "right": _is_idle_word,
+    "right": _is_idle_right,
     "ah": _is_idle_word,
 }

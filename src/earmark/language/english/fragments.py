@@ -77,7 +77,4 @@ def _is_unmarked(tokens: Sequence[TextToken], index: int) -> bool:
         return False  # `the t test`, `a b c`, `vitamin c`
     if resumes and following in small.OPEN_WORDS:
         return bool(tokens[index].follows_gap) or before in ("", *small.JOINERS)
-    # `brand uh c um product`
-    is_alone = tokens[index].follows_gap and tokens[index + 1].follows_gap
-    is_inside = before and small.FUNCTION_WORDS.isdisjoint((before, following))
-    return stem != "i" and (before in small.SUBJECTS or bool(is_alone and is_inside))
+    return stem != "i" and before in small.SUBJECTS  # `we s we left`

@@ -16,11 +16,14 @@ SUBORDINATORS = _words(
     "if when whenever what whatever where wherever once while because although unless whether as"
 )
 PREPOSITIONS = _words("of to in on at for with from by into about during between within under over")
-AUXILIARIES = _words(
-    "is are was were am be been have has had do does did will would can could should may might "
-    "must don't doesn't didn't can't won't isn't wasn't aren't haven't"
+BE = _words("is are was were am be been")
+AUXILIARIES = BE | _words(
+    "have has had do does did will would can could should may might must don't doesn't didn't "
+    "can't won't isn't wasn't aren't haven't"
 )
-PRONOUNS = _words("it you this that these those there")
+DEMONSTRATIVES = _words("this that these those")
+PRONOUNS = DEMONSTRATIVES | _words("it you there")
+OBJECTS = _words("me us him her them it you")
 QUESTION_WORDS = _words("what how why when where which who")
 # Words that stand apart from the sentence around them.
 ASIDES = _words(
@@ -28,6 +31,7 @@ ASIDES = _words(
     "sure thanks hi hello please overall therefore meanwhile anyway sorry alright"
 )
 PERSONS = SUBJECTS | CONTRACTIONS
+ANY_SUBJECT = PERSONS | _words("it you there")
 JOINERS = COORDINATORS | {"so"}
 # A clause cannot end in one of these.
 OPEN_WORDS = DETERMINERS | SUBJECTS | CONTRACTIONS | COORDINATORS | _words("if because than very")

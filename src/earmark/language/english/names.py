@@ -6,8 +6,8 @@ POSSESSIVE = "'s"
 NEGATION = "'t"
 # Parts of regular expressions, without their full stops. All patterns for titles and company
 # endings are built from these.
-_HONORIFIC = "Mrs|Mr|Ms|Dr|Prof"
-TITLE = f"{_HONORIFIC}|Messrs|Mme|Sra|Sen|Gov|Rev|Mt"
+PERSONAL_TITLE = "Mrs|Mr|Ms|Dr|Prof"
+TITLE = f"{PERSONAL_TITLE}|Messrs|Mme|Sra|Sen|Gov|Rev|Mt"
 SAINT = "St"  # Or `Street`, which may end a sentence.
 GENERATION = "Jr|Sr"
 SHORT_COMPANY_ENDING = "Inc|Corp|Cos|Co|Ltd"
@@ -18,7 +18,7 @@ NAME_SUFFIX = rf"(?:{GENERATION})\b|I+$|Ph\.?D|M\.?D\b"
 # `SR` are left out, since they often are acronyms.
 VOWELLESS_ABBREVIATIONS = frozenset({"MR", "MRS", "DR", "JR", "LTD"})
 
-HONORIFIC = re.compile(rf"^(?:{_HONORIFIC}|Miss)\.? ")
+HONORIFIC = re.compile(rf"^(?:{PERSONAL_TITLE}|Miss)\.? ")
 LEGAL_FORM = re.compile(rf",? (?:& )?(?:{COMPANY_ENDING})$")
 INITIAL = re.compile(rf"\b(?:[A-Z]|{SAINT})\.")
 # A full stop that does not end the sentence.

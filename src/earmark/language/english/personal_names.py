@@ -9,14 +9,14 @@ from rapidfuzz.distance import Indel
 from earmark.language.english.function_words import ASIDES, FUNCTION_WORDS
 from earmark.language.english.generic import is_generic, is_small_word, is_title
 from earmark.language.english.given_names import formal, is_given_name
-from earmark.language.english.names import JOINERS, is_company, is_unlike_english
+from earmark.language.english.names import JOINERS, PERSONAL_TITLE, is_company, is_unlike_english
 from earmark.language.english.people import is_firm
 from earmark.language.english.sounds import phones, zipf
 from earmark.language.phones import consonants, distance, syllables
 from earmark.language.text import letters
 from earmark.language.tokens import TextToken, opens_sentence
 
-_TITLES = frozenset("mr mister mrs ms miss dr doctor prof professor nurse".split())
+_TITLES = frozenset(f"{PERSONAL_TITLE}|mister|miss|doctor|professor|nurse".lower().split("|"))
 # Called out or exclaimed as a name is, and often capitalised.
 _NO_NAMES = frozenset(
     "mom mum mommy mummy mama dad daddy papa grandma grandpa doc boss coach captain judge honor "

@@ -29,8 +29,6 @@ _LEADING = (
         "around like since until toward towards against excluding".split()
     )
 )
-_DEMONSTRATIVES = frozenset("this that these those".split())
-_OBJECTS = frozenset("me us him her them it you".split())
 _FIXED_PAIR = re.compile(
     r"(such|well|far|long|much|soon) as|\w+ (than|per)|(going|able|due|prior|according|"
     r"want|need|like|used|compared|relative|respect|addition|order|close|forward|up) to|"
@@ -89,7 +87,7 @@ def _bond(before: _Word, left: _Word, right: _Word, after: _Word) -> Bond:
         return Bond.COMPLEMENT if left.lower in _LEADING else Bond.PUNCTUATION
     if _is_in_figure(before, left, right, after) or _is_in_name(before, left, right, after):
         return Bond.UNIT
-    if left.lower in _DEMONSTRATIVES and right.tag in ("IN", "CC", "TO"):
+    if left.lower in small.DEMONSTRATIVES and right.tag in ("IN", "CC", "TO"):
         return Bond.MODIFIER  # It may be a pronoun: `we did that | in May`.
     is_possessive_or_auxiliary = "'" in left.lower or left.trail in ("'", "’")
     if left.lower in _LEADING or left.tag.startswith(_LEADING_TAGS) or is_possessive_or_auxiliary:
@@ -103,7 +101,7 @@ def _bond(before: _Word, left: _Word, right: _Word, after: _Word) -> Bond:
 
 
 def _before_phrase(before: _Word, left: _Word, right: _Word, after: _Word) -> Bond:
-    """By what `right` opens, where `left` is a word that can end a phrase."""
+    """The bond after a word that can end a phrase. It depends on what `right` opens."""
     is_verb = left.tag.startswith(_VERBS)
     # As in `we also | expect` and `have really | grown`.
     if left.tag == "RB" and before.lower in _LEADING and not before.trail:
@@ -121,9 +119,9 @@ def _before_phrase(before: _Word, left: _Word, right: _Word, after: _Word) -> Bo
             return Bond.MODIFIER
         is_governed = (is_verb or left.tag.startswith("JJ")) and right.lower != "that"
         return Bond.COMPLEMENT if is_governed or right.lower == "of" else Bond.PHRASE
-    if right.lower in small.SUBJECTS | small.CONTRACTIONS or right.tag == "EX":
+    if right.lower in small.PERSONS or right.tag == "EX":
         return Bond.PHRASE
-    if right.lower in _OBJECTS:
+    if right.lower in small.OBJECTS:
         return Bond.PHRASE if after.tag.startswith(_VERBS) else Bond.MODIFIER
     if right.tag in ("DT", "PDT", "PRP$"):
         return Bond.COMPLEMENT

@@ -170,6 +170,7 @@ _CUES = (
     _Cue(Role.NEXT, 2.5, 1, f"{_INTRODUCE}{_DESCRIBED}", "(?!(?:, )?and N |, N |to )"),
     _Cue(Role.NEXT, 2, 1, _LET, f"{_COMMA}(?:to |maybe )?{_SPEAK}"),
     _Cue(Role.NEXT, 2, 1, _OPENING, f"{_COMMA}{_ASKED}"),
+    _Cue(Role.NEXT, 1.5, 0.5, _OPENING, ", please [a-z]"),  # The request may not be to speak.
     _Cue(Role.MENTIONED, 0, 0, f"{_RELATIVE}, |(?:my|his|her) [^ ]+ , ", _STOP),
     _Cue(Role.NEXT, 2, 1, f"(?:you|your) {_gap(4)}(?<!N ), ", r"\? "),
     _Cue(Role.NEXT, 2, 0.5, f"^(?:so |and )?{_COMMA}", r"\? "),

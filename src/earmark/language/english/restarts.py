@@ -13,11 +13,9 @@ from earmark.language.tokens import TextToken, word_before
 
 _LONGEST_ATTEMPT = 5
 _WORDS_ADDED = 2  # By the second attempt: `we were able to, we were only able to`.
-_BE_AND_HAVE = frozenset("is are was were am be been have has had".split())
-_SMALLEST = (
-    small.DETERMINERS | small.PERSONS | _BE_AND_HAVE | {"it", "you", "this", "that", "there"}
-) | {"of", "to", "in", "on", "at", "for", "and"}
-_CLAUSE_STARTS = small.PERSONS | {"it", "you", "there", "this", "that"}
+_BE_AND_HAVE = small.BE | {"have", "has", "had"}
+_CLAUSE_STARTS = small.ANY_SUBJECT | {"this", "that"}
+_SMALLEST = small.DETERMINERS.union(_CLAUSE_STARTS, _BE_AND_HAVE, "of to in on at for and".split())
 _REMARKS = frozenset(
     "think believe guess suppose hope feel know mean say sure afraid seems".split()
 )
@@ -90,7 +88,7 @@ def _is_replaced(token: TextToken, ahead: Sequence[TextToken], is_interrupted: b
         # `a, quite a`
         recurs = token.trail == "," and token.word in (t.word for t in ahead[1 : _WORDS_ADDED + 1])
         return ahead[0].core.islower() and (recurs or new in small.DETERMINERS | {"this", "these"})
-    if token.word in small.SUBJECTS:
+    if token.word in ("i", "we"):  # Other pronouns may be a list, or name someone else.
         is_subject = new in small.PERSONS or new in ("it", "there")
         return is_subject and (is_interrupted or {token.word, small.stem(new)} == {"i", "we"})
     return token.word in small.CONTRACTIONS and new in small.PERSONS and is_interrupted

@@ -1,8 +1,8 @@
 """Dropping words that were said twice by accident.
 
-Only repeats that hold a small word are dropped. Others are mostly meant: `very, very`, `bye bye`,
-`five five`, `Walla Walla`. A repeat also stays if its first half could be a letter or a numeral,
-or could end a clause.
+Only repeats that hold a small word or a verb are dropped. Others are mostly meant: `very, very`,
+`bye bye`, `five five`, `Walla Walla`. A repeat also stays if its first half could be a letter or a
+numeral, or could end a clause.
 """
 
 from collections.abc import Sequence
@@ -28,7 +28,6 @@ _NEVER_TWICE = frozenset(
     "against among including until since after before his all other even per through".split()
 )
 _ALSO_NOUNS_OR_VERBS = frozenset("will can may might must have has does did".split())
-_SUBJECTS = small.PERSONS | {"it", "you", "there"}
 _CLAUSE_MARKERS = small.SUBORDINATORS | small.QUESTION_WORDS
 # A clause may end in the pronoun after these: `better than I`, `when I say we`.
 _BEFORE_LAST_PRONOUN = ("than", "as", "say", "nor", "not", "only")
@@ -198,14 +197,21 @@ def _is_stray_word(repeat: _Repeat, word: str) -> bool:
     if word in _NEVER_TWICE:  # `I want some, some are good`
         is_inside = following and not repeat.again[0].trail
         return bool(is_inside) and (opens_clause or not repeat.has_comma)
-    if word in _MEANT_TWICE or word not in small.FUNCTION_WORDS:
+    if word in _MEANT_TWICE:
         return False
+    if word not in small.FUNCTION_WORDS:
+        # `we're seeing seeing a rise`, but not `we're building building sites`
+        is_verb = word.endswith("ing") and before in small.CONTRACTIONS | {"am", "are", "were"}
+        has_object = following in small.DETERMINERS | small.PRONOUNS | _NEVER_TWICE | {"to"}
+        return is_verb and has_object and not (repeat.has_comma or repeat.again[0].trail)
     if word in small.OPEN_WORDS:
         return not _ends_clause(repeat, word)
     if (word, following) in (("you", "know"), ("of", "course")) or _may_ask(repeat):
         return False
     if word == "so":  # `so, so good`, `if so, so be it`
-        starts_clause = following in _SUBJECTS | small.DETERMINERS and not repeat.again[0].trail
+        starts_clause = (
+            following in small.ANY_SUBJECT | small.DETERMINERS and not repeat.again[0].trail
+        )
         return opens_clause and starts_clause
     if opens_clause:  # `so that that works`
         return not (_ends_pair(repeat) or (word == "that" and before == "so" and repeat.before(2)))
@@ -237,7 +243,7 @@ def _ends_clause(repeat: _Repeat, word: str) -> bool:
 def _may_ask(repeat: _Repeat) -> bool:
     """Whether the second attempt may open a question: `It is, is it?`"""
     asks = repeat.said[0].word in small.AUXILIARIES and repeat.has_comma and repeat.before()
-    return bool(asks) and repeat.following.word in _SUBJECTS
+    return bool(asks) and repeat.following.word in small.ANY_SUBJECT
 
 
 def _is_false_start(repeat: _Repeat, words: list[str]) -> bool:
@@ -255,7 +261,9 @@ def _is_false_start(repeat: _Repeat, words: list[str]) -> bool:
         return goes_on and last not in small.PREPOSITIONS and (opens_clause or follows_verb)
     if last in small.PREPOSITIONS and repeat.is_interrupted and goes_on:
         return first in small.FUNCTION_WORDS or last not in _PARTICLES  # `hold on, hold on now`
-    is_phrase = first in small.PREPOSITIONS and goes_on and repeat.following.word not in _SUBJECTS
+    is_phrase = (
+        first in small.PREPOSITIONS and goes_on and repeat.following.word not in small.ANY_SUBJECT
+    )
     has_subject = first in small.PERSONS | small.PRONOUNS
     if not (is_phrase or has_subject or small.FUNCTION_WORDS.issuperset((first, last))):
         return False  # `don't cry, don't cry`

@@ -4,9 +4,10 @@ from earmark.language.english.generic import is_small_word
 from earmark.language.english.names import PARTICLES
 
 _PARTICLE = "|".join(sorted(PARTICLES | {"bin", "al"}))
-# Parts of regular expressions: a speaker's name and role.
+# Parts of regular expressions: a speaker's name and role, and a time stamp.
 NAME = rf"[^\W\d_a-z][\w.'’-]*(?: (?:[^\Wa-z][\w.'’-]*|{_PARTICLE})){{0,4}}"
 ROLE = r"(?: \([^()]{1,60}\)|(?:,| [-–—]{1,2})(?: (?:[^\Wa-z][^\s:]*|of|and|&|[-–—]+)){1,12})"
+TIME = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,:]\d{1,3})?"
 HESITATIONS = frozenset({"uh", "um", "er", "ah", "eh", "mm", "hm", "hmm"})
 
 

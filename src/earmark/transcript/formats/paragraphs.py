@@ -40,7 +40,9 @@ def paragraphs(transcript: TranscriptRecord) -> list[Segment]:
         if each.space.count("\n") > 1 or each.word.speaker != before.word.speaker
     ]
     blocks = [row[start:stop] for start, stop in pairwise([0, *cuts, len(row)])] if row else []
-    if any("\n" in each.space for each in row[1:]) and all("\n" in row[i].space for i in cuts):
+    # Lines that ignore the speakers' turns were only wrapped, unless they were dictated.
+    are_meant = transcript.style == "dictation" or all("\n" in row[at].space for at in cuts)
+    if are_meant and any("\n" in each.space for each in row[1:]):
         return [_paragraph(block, text_of(block).strip()) for block in blocks]
     is_punctuated = any(ends_sentence(a.word.text, b.word.text) for a, b in pairwise(row))
     found = []

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from rapidfuzz.distance import Prefix
 
+from earmark.language.english.figures import unfinished_length
 from earmark.language.readable import code_for
 from earmark.language.tokens import REACH
 from earmark.transcript.style import restyled
@@ -45,7 +46,8 @@ class Restyler:
         if not passage.words:
             return []
         self._is_waiting = False
-        latest = len(self.held) + min(0, len(ahead) - _WORDS_AHEAD)
+        recent = [word.text for word in [*self.held, *ahead][-_MOST_HELD:]]
+        latest = len(self.held) + min(0, len(ahead) - max(_WORDS_AHEAD, unfinished_length(recent)))
         # A command changes the word before it, and `ahead` may be wrong about its two words.
         return self._settled(latest, ahead, least_held=2 * (self._style == "dictation"))
 

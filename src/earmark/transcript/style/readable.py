@@ -6,11 +6,13 @@ from dataclasses import replace
 from itertools import pairwise
 from math import inf
 
+from earmark.language.english.function_words import FUNCTION_WORDS
+from earmark.language.fillers import is_filler
 from earmark.language.readable import code_for, readable
 from earmark.language.tokens import TextToken
 from earmark.transcript.edits import retimed
 from earmark.transcript.timed_text import TextWord, text_words, with_row
-from earmark.transcript.value import Transcript
+from earmark.transcript.value import Correction, Transcript
 
 _LONG_PAUSE_SECONDS = 2.0  # As between segments.
 
@@ -34,6 +36,15 @@ def _rewritten(transcript: Transcript) -> Transcript:
     new = [token for turn in _turns(marked, row) for token in readable(turn, code)]
     if [token.text for token in new] == [token.text for token in old]:
         return transcript
+    if transcript.words and transcript.suggestions:  # A suggestion goes with its words.
+        kept = {at for token in new for at in range(token.first, token.stop)}
+        gone = sorted(each.word.middle for at, each in enumerate(row) if at not in kept)
+        standing = [
+            each
+            for each in transcript.suggestions
+            if bisect_left(gone, each.start) == bisect_right(gone, each.end)
+        ]
+        transcript = replace(transcript, suggestions=standing)
     return with_row(transcript, list(_timed(new, row)))
 
 
@@ -71,7 +82,8 @@ def _fixed(
     transcript: Transcript, tokens: Sequence[TextToken], row: Sequence[TextWord]
 ) -> set[int]:
     """The places of terms that corrections wrote, and of words that suggestions would replace."""
-    corrections, suggestions = transcript.corrections or [], transcript.suggestions or []
+    corrections = transcript.corrections or []
+    suggestions = [each for each in transcript.suggestions or [] if not _may_be_stumble(each)]
     timed = sorted((each.word.middle, at) for at, each in enumerate(row) if transcript.words)
     fixed: set[int] = set()
     for change in [*corrections, *suggestions]:
@@ -85,6 +97,12 @@ def _fixed(
             if tuple(cores[first : first + length]) in wanted:
                 fixed.update(range(first, first + length))
     return fixed
+
+
+def _may_be_stumble(suggestion: Correction) -> bool:
+    """Whether it would replace only fillers and small words, which are not kept for its sake."""
+    words = [TextToken.of(word).word for word in suggestion.replaced.split()]
+    return all(word in FUNCTION_WORDS or is_filler(word, "en") for word in words)
 
 
 def _bare(token: TextToken) -> str:

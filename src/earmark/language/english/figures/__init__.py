@@ -4,18 +4,25 @@ A phrase is a whole run of number words. It is written only if all of it has one
 `fifty fifty` and `two five hundred milligram tablets` stay as they are.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from earmark.language.english.figures.abbreviations import abbreviation_figures
-from earmark.language.english.figures.addresses import email_figures, web_figures
+from earmark.language.english.figures.addresses import (
+    UNFINISHED_ADDRESS,
+    email_figures,
+    web_figures,
+)
 from earmark.language.english.figures.calendar import calendar_figure
 from earmark.language.english.figures.doubts import outside_codes
 from earmark.language.english.figures.phrases import Figure, phrases_in
 from earmark.language.english.figures.quantities import price_figure, quantity_figures
 from earmark.language.english.figures.shorthand import shorthand_figure
-from earmark.language.english.figures.telephone import telephone_figures
+from earmark.language.english.figures.telephone import UNFINISHED_NUMBER, telephone_figures
 from earmark.language.tokens import TextToken
+
+_UNFINISHED = re.compile(rf"(?<!\S)(?:{UNFINISHED_ADDRESS}|{UNFINISHED_NUMBER})$", re.IGNORECASE)
 
 
 def with_figures(tokens: Sequence[TextToken]) -> list[TextToken]:
@@ -25,6 +32,12 @@ def with_figures(tokens: Sequence[TextToken]) -> list[TextToken]:
     for step in steps:
         tokens = _written(tokens, step(tokens))
     return list(tokens)
+
+
+def unfinished_length(words: Sequence[str]) -> int:
+    """How many of the last words may be an address or a telephone number that goes on."""
+    found = _UNFINISHED.search(" ".join(words))
+    return len(found[0].split()) if found else 0
 
 
 def _number_figures(tokens: Sequence[TextToken]) -> Iterator[Figure]:
@@ -43,7 +56,10 @@ def _written(tokens: Sequence[TextToken], figures: Iterable[Figure]) -> list[Tex
     result: list[TextToken] = []
     done = 0
     for figure in sorted(figures, key=lambda figure: (figure.first, -figure.stop)):
-        if figure.first >= done and not any(t.is_fixed for t in tokens[figure.first : figure.stop]):
+        # A listed term stays as it is, but may be part of an address: `Amazon dot com`.
+        fixed = (token.word for token in tokens[figure.first : figure.stop] if token.is_fixed)
+        keeps_terms = all(word.isalpha() and f"{word}." in figure.text.lower() for word in fixed)
+        if figure.first >= done and keeps_terms:
             result += *tokens[done : figure.first], *_tokens(figure, tokens)
             done = figure.stop
     return [*result, *tokens[done:]]

@@ -17,7 +17,10 @@ from earmark.language.tokens import TextToken, word_after, word_before
 
 
 class _Kind(NamedTuple):
-    """Forms that are written where all of `needs` are found, and `unless` is not. See `Found`."""
+    """Forms that are written if the sentence matches every pattern in `needs`, and not `unless`.
+
+    In these patterns, `□` stands for the abbreviation itself.
+    """
 
     forms: str
     """With spaces between them. `_` is a space inside one."""
@@ -30,7 +33,7 @@ _ACCOUNTS = any_of(cues.MONEY | cues.inflected("margin sale quarter fiscal finan
 _FILINGS = (
     any_of(r"forms? file[ds]? filings? sec securities disclos\w+ footnotes? proxy prospectus ipo")
     + r"|(annual|quarterly|current) report|risk factors|registration|□ report"
-    + r"|details|described|issued"
+    + r"|details|described|issued|(noted|stated|discussed|outlined|reported) in"
     + r"|\b(in|see|read|review|refer to) (our|their|its|the company's) (\w+ ){0,2}□|recent □"
 )
 # A filing is a noun, unlike the amounts in `fined 10K` and `our 10K users`.
@@ -49,7 +52,7 @@ _ENDS_NOUN = (
 )
 _MEASURE = (
     r"(earnings|eps|net|operating|gross|diluted|profit\w*|revenues?|margins?|loss|income|tax rate"
-    r"|financial|accounting)\b"
+    r"|(financial|accounting) (measure|result|statement|rule|standard)s?)\b"
 )
 _KINDS = [
     # In capitals and with their `and`, those with `&` need no cue. `PL` and `p and l` do.
@@ -62,7 +65,7 @@ _KINDS = [
     _Kind(
         "Q&A",
         (
-            r"□ (session|portion)|operator|questions|remarks|with that,"
+            r"□ (session|portion)|operator|questions(?! (for|to|from) □)|remarks|with that,"
             r"|(call|lines?|floor) (up )?\w+ □",
         ),
         r"\b(test\w*|bugs?|builds?|release|quality|tickets?|engineers?|team)\b",
@@ -72,16 +75,19 @@ _KINDS = [
     _Kind("AT&T D&A D&O E&P FP&A P&C PP&E", (_NEVER,)),  # `DNA` and `PPE` are other things.
     _Kind("10-Q"),
     _Kind(
-        "10-K 8-K 6-K 11-K 20-F 40-F S-1 S-3 S-4 S-8 F-1 F-4",
+        "10-K 8-K 6-K 11-K 20-F 40-F",
         (f"{_FILINGS}|10-?q|ten q", f"forms? □|{_OPENS_NOUN}", f"forms? □|{_ENDS_NOUN}"),
         r"(?<!form) □.*\b(run|race|marathon)\b|\b(ran|runs?|running|race|marathon)\b.*(?<!form) □",
     ),
-    _Kind("W-2 W-4 W-9 K-1", (r"\b(forms?|tax\w*|irs|employer|payroll)\b",)),
+    # `S3` and `F1` are better known as other things.
+    _Kind(
+        "S-1 S-3 S-4 S-8 F-1 F-4", (r"forms? □|filed an □|\b(sec|registration|prospectus|ipo)\b",)
+    ),
+    _Kind("W-2 W-4 W-9", (r"\b(forms?|tax\w*|irs|employer|payroll)\b",)),
     _Kind("401(k)", unless=r"\b(about|around|over|than|nearly|was|were) □|□ (users|people|views)"),
     _Kind("403(b) 457(b)", (r"\b(plans?|retire\w*|contribut\w+|accounts?|ira|401)",)),
-    _Kind("501(c)(3) COVID-19 CET1 CO2 B2B 4G 5G"),
-    _Kind("B2C D2C", unless=r"\b(from|a to|grade\w*|point) □"),
-    _Kind("2D 3D", (r"□ (print|model|imag|graphic|scan|render|animat|movie|film|design|sens)",)),
+    _Kind("501(c)(3) COVID-19 CET1 CO2 B2B FY 4G 5G"),
+    _Kind("B2C D2C", unless=r"\b(from|a to|grade\w*|point|plan) □"),
     _Kind(
         "24/7", (r"\b(open|availab|support|run|work|operat|monitor|access|service|care|online)",)
     ),
@@ -92,7 +98,7 @@ _KINDS = [
             rf"□ {_MEASURE}|\ba □ basis|(comparable|our) □ (measure|result)|□ (and|to|or) non\b"
             r"|\b(under|with) (u\.? ?s\.? )?□(\W*$|,)|non.gaa?p (and|to|or) □",
         ),
-        r"\b(stop|pay|wage|gender|the|this|that|funding) □|\b(old navy|stores?|retailer)\b",
+        r"\b(stop|pay|wage|gender|the|this|that|funding|clos\w+ \w+) □|old navy|stores?\b|retail",
     ),
 ]
 # `Options M and A`, `K, P and L` and `A P P L E` name letters.
@@ -100,7 +106,7 @@ _AMONG_LETTERS = (
     r"(?<!and )(?<![&'.\w-])[b-hj-z],? □|□ [b-hj-z](?![\w&'-])|between □(?!.* and )|"
     + any_of(
         "letters? vitamins? options? rows? columns? gates? exhibits? initials? keys? grades? "
-        "parts sections plans groups blocks points types variables buildings"
+        "parts sections plans groups blocks points types variables buildings rooms"
     )
     + " □"
 )
@@ -161,10 +167,11 @@ def _is_in_number(found: Found, said: str) -> bool:
 
 def _is_a_word(found: Found, said: str, form: str) -> bool:
     """Whether its case shows another meaning: `Ma`, `Rd`, `5 g`, `shares of Gap`."""
-    if said == "Gap":
-        return bool(word_before(found.tokens, found.first))
+    if said == "Gap":  # The retailer, unless it opens a sentence in an accountant's words.
+        is_technical = found.has(r"□ (eps|net|operating|gross|diluted)\b|per share|\bnon.gaa?p")
+        return bool(word_before(found.tokens, found.first)) or not is_technical
     if form == "GAAP":
         return said == "gap" and bool(found.prefix)
-    if form[0].isdigit() and form[-1] in "GD":
+    if form[0].isdigit() and form[-1] == "G":
         return said[-1].islower()
     return said.isalpha() and not said.isupper() and "GAAP" not in form

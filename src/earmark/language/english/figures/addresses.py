@@ -30,6 +30,10 @@ _EMAIL = whole_words(
     rf"(?P<user>(?:[b-hj-z] )?(?!{any_of('at to is on')}){_NAME}(?:{_JOINT}{_NAME}){{0,5}}"
     rf"(?: \d+)?)(?: at |@)(?P<host>{_HOST})"
 )
+_LINK = rf"(?:{_MARK}|at\b)"
+UNFINISHED_ADDRESS = (
+    rf"(?:\w+ ){{1,4}}{_MARK}(?:(?: (?!{_LINK})\w+){{0,3}} {_LINK})*(?: \w+){{0,2}}"
+)
 _BEFORE_ADDRESS = FUNCTION_WORDS | frozenset(
     "visit visiting via through try use see check out open like called website site address "
     "email e-mail mail contact write cc".split()

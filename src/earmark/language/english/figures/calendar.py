@@ -8,12 +8,18 @@ from earmark.language.english.figures import values
 from earmark.language.english.figures.phrases import Figure, Phrase, phrases_in
 from earmark.language.english.figures.units import counts_something, is_plural, unit_after
 from earmark.language.english.figures.values import DECADES, ORDINALS, SMALL
-from earmark.language.english.function_words import DETERMINERS
+from earmark.language.english.function_words import DETERMINERS, FUNCTION_WORDS, OBJECTS
 
 _RANKED = frozenset("quarter half time place year week".split())
 _HALVES_OF_DAY = ("am", "pm", "a.m", "p.m", "o'clock")
 # A price or a measurement is seldom given with these.
 _ONLY_AFTER_TIME = frozenset("tomorrow tonight eastern pacific central gmt utc cet est et".split())
+_APPOINTMENTS = cues.inflected(
+    "meet meeting appointment interview session webinar train bus flight ferry depart arrive "
+    "breakfast lunch dinner wake woke alarm kickoff"
+)
+# These may stand between such a word and its time: `the train tomorrow leaves at`.
+_PASSED_OVER = (FUNCTION_WORDS | OBJECTS | cues.DAYS) | cues.inflected("start begin end leave")
 
 _MONTHS = frozenset(month.lower() for month in cues.MONTHS)
 _BEFORE_YEAR = (_MONTHS | cues.SEASONS).union(
@@ -131,7 +137,8 @@ def _time(phrase: Phrase) -> Figure | None:
         is_sure = is_linked and _has_half_of_day(end) and not may_be_minutes
     if not minute:
         return phrase.figure(str(hour)) if is_sure else None
-    return phrase.figure(f"{hour}:{minute:02}") if is_sure or _has_day(phrase) else None
+    is_sure = is_sure or _is_appointed(phrase, minute)
+    return phrase.figure(f"{hour}:{minute:02}") if is_sure else None
 
 
 def _has_half_of_day(phrase: Phrase) -> bool:
@@ -139,10 +146,15 @@ def _has_half_of_day(phrase: Phrase) -> bool:
     return (word in _HALVES_OF_DAY and second != "i") or (word in ("a", "p") and second == "m")
 
 
-def _has_day(phrase: Phrase) -> bool:
-    """Whether a day makes it a time: `meet at ten thirty on Monday`, not `gas was at ...`."""
+def _is_appointed(phrase: Phrase, minute: int) -> bool:
+    """Whether a day or an event makes it a time: `meet at ten thirty`, not `gas was at ...`."""
     if phrase.before() not in ("at", "until", "by", "around") or phrase.is_near(cues.PRICES):
         return False
+    is_round = minute % 5 == 0 and minute not in cues.USUAL_CENTS
+    ends_phrase = phrase.after() in {"", "sharp", *FUNCTION_WORDS} - {"a", "an"}
+    subject = next((w for w in phrase.earlier if w not in _PASSED_OVER and w not in SMALL), "")
+    if is_round and ends_phrase and subject in _APPOINTMENTS:
+        return True
     has_day = any(phrase.after(distance) in cues.DAYS for distance in (1, 2, 3))
     is_event = phrase.is_near(cues.EVENTS - cues.OF_SHOPS_AND_SHARES)
     return phrase.after() in _ONLY_AFTER_TIME or (has_day and is_event)

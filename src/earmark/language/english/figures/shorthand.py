@@ -13,7 +13,7 @@ _WHOLE_UNITS = frozenset("basis bps crore crores lakh lakhs people employees".sp
 _BEFORE_TIME = DETERMINERS | frozenset("at by until till before after since around from to".split())
 _VERBS = frozenset("works sounds seems suits looks means makes feels gives gets leaves".split())
 _SYSTOLIC, _DIASTOLIC = range(70, 261), range(30, 161)  # In mmHg.
-_OF_PRESSURE = frozenset("pressure pressures bp systolic mmhg mercury vitals hypertension".split())
+_OF_PRESSURE = frozenset("pressure pressures bp systolic mmhg mercury vitals reading".split())
 _SUFFIXES = {"x": "x", "k": "K", "p": "p"}  # Times, thousands and pence.
 _AFTER_MULTIPLE = FUNCTION_WORDS | frozenset(
     "more less faster slower higher lower growth leverage ebitda earnings revenue return".split()

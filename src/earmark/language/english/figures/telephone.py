@@ -15,9 +15,13 @@ from earmark.language.tokens import TextToken, word_after
 _WORD = any_of(frozenset([*SMALL, *NOUGHTS, "double", "triple", "hundred", "thousand"]))
 _GROUP = rf"(?:\d+(?:-\d+)*|{_WORD}(?:-{_WORD})*)"
 _DIGITS = whole_words(rf"(?P<plus>plus |\+)?(?P<digits>{_GROUP}(?:,? {_GROUP})*)")
-_OF_CALLS = (
+UNFINISHED_NUMBER = rf"(?:plus |\+)?{_GROUP}(?:,? {_GROUP}){{2,}},?"
+_DIALLED = (
     any_of(r"call\w* dial\w* ring phone telephone text fax reach\w* contact cell mobile hotline")
-    + r"( (me|us|him|her|them|back|number|is|now|today|toll.free))*:? □|"
+    + r"( (me|us|him|her|them|back|number|is|now|today|toll.free))*:? □"
+)
+_OF_CALLS = (
+    f"{_DIALLED}|"
     + any_of(r"call\w* dial\w* ring phone text fax reach\w* contact")
     + r"( \S+){0,4} (on|at) □|"
     + r"(\b(my|our|your|his|her|their|the|new|home|work|office|direct|free)|'s) (number|line)"
@@ -57,14 +61,15 @@ def _telephone(found: Found, groups: list[str]) -> str:
     # Only the last four digits are also said in twos.
     if not set(accumulate(map(len, groups))) <= {*cuts, len(digits) - 2}:
         return ""
-    is_plain = len(groups) > 2 and len(said.split()) == len(digits) > 7
+    is_count = digits in "01234567890 9876543210"
+    is_plain = len(groups) >= len(sizes) and len(said.split()) == len(digits) and not is_count
     if not (found.has(_OF_CALLS) or (is_plain and not found.has(_OF_CODES))):
         return ""
     return "-".join(digits[cut : cut + size] for cut, size in zip(cuts, sizes, strict=False))
 
 
 def _code(found: Found, groups: list[str]) -> str:
-    """`extension two one four`, `call nine one one`."""
+    """`extension two one four`, `call nine one one`, but not `call at nine oh five`."""
     words = re.split("[ -]", found.match[0])
     is_spelt = len(groups) == 1 and len(groups[0]) == len(words) > 2 and not found.match["plus"]
-    return groups[0] if is_spelt and found.has(f"{_OF_CODES}|{_OF_CALLS}") else ""
+    return groups[0] if is_spelt and found.has(f"{_OF_CODES}|{_DIALLED}") else ""

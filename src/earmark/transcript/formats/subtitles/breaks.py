@@ -85,7 +85,7 @@ class Typesetter:
         return found[::-1]
 
     def cost(self, first: int, cut: int, stop: int) -> float:
-        """Of a cue of the pieces from `first` to `stop`, whose second line opens at `cut`."""
+        """How badly the pieces from `first` to `stop` read as a cue with a new line at `cut`."""
         run, last = self._run, self._run[stop - 1]
         size = self._length(first, stop) + self._labels[first]
         room = min(self._next_starts[stop - 1], last.end + limits.LONGEST_HOLD) - run[first].start

@@ -31,11 +31,11 @@ class Piece:
     space: str = " "
     """What stands before it, inside a line."""
     bond: Bond = Bond.NONE
-    """With the next piece."""
+    """How tightly it belongs with the next piece."""
     may_open_turn: bool = False
     """Whether a cue that opens with it may follow another speaker's."""
     span: Word | Segment | None = None
-    """What it is a part of."""
+    """The word or segment of the transcript that it comes from."""
 
 
 def runs(transcript: TranscriptRecord, format: str) -> list[list[Piece]]:
@@ -67,7 +67,7 @@ def runs(transcript: TranscriptRecord, format: str) -> list[list[Piece]]:
 
 
 def _bond(by_text: Bond, piece: Piece, following: Piece) -> Bond:
-    """Corrected by what the system took for one word or one segment."""
+    """The bond, made tighter inside one of the system's words and none between its segments."""
     if piece.span is following.span:
         is_inside_word = not following.space and by_text > Bond.PUNCTUATION
         return max(by_text, Bond.MODIFIER) if is_inside_word else by_text

@@ -25,7 +25,11 @@ def test_a_folder_gets_a_summary_that_records_how_it_was_scored(tmp_path):
         | {"wer": 0.5, "errors": 1, "words": 2, "b_wer": 1.0, "u_wer": 0.0}
         | {"tp": 0, "fp": 0, "fn": 1, "precision": None, "recall": 0.0, "f": 0.0}
         | {"harm": None, "damage": None}
-        | {"intervals": dict.fromkeys(["wer", "precision", "recall", "f", "harm"])}
+        | {
+            "intervals": dict.fromkeys(
+                ["wer", "precision", "recall", "f", "b_wer", "u_wer", "harm"]
+            )
+        }
     ]
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from earmark.errors import InputError
+from earmark.errors import InputError, UsageError
 from earmark.lab.report.runs import build_report
 from tests.lab.report.results import row, run, write_folder, write_rows
 
@@ -33,6 +33,20 @@ def test_runs_are_paired_on_the_clips_they_share(report_of):
     assert (pair.first.system, pair.clips, pair.rates["recall"].value) == ("ours", 4, 0.75)
     assert (gain.second.context, gain.clips, gain.rates["recall"].value) == ("none", 12, 0.5)
     assert "different clips" in " ".join(report.cautions())
+
+
+def test_any_system_can_be_the_baseline(report_of):
+    hits = {("a", "none"): 3, ("a", "local"): 6, ("a,strength=2", "local"): 9, ("b", "global"): 1}
+    report = report_of([each for key, n in hits.items() for each in run(*key, n)])
+    [pair] = report.against("a,strength=2")
+    assert (pair.first.system, pair.first.context, pair.second.context) == ("a", "local", "local")
+    values = [pair.rates[rate].value for rate in ("f", "wer", "b_wer", "u_wer")]
+    assert values == pytest.approx([12 / 18 - 18 / 21, 3 / 36, 3 / 12, 0])
+    gains = [pair.rates["recall"].value for pair in report.against("a", "none")]
+    assert gains == pytest.approx([3 / 12, 6 / 12, -2 / 12])
+    for absent in ("c", None), ("b", "none"):
+        with pytest.raises(UsageError, match=", not '"):
+            report.against(*absent)
 
 
 def test_clips_that_share_only_an_id_are_not_paired(report_of):

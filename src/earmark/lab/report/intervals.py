@@ -11,6 +11,7 @@ from earmark.scoring import Score
 
 RESAMPLES = 2_000
 RATES = ("wer", "precision", "recall", "f")
+ALL_RATES = (*RATES, "b_wer", "u_wer")
 # With fewer calls than this, bootstrap intervals tend to be too narrow.
 FEW_CALLS = 10
 
@@ -37,7 +38,7 @@ def estimate(calls: Sequence[Score]) -> Mapping[str, Estimate]:
     total, draws = sum(calls, Score()), _resampled(calls)
     return {
         rate: _estimate(getattr(total, rate), draws[rate], _defined_in(calls, rate))
-        for rate in RATES
+        for rate in ALL_RATES
     }
 
 
@@ -52,7 +53,7 @@ def difference(first: Sequence[Score], second: Sequence[Score]) -> Mapping[str, 
     totals = sum(first, Score()), sum(second, Score())
     draws = _resampled(first), _resampled(second)
     differences = {}
-    for rate in RATES:
+    for rate in ALL_RATES:
         ours, theirs = (getattr(total, rate) for total in totals)
         value = None if ours is None or theirs is None else ours - theirs
         calls = min(_defined_in(first, rate), _defined_in(second, rate))
@@ -62,14 +63,15 @@ def difference(first: Sequence[Score], second: Sequence[Score]) -> Mapping[str, 
 
 def _resampled(calls: Sequence[Score]) -> dict[str, NDArray[np.float64]]:
     """Each rate in each resample; not finite where it is undefined."""
-    counts = np.array([(s.errors, s.words, s.tp, s.fp, s.fn) for s in calls], np.float64)
+    counts = np.array([list(vars(s).values()) for s in calls], np.float64)
     # Multiply in blocks to save memory, since the product converts the weights to float64.
     blocks = np.array_split(_weights(len(calls)), 20)
-    errors, words, tp, fp, fn = np.vstack([block @ counts for block in blocks]).T
+    errors, words, tp, fp, fn, b_errors, b_words = np.vstack([block @ counts for block in blocks]).T
     ratios = (errors, words), (tp, tp + fp), (tp, tp + fn), (2 * tp, 2 * tp + fp + fn)
+    biased = (b_errors, b_words), (errors - b_errors, words - b_words)
     return {
         rate: part / np.where(whole > 0, whole, np.nan)
-        for rate, (part, whole) in zip(RATES, ratios, strict=True)
+        for rate, (part, whole) in zip(ALL_RATES, (*ratios, *biased), strict=True)
     }
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import combinations
 from pathlib import Path
 
-from earmark.errors import InputError
+from earmark.errors import InputError, UsageError
 from earmark.lab.bench.contexts import (
     FORMS,
     KINDS,
@@ -214,6 +214,16 @@ class Report:
 
     def with_and_without_list(self) -> list[PairedDifference]:
         return list(_compared((r, base) for r in self.runs if (base := self.without_list(r))))
+
+    def against(self, system: str, context: str | None = None) -> list[PairedDifference]:
+        """Each run minus the baseline `system`'s run under `context`, or else under its own."""
+        baselines = {run.context: run for run in self.runs if run.system == system}
+        if not baselines:
+            raise UsageError(f"the baseline must be one of {self.systems}, not {system!r}")
+        if context and context not in baselines:
+            raise UsageError(f"{system} has runs under {', '.join(baselines)}, not {context!r}")
+        pairs = ((run, baselines.get(context or run.context)) for run in self.runs)
+        return list(_compared((run, base) for run, base in pairs if base and base is not run))
 
     @cached_property
     def changes(self) -> dict[Run, dict[ClipKey, ClipChange]]:

@@ -109,5 +109,5 @@ def remarks(report: Report) -> dict[str, list[str]]:
 def interval(estimate: Estimate, rate: str) -> str:
     if estimate.interval is None:
         return ""
-    scale, digits = {"wer": (100, 1), "harm": (1, 1)}.get(rate, (1, 3))
+    scale, digits = (100, 1) if rate.endswith("wer") else (1, 1 if rate == "harm" else 3)
     return "-".join(f"{end * scale:.{digits}f}" for end in estimate.interval)

@@ -50,6 +50,6 @@ def correct(
         call_options = Options.of(vocabulary, strength, language, advance, channels=channels)
         edits, fixed = recognizer.repairs(Recording(audio, quiet=True), draft.text, call_options)
     console.note_warnings(audio, fixed)
-    console.output_bytes(draft.edited(edits))
+    console.output_bytes(draft.edited(edits, vocabulary))
     console.note_skipped(fixed.skipped_terms)
     console.note_corrections(transcript, fixed)

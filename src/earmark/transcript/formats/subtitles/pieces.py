@@ -47,7 +47,7 @@ def runs(transcript: TranscriptRecord, format: str) -> list[list[Piece]]:
     spans = timed_words(transcript) or timed_segments(transcript, format)
     pieces = list(_pieces(transcript, spans))
     code = code_for(transcript.text, transcript.language)
-    terms = {each.term for each in transcript.corrections or ()}
+    terms = {each.term for each in (*(transcript.mentions or ()), *(transcript.corrections or ()))}
     found: list[list[Piece]] = []
     for _, group in groupby(pieces, lambda piece: piece.speaker):
         turn = list(group)

@@ -2,7 +2,7 @@
 
 type Among<Id extends string, Kind> = Record<Id, Kind>;
 
-/** The elements of index.html and review.html whose scripts need more than an HTMLElement. */
+/** The elements of the pages whose scripts need more than an HTMLElement. */
 type ElementsById = Among<"player", HTMLAudioElement> &
   Among<"accept" | "reject" | "revert" | "previous" | "next" | "undo" | "redo", HTMLButtonElement> &
   Among<"start" | "record" | "stop" | "download-list" | "add-to-list", HTMLButtonElement> &

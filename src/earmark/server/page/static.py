@@ -27,6 +27,7 @@ def files(queue: WorkQueue, vocabulary: Vocabulary, *, asks_for_key: bool) -> AP
     routes = APIRouter()
     assets = {asset.name: asset.read_bytes() for asset in _ASSETS.iterdir()}
     index = Template(assets.pop("index.html").decode()).substitute(
+        editor=assets.pop("editor.html").decode(),
         system=html.escape(queue.system.name),
         standing_terms=len(vocabulary),
         asks_for_key=str(asks_for_key).lower(),

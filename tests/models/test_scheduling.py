@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 import pytest
 from onnx import TensorProto
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from earmark.errors import ModelError
 from earmark.models import scheduling
@@ -111,25 +112,59 @@ os._exit(0)
     assert subprocess.run([sys.executable, "-c", script, path], check=False).returncode == 0
 
 
+V1 = "4:memory:/other\n3:cpuset:/other\n2:cpu,cpuacct:/docker/a1\n0::/\n"
+
+
+def v1_quota(group, quota):
+    return {f"{group}/cpu.cfs_quota_us": f"{quota}\n", f"{group}/cpu.cfs_period_us": "100000\n"}
+
+
+@pytest.fixture
+def cgroups(tmp_path, monkeypatch):
+    """Lays out control groups on a machine of 8 cores. The file `own` names the process's."""
+
+    def lay_out(files):
+        for name, text in files.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_text(text)
+
+    monkeypatch.setattr(scheduling, "_CGROUPS", tmp_path)
+    monkeypatch.setattr(scheduling, "_OWN_CGROUPS", tmp_path / "own")
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(8), raising=False)
+    with threadpool_limits():  # Restores the limits afterwards.
+        yield lay_out
+
+
 @pytest.mark.parametrize(
     ("files", "expected"),
     [
         ({}, 8),
-        ({"cpu.max": "max 100000\n"}, 8),
-        ({"cpu.max": "250000 100000\n"}, 3),
-        ({"cpu.max": "50000 100000\n"}, 1),
-        ({"cpu.max": "1600000 100000\n"}, 8),
-        ({"cpu/cpu.cfs_quota_us": "-1\n", "cpu/cpu.cfs_period_us": "100000\n"}, 8),
-        ({"cpu/cpu.cfs_quota_us": "200000\n", "cpu/cpu.cfs_period_us": "100000\n"}, 2),
+        ({"own": "0::/\n", "cpu.max": "max 100000\n"}, 8),
+        ({"own": "0::/\n", "cpu.max": "250000 100000\n"}, 3),
+        ({"own": "0::/\n", "cpu.max": "50000 100000\n"}, 1),
+        ({"own": "0::/\n", "cpu.max": "1600000 100000\n"}, 8),
+        ({"own": "0::/a/b:c\n", "a/cpu.max": "max 1000", "a/b:c/cpu.max": "3000 1000"}, 3),
+        ({"own": "0::/a/b\n", "a/cpu.max": "2000 1000", "a/b/cpu.max": "3000 1000"}, 2),
+        ({"own": "0::/a\n", "other/cpu.max": "2000 1000"}, 8),
+        ({"own": V1} | v1_quota("cpu", -1) | v1_quota("cpu/other", 100000), 8),
+        ({"own": V1} | v1_quota("cpu", 200000), 2),
+        ({"own": V1} | v1_quota("cpu", -1) | v1_quota("cpu/docker/a1", 400000), 4),
     ],
 )
-def test_the_count_of_cores_keeps_to_a_containers_quota(files, expected, tmp_path, monkeypatch):
-    (tmp_path / "cpu").mkdir()
-    for name, text in files.items():
-        (tmp_path / name).write_text(text)
-    monkeypatch.setattr(scheduling, "_CGROUP", tmp_path)
-    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(8), raising=False)
+def test_the_count_of_cores_keeps_to_the_least_cpu_quota(files, expected, cgroups):
+    cgroups(files)
     assert Scheduler().threads == expected
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has control groups")
+@pytest.mark.parametrize(
+    ("before", "quota", "after"), [(8, "2000", 2), (1, "2000", 1), (8, "max", 8)]
+)
+def test_blas_is_lowered_to_the_quota_and_otherwise_left_alone(before, quota, after, cgroups):
+    cgroups({"own": "0::/\n", "cpu.max": f"{quota} 1000"})
+    threadpool_limits(before)
+    Scheduler()
+    assert {pool["num_threads"] for pool in threadpool_info()} == {after}
 
 
 @pytest.mark.parametrize(("threads", "expected"), [(1, [1, 1]), (2, [1, 1]), (5, [3, 2])])

@@ -11,6 +11,7 @@ from threading import Condition, Lock
 from typing import Any
 
 from onnxruntime import InferenceSession
+from threadpoolctl import ThreadpoolController
 
 from earmark.decoding.pieces import Floats
 from earmark.models.failures import run_failure, running
@@ -19,26 +20,40 @@ from earmark.models.failures import run_failure, running
 _MOST_RUNS = 4
 # A core stays free this long after a live run: longer than the time between a stream's passes.
 _RESERVED_SECONDS = 3.0
-# Inside a container, this is the container's own control group.
-_CGROUP = Path("/sys/fs/cgroup")
-# The files that hold its CPU quota and then the quota's period, in cgroup v2 and in v1.
-_QUOTA_FILES = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])
+_CGROUPS, _OWN_CGROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
+# The files that hold a group's CPU quota and then its period, by controller. Cgroup v2 names none.
+_QUOTA_FILES = {"": ["cpu.max"], "cpu": ["cpu.cfs_quota_us", "cpu.cfs_period_us"]}
 
 
 def cores() -> int:
-    """The processors that this process may use, within a container's CPU quota."""
+    """The processors that this process may use, within the CPU quota of a container or service."""
     count = (
         len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     )
-    for names in _QUOTA_FILES:
-        # With no quota, v2 says "max" and v1 says -1.
-        with suppress(OSError, ValueError):
-            quota, period = map(
-                int, " ".join((_CGROUP / name).read_text() for name in names).split()
-            )
-            if quota > 0:
-                return min(count, math.ceil(quota / period))
-    return count
+    return min([count, *_quotas()])
+
+
+def _quotas() -> Iterator[int]:
+    """In whole cores, the quotas of this process's control group and of each group above it."""
+    lines = _OWN_CGROUPS.read_text(errors="replace").splitlines() if _OWN_CGROUPS.exists() else []
+    for _, controllers, path in (line.split(":", 2) for line in lines):
+        own = Path(path.lstrip("/"))
+        for controller in _QUOTA_FILES.keys() & controllers.split(","):
+            # A container may be told its path on the host, yet find its own group at the root.
+            for group in (own, *own.parents):
+                files = (_CGROUPS / controller / group / name for name in _QUOTA_FILES[controller])
+                # With no quota, v2 says "max" and v1 says -1.
+                with suppress(OSError, ValueError):
+                    quota, period = map(int, " ".join(map(Path.read_text, files)).split())
+                    if quota > 0:
+                        yield math.ceil(quota / period)
+
+
+def _limit_blas() -> None:
+    """NumPy's BLAS ignores a CPU quota, and would use it up with a thread for each host core."""
+    if quota := min(_quotas(), default=None):
+        for library in ThreadpoolController().lib_controllers:
+            library.set_num_threads(min(library.num_threads, quota))
 
 
 class Scheduler:
@@ -52,6 +67,7 @@ class Scheduler:
     """
 
     def __init__(self, threads: int | None = None) -> None:
+        _limit_blas()
         self.requested, self.threads = threads, threads or cores()
         self.runs_at_once = self.threads if self.threads <= _MOST_RUNS else 2
         """How many runs keep the threads busy."""

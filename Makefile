@@ -33,11 +33,11 @@ docs: $(VENV)/dev
 
 $(VENV)/base: pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --editable .
+	$(BIN)/pip install --prefer-binary --editable .
 	touch $@
 
 $(VENV)/dev: $(VENV)/base
-	$(BIN)/pip install --editable '.[dev]'
+	$(BIN)/pip install --prefer-binary --editable '.[dev]'
 	touch $@
 
 node_modules: package.json

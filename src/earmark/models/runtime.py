@@ -20,7 +20,8 @@ def check_device(device: str) -> None:
     if PROVIDERS[device] not in onnxruntime.get_available_providers():
         raise ModelError(
             f"device {device} needs an NVIDIA GPU and onnxruntime's GPU build: run "
-            'pip uninstall onnxruntime, then pip install "onnxruntime-gpu[cuda,cudnn]"'
+            "pip install --force-reinstall --no-deps onnxruntime-gpu, then "
+            'pip install "onnxruntime-gpu[cuda,cudnn]"'
         )
     from earmark.models.graph import idle_graph  # onnx is slow to import.
 

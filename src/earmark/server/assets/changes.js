@@ -2,6 +2,10 @@
 // Each has `shown`, its text as it stands, and `other`, what stands if it is rejected or accepted.
 import { cased, parted, rewritten, textOf } from "./words.js";
 
+// Of Parakeet's words for 70 read sentences, those under this held two thirds of its errors,
+// and six in ten of them were wrong.
+const DOUBTFUL_CONFIDENCE = 0.7;
+
 /** Move a new transcript's changes onto its words. Any that match no words stay in `about`. */
 export function attachChanges({ about, words, timed }) {
   const middle = (at) => (words[at].start + words[at].end) / 2;
@@ -66,6 +70,23 @@ export function standing(words) {
   });
   return [...found.values()].filter(({ change, first, stop }) => textOf(words.slice(first, stop)).includes(change.shown));
 }
+
+export function isDoubtful({ confidence, checked }) {
+  return !checked && (confidence ?? 1) < DOUBTFUL_CONFIDENCE;
+}
+
+/** The changes that stand and the doubtful words outside them, in order. A doubt has no `change`. */
+export function placesToReview(words) {
+  const changes = standing(words);
+  const covered = new Set(changes.flatMap(({ first, stop }) => words.slice(first, stop)));
+  const places = [...changes];
+  words.forEach((word, at) => {
+    if (isDoubtful(word) && !covered.has(word)) places.push({ first: at, stop: at + 1 });
+  });
+  return places.sort((a, b) => a.first - b.first);
+}
+
+export const leftToReview = ({ words }) => placesToReview(words).filter(({ change }) => !change?.checked).length;
 
 /** The splice for a verdict. An accepted suggestion becomes a correction; a rejected change is gone. */
 export function decided({ words, timed }, { change, first, stop }, isAccepted) {

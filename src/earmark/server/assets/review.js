@@ -1,12 +1,11 @@
 // Stepping through corrections, suggestions and doubtful words, with a verdict on each.
-import { decided, standing } from "./changes.js";
+import { decided, placesToReview } from "./changes.js";
 import { cursor, select, selection } from "./cursor.js";
 import { draft } from "./draft.js";
 import { byId, clock, element } from "./elements.js";
 import { offerAfter } from "./offer.js";
 import { play } from "./player.js";
 import { startTyping } from "./typing.js";
-import { isDoubtful } from "./view.js";
 
 // What is heard on each side of a word under review.
 const CONTEXT_SECONDS = 1;
@@ -14,12 +13,9 @@ let places = [];
 let waiting = [];
 
 function gather() {
-  const changes = standing(draft.words);
-  const covered = new Set(changes.flatMap(({ first, stop }) => draft.words.slice(first, stop)));
-  const doubts = draft.words.flatMap((word, at) => (isDoubtful(word) && !covered.has(word) ? [{ first: at, stop: at + 1 }] : []));
-  places = [...changes, ...doubts].sort((a, b) => a.first - b.first);
+  places = placesToReview(draft.words);
   waiting = places.filter(({ change }) => !change?.checked);
-  showChips(changes);
+  showChips(places.filter(({ change }) => change));
   showQuestion();
 }
 

@@ -1,12 +1,9 @@
 // The words on the screen: a line for each sentence, and a heading for each turn.
-import { standing } from "./changes.js";
+import { isDoubtful, standing } from "./changes.js";
 import { draft } from "./draft.js";
 import { byId, clock, counted, element, noteItems } from "./elements.js";
 import { linesOf, speakersOf } from "./words.js";
 
-// Of Parakeet's words for 70 read sentences, those under this held two thirds of its errors,
-// and six in ten of them were wrong.
-const DOUBTFUL_CONFIDENCE = 0.7;
 const spans = new WeakMap();
 // Each line's elements, by its first word. An edit draws only the lines that it changed.
 let drawn = new Map();
@@ -15,10 +12,6 @@ export const spanOf = (word) => spans.get(word);
 
 /** The place of the word that an element stands for: a word, a line's time or a turn's heading. */
 export const placeOf = (target) => draft.words.indexOf(target.closest(".word, .time, .speaker")?.word);
-
-export function isDoubtful({ confidence, checked }) {
-  return !checked && (confidence ?? 1) < DOUBTFUL_CONFIDENCE;
-}
 
 function draw() {
   if (!draft.transcript) return;

@@ -3,13 +3,13 @@
     python -m benchmarks.replicas
 
 The replicas are processes with the Compose file's arguments, on loopback, with one thread each.
-Each client changes a name's spelling in its stored list, and then sends a clip with that name.
-No client retries. Each replica in turn gets SIGTERM and is started again. Last, one gets SIGKILL,
-to show that a lost request would be counted.
+In a round, a client changes a name's spelling in its stored list, and then sends a clip with that
+name. No client retries. First, rounds write to one replica and transcribe on the other. Then they
+go through the proxy, while each replica in turn gets SIGTERM and is started again. Last, one gets
+SIGKILL, to show that a lost request would be counted.
 """
 
 import base64
-import json
 import os
 import secrets
 import socket
@@ -18,9 +18,10 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 from threading import Event
 
@@ -60,9 +61,6 @@ class Replica:
         self.process.kill()
         self.process.wait()
 
-    def request_ids(self) -> set[str]:
-        return {json.loads(line).get("id") for line in self.log.read_text().splitlines()}
-
 
 def wait_until_ready(address: str) -> None:
     for _ in range(START_SECONDS):
@@ -73,51 +71,53 @@ def wait_until_ready(address: str) -> None:
     sys.exit(f"{address} never got ready")
 
 
-def client(proxy: str, name: str, stop: Event) -> list[tuple[str, str]]:
-    """Each round's outcome, and the id that its two requests' ids start with."""
-    rounds, audio = [], encode(CLIP, "wav", "pcm_s16le")
-    headers = {"Authorization": f"Bearer {KEY}"}
-    with httpx.Client(base_url=f"http://{proxy}/v1", headers=headers, timeout=60) as http:
-        for number in count():
-            spelling, label = SPELLINGS[number % 2], secrets.token_hex(8)
-            try:
-                http.put(
-                    f"vocabularies/{name}",
-                    json={"terms": [spelling]},
-                    headers={"x-request-id": f"{label}-write"},
-                ).raise_for_status()
-                answer = http.post(
-                    "audio/transcriptions",
-                    files={"file": ("a.wav", audio)},
-                    data={"vocabulary": name},
-                    headers={"x-request-id": f"{label}-use"},
-                ).raise_for_status()
-                rounds.append(("right" if spelling in answer.json()["text"] else "wrong", label))
-            except httpx.HTTPError:
-                rounds.append(("lost", label))
-            if stop.is_set():
-                break
-    return rounds
+def one_round(http: httpx.Client, writer: str, user: str, name: str, number: int) -> str:
+    spelling, audio = SPELLINGS[number % 2], encode(CLIP, "wav", "pcm_s16le")
+    try:
+        http.put(
+            f"http://{writer}/v1/vocabularies/{name}", json={"terms": [spelling]}
+        ).raise_for_status()
+        answer = http.post(
+            f"http://{user}/v1/audio/transcriptions",
+            files={"file": ("a.wav", audio)},
+            data={"vocabulary": name},
+        ).raise_for_status()
+    except httpx.HTTPError:
+        return "lost"
+    return "right" if spelling in answer.json()["text"] else "wrong"
 
 
-def under_load(proxy: str, replicas: list[Replica], disturb) -> Counter:
+def connect() -> httpx.Client:
+    return httpx.Client(headers={"Authorization": f"Bearer {KEY}"}, timeout=60)
+
+
+def across(a: Replica, b: Replica) -> Counter:
+    with connect() as http:
+        tally = Counter(
+            one_round(http, writer.address, user.address, "shared", number)
+            for writer, user in ((a, b), (b, a))
+            for number in range(4)
+        )
+    print(f"across: {dict(tally)}", flush=True)
+    return tally
+
+
+def under_load(proxy: str, replicas: list[Replica], disturb: Callable) -> Counter:
     stop = Event()
+
+    def client(name: str) -> Counter:
+        with connect() as http:
+            numbers = takewhile(lambda _: not stop.is_set(), count())
+            return Counter(one_round(http, proxy, proxy, name, number) for number in numbers)
+
     with ThreadPoolExecutor(CLIENTS) as pool:
-        clients = [pool.submit(client, proxy, f"customer-{n}", stop) for n in range(CLIENTS)]
+        tallies = pool.map(client, [f"customer-{number}" for number in range(CLIENTS)])
         try:
             time.sleep(LOAD_SECONDS)
             disturb(replicas)
         finally:
             stop.set()
-    rounds = [each for finished in clients for each in finished.result()]
-    tally = Counter({"right": 0, "wrong": 0, "lost": 0})
-    tally.update(outcome for outcome, _ in rounds)
-    first, second = (replica.request_ids() for replica in replicas)
-    tally["written on one replica and used on the other"] = sum(
-        f"{label}-write" in writer and f"{label}-use" in user
-        for _, label in rounds
-        for writer, user in ((first, second), (second, first))
-    )
+    tally = sum(tallies, Counter())
     print(f"{disturb.__name__}: {dict(tally)}", flush=True)
     return tally
 
@@ -137,7 +137,7 @@ def kill_one(replicas: list[Replica]) -> None:
 
 
 def other_protocols(proxy: str) -> None:
-    """A streamed answer to a large upload, and a realtime session, through the proxy."""
+    """A streamed answer to an upload, and a realtime session, through the proxy."""
     api = openai.OpenAI(base_url=f"http://{proxy}/v1", api_key=KEY, max_retries=0)
     audio = encode(np.pad(CLIP, (0, 60 * SAMPLE_RATE)), "wav", "pcm_s16le")
     *_, done = api.audio.transcriptions.create(
@@ -171,10 +171,10 @@ def main() -> None:
         stack.callback(subprocess.Popen(haproxy, env=os.environ | variables).terminate)
         wait_until_ready(proxy)
         other_protocols(proxy)
-        tally = under_load(proxy, replicas, restart_each)
+        tally = across(a, b) + under_load(proxy, replicas, restart_each)
         under_load(proxy, replicas, kill_one)
     if tally["lost"] or tally["wrong"]:
-        sys.exit("Restarting lost a request, or one had a stale list.")
+        sys.exit("A request was lost, or had a stale list.")
 
 
 if __name__ == "__main__":

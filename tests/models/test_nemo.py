@@ -6,7 +6,6 @@ import sys
 import tarfile
 from pathlib import Path
 
-import huggingface_hub
 import numpy as np
 import pytest
 
@@ -104,22 +103,13 @@ def test_a_file_that_is_trained_over_is_converted_again(tmp_path, in_folder):
 
 
 @pytest.mark.parametrize("has_safetensors", [False, True])
-def test_a_hub_repository_gives_its_nemo_file_only_if_it_has_no_safetensors(
-    tmp_path, monkeypatch, has_safetensors
-):
-    repository, snapshot = tmp_path / "repository", tmp_path / "snapshot"
-    write_checkpoint(repository, "parakeet_ctc") if has_safetensors else repository.mkdir()
-    packed(repository / "any-name.nemo")
-
-    def snapshot_download(repo, allow_patterns, **options):
-        for path in (path for pattern in allow_patterns for path in repository.glob(pattern)):
-            snapshot.mkdir(exist_ok=True)
-            shutil.copy(path, snapshot)
-        return str(snapshot)
-
-    monkeypatch.setattr(huggingface_hub, "snapshot_download", snapshot_download)
+def test_a_hub_repository_gives_its_nemo_file_only_if_it_has_no_safetensors(hub, has_safetensors):
+    if has_safetensors:
+        write_checkpoint(hub.repository, "parakeet_ctc")
+    hub.repository.mkdir(exist_ok=True)
+    packed(hub.repository / "any-name.nemo")
     assert ParakeetCtc("acme/asr", Scheduler(1)).pieces.blank == (5 if has_safetensors else 64)
-    assert (snapshot / "any-name.nemo").exists() != has_safetensors
+    assert (hub.snapshot / "any-name.nemo").exists() != has_safetensors
 
 
 @pytest.mark.parametrize(

@@ -45,8 +45,8 @@ def test_a_config_that_the_graphs_cannot_follow_is_refused(tmp_path, home, confi
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ('{"model_type": "parakeet_ctc"}', "is parakeet_ctc, not parakeet_tdt"),
-        ("[]", "not parakeet_tdt"),
+        ('{"model_type": "parakeet_ctc"}', "is parakeet_ctc, where parakeet_tdt is needed"),
+        ("[]", "has neither a config.json with a model_type"),
         ('{"model_type": "parakeet_tdt"}', "has no 'vocab_size'"),
     ],
 )

@@ -6,19 +6,18 @@ import earmark
 from earmark.errors import ModelError
 
 FILES = ["config.json", "generation_config.json", "tokenizer.json", "preprocessor_config.json"]
+CONFIG = json.dumps({"model_type": "whisper"})
 
 
 @pytest.mark.parametrize(
     ("files", "cause"),
     [
-        ({}, "it has no 'config.json'"),
-        (dict.fromkeys(FILES, json.dumps({"model_type": "bert"})), "it has no 'encoder_layers'"),
-        (dict.fromkeys(FILES, "version https"), "Expecting value"),
+        ({"config.json": CONFIG}, "it has no 'generation_config.json'"),
+        (dict.fromkeys(FILES, CONFIG), "it has no 'encoder_layers'"),
+        (dict.fromkeys(FILES, "version https") | {"config.json": CONFIG}, "Expecting value"),
     ],
 )
-def test_a_folder_of_another_kind_is_refused_and_leaves_no_model(
-    tmp_path, monkeypatch, files, cause
-):
+def test_an_incomplete_folder_is_refused_and_leaves_no_model(tmp_path, monkeypatch, files, cause):
     monkeypatch.setenv("EARMARK_HOME", str(tmp_path / "home"))
     (tmp_path / "other").mkdir()
     for name, content in files.items():

@@ -102,6 +102,58 @@ def archive_in(source: Path) -> Path | None:
     return found[0] if found else None
 
 
+def architecture(path: Path, file: IO[bytes] | None = None) -> tuple[str, list[str]]:
+    """An archive's architecture in words, and the model types that it can be converted to.
+
+    This reads no further than the config, which NeMo writes before the weights.
+    """
+    with _reading(path, "not a .nemo checkpoint"), tarfile.open(path, fileobj=file) as tar:
+        configs = (each for each in tar if PurePosixPath(each.name).name == _CONFIG)
+        config = _opened_member(tar, next(filter(tarfile.TarInfo.isfile, configs), None), path)
+        with _reading(path, _CONFIG):
+            return _described(yaml.safe_load(config))
+
+
+def _described(nemo: Mapping[str, Any]) -> tuple[str, list[str]]:
+    name = f"NeMo's {str(nemo.get('target') or 'model').rpartition('.')[2]}"
+    kinds, causes = [], []
+    for kind in _OTHER_HEAD:
+        try:
+            _translated(nemo, kind)
+            kinds.append(kind)
+        except (KeyError, TypeError, ValueError) as error:
+            causes.append(f"it has no {error}" if isinstance(error, KeyError) else str(error))
+    return f"{name} ({'; '.join(dict.fromkeys(causes))})" if causes else name, kinds
+
+
+def architecture_on_hub(repo: str, revision: str | None) -> tuple[str, list[str]] | None:
+    """`architecture`, of a repository's archive, from its first megabytes. None if it has none."""
+    from huggingface_hub import HfFileSystem
+
+    hub = HfFileSystem()
+    with _reading(Path(repo), "cannot be downloaded"):
+        for name in hub.glob(f"{repo}/*.nemo", revision=revision):
+            with hub.open(name, revision=revision) as file:
+                return architecture(Path(name), file)
+    return None
+
+
+def _opened_member(
+    tar: tarfile.TarFile,
+    member: tarfile.TarInfo | None,
+    path: Path,
+    name: str = _CONFIG,
+    most_bytes: float = _MOST_DESCRIPTION_BYTES,
+) -> IO[bytes]:
+    if member is None:
+        raise ModelError(f"{path}: has no {name}")
+    if member.size > most_bytes:
+        raise ModelError(f"{path}: its {name} is far too large")
+    file = tar.extractfile(member)
+    assert file
+    return file
+
+
 class _NemoWeights(Weights):
     def __init__(self, path: Path, file: IO[bytes]) -> None:
         self._path = path
@@ -125,13 +177,7 @@ def opened(path: Path, target: Path, model_type: str) -> Iterator[tuple[dict[str
             members = {PurePosixPath(each.name).name: each for each in tar if each.isfile()}
 
         def member(name: str, most_bytes: float = _MOST_DESCRIPTION_BYTES) -> IO[bytes]:
-            if name not in members:
-                raise ModelError(f"{path}: has no {name}")
-            if members[name].size > most_bytes:
-                raise ModelError(f"{path}: its {name} is far too large")
-            file = tar.extractfile(members[name])
-            assert file
-            return file
+            return _opened_member(tar, members.get(name), path, name, most_bytes)
 
         with _reading(path, _CONFIG):
             nemo = yaml.safe_load(member(_CONFIG))
@@ -229,14 +275,14 @@ def _translated(nemo: Mapping[str, Any], model_type: str) -> dict[str, Any]:
 
 def _ctc(nemo: Mapping[str, Any]) -> dict[str, Any]:
     if "joint" in nemo and "aux_ctc" not in nemo:
-        raise ValueError("it is a transducer with no CTC head, and a CTC model is needed here")
+        raise ValueError("it is a transducer with no CTC head")
     _section(nemo, "aux_ctc.decoder" if "aux_ctc" in nemo else "decoder", {}, "ConvASRDecoder")
     return {}
 
 
 def _transducer(nemo: Mapping[str, Any]) -> dict[str, Any]:
     if "joint" not in nemo:
-        raise ValueError("it has no transducer, and a TDT model is needed here")
+        raise ValueError("it has no transducer")
     predictor = _section(nemo, "decoder", _PREDICTOR, "RNNTDecoder")["prednet"]
     width = predictor["pred_hidden"]
     _section(nemo, "decoder.prednet", {"rnn_hidden_size": (-1, [-1, width])})

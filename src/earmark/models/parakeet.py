@@ -14,6 +14,7 @@ from onnxruntime import InferenceSession
 from earmark.audio import SAMPLE_RATE, Samples
 from earmark.decoding.pieces import Floats, Pieces, Tokenize
 from earmark.decoding.transducer import TokenSequence, greedy_batch
+from earmark.models.architectures import require
 from earmark.models.batching import Batcher, Gatherer
 from earmark.models.failures import check_finite, loading, run_failure
 from earmark.models.features import HOP, load_features
@@ -90,7 +91,8 @@ class _ParakeetEncoder:
 
         kinds = ("float32", "float32-batched") if float32 else ("int8", "float16")
         name = f"{cls.model_type}-{kinds[batched]}"
-        recipe = Recipe(name, _RECIPE_VERSION, _FILES, convert, fallback_files=["*.nemo"])
+        check = partial(require, cls.model_type)
+        recipe = Recipe(name, _RECIPE_VERSION, _FILES, convert, ["*.nemo"], check)
         return converted(cls.default.unless(model), recipe)
 
     def with_priority(self, live: bool) -> Self:

@@ -67,13 +67,7 @@ def _opened(
 
 
 def _checked_config(path: Path, model_type: str) -> dict[str, Any]:
-    try:
-        config: dict[str, Any] = json.loads(path.read_bytes())
-    except ValueError as error:
-        raise ModelError(f"{path}: not JSON: {error}") from error
-    found = config.get("model_type") if isinstance(config, dict) else None
-    if found != model_type:
-        raise ModelError(f"{path}: the model_type is {found}, not {model_type}")
+    config: dict[str, Any] = json.loads(path.read_bytes())
     is_ctc = model_type == "parakeet_ctc"
     blank = {"pad_token_id" if is_ctc else "blank_token_id": config["vocab_size"] - 1}
     # The graphs hard-code these, so any other value would give nonsense.

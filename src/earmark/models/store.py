@@ -110,7 +110,9 @@ class Recipe:
     convert: Callable[[Path, Path], None]
     """Takes the checkpoint's folder or file, and an empty folder to write the model into."""
     fallback_files: Sequence[str] = ()
-    """What to download instead if the repository lacks one of `files`."""
+    """What to download as well if the repository has no weights in safetensors."""
+    check: Callable[[Checkpoint], object] = lambda checkpoint: None
+    """Raises if the checkpoint is of another architecture. It runs before `files` are fetched."""
 
 
 def converted(checkpoint: Checkpoint, recipe: Recipe) -> Path:
@@ -127,6 +129,7 @@ def _make(folder: Path, checkpoint: Checkpoint, recipe: Recipe) -> None:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):
             if not folder.is_dir():
+                recipe.check(checkpoint)
                 source = checkpoint.path or _fetch(checkpoint, recipe)
                 log.info("Converting %s; this is done once.", checkpoint.location)
                 with _drafting(folder) as draft:
@@ -164,7 +167,7 @@ def _folder_name(checkpoint: Checkpoint) -> str:
 def _fetch(checkpoint: Checkpoint, recipe: Recipe) -> Path:
     log.info("Fetching %s.", checkpoint.location)
     folder = download(checkpoint.location, checkpoint.revision, list(recipe.files))
-    if recipe.fallback_files and not all((folder / name).exists() for name in recipe.files):
+    if recipe.fallback_files and not any(folder.glob("model*.safetensors")):
         return download(checkpoint.location, checkpoint.revision, list(recipe.fallback_files))
     return folder
 

@@ -36,7 +36,10 @@ class Wav2Vec2:
             self._processor = transformers.Wav2Vec2Processor.from_pretrained(
                 where, revision=revision
             )
-            self._model = transformers.Wav2Vec2ForCTC.from_pretrained(where, revision=revision)
+            # By default, transformers fetches the code of faster kernels from the hub.
+            self._model = transformers.Wav2Vec2ForCTC.from_pretrained(
+                where, revision=revision, use_kernels=False
+            )
         except Exception as error:  # The library's errors share no narrower base.
             check_memory(error)
             cause = str(error).strip().partition("\n")[0]

@@ -17,6 +17,7 @@ from earmark.models.failures import check_finite, loading, running
 from earmark.models.scheduling import Scheduler
 from earmark.models.store import Checkpoint
 from earmark.models.whisper_conversion import converted_whisper
+from earmark.models.whisper_words import whole_words
 from earmark.transcript import Word
 
 with needs_extra("whisper"):
@@ -31,8 +32,6 @@ _DETECTION = VadOptions(threshold=0.3, min_silence_duration_ms=200, speech_pad_m
 # scaled to the ordinary level. Whisper's is scaled only when it is 40 dB down and would lose words.
 _ORDINARY_LEVEL = 0.5
 _QUIET_LEVEL = 0.01
-# Text in scripts without spaces is split after these, so that a sentence is not one word.
-_WIDE_PUNCTUATION = tuple("。，、！？")
 _DEFAULT_THREADS = 4  # The same as faster-whisper's, which takes no account of a CPU quota.
 
 
@@ -167,13 +166,7 @@ def _detect_speech(samples: Samples) -> VoiceActivity:
 
 
 def _words(pieces: Iterable[Any]) -> Iterator[Word]:
-    """Join faster-whisper's timed pieces into words. It splits `Phi-4` into `Phi` and `-4`."""
-    runs: list[list[Any]] = []
-    for piece in pieces:
-        if not runs or piece.word[:1].isspace() or runs[-1][-1].word.endswith(_WIDE_PUNCTUATION):
-            runs.append([])
-        runs[-1].append(piece)
-    for run in runs:
-        confidence = round(float(np.mean([piece.probability for piece in run])), 3)
-        for text in "".join(piece.word for piece in run).split():
-            yield Word(text, float(run[0].start), float(run[-1].end), confidence)
+    return whole_words(
+        Word(piece.word, float(piece.start), float(piece.end), piece.probability)
+        for piece in pieces
+    )

@@ -5,6 +5,7 @@ CTranslate2's own converter loads the model with torch. Its specification takes 
 
 import json
 import shutil
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from tokenizers import Tokenizer
 
 from earmark.errors import ModelError, needs_extra
 from earmark.files import read_text
+from earmark.models.architectures import require
 from earmark.models.store import Checkpoint, Recipe, converted
 
 with needs_extra("whisper"):
@@ -39,7 +41,8 @@ def converted_whisper(checkpoint: Checkpoint, float32: bool = False) -> Path:
             raise ModelError(f"{checkpoint.location}: not a Whisper checkpoint: {cause}") from error
 
     name = "ctranslate2-float" if float32 else "ctranslate2-int8"
-    return converted(checkpoint, Recipe(name, 1, _DESCRIPTIONS + _WEIGHTS, convert))
+    recipe = Recipe(name, 1, _DESCRIPTIONS + _WEIGHTS, convert, check=partial(require, "whisper"))
+    return converted(checkpoint, recipe)
 
 
 def _convert(source: Path, target: Path, quantization: str | None) -> None:

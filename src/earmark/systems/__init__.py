@@ -19,6 +19,7 @@ SYSTEMS = {
     "ctc-ws": "parakeet:CtcWs",
     "tdt-ctc-ws": "parakeet:TdtCtcWs",
     "whisper": "whisper:PromptedWhisper",
+    "transformers": "transformers:Transformers",
     "deepgram": "hosted.deepgram:Deepgram",
     "openai": "hosted.openai:OpenAI",
     "assemblyai": "hosted.assemblyai:AssemblyAI",

@@ -1,11 +1,10 @@
 import csv
 import io
-import re
 
 import pytest
 from markdown_it import MarkdownIt
 
-from earmark.lab.report.documents import latex, markdown, spreadsheet
+from earmark.lab.report.documents import markdown, spreadsheet
 from earmark.lab.report.runs import build_report
 from tests.lab.report.results import run, write_folder
 
@@ -48,17 +47,12 @@ def test_markdown_renders_names_as_they_are(report_of, name):
     texts = [token.children for token in tokens if token.children]
     assert {part.type for parts in texts for part in parts} == {"text"}
     cells = ["".join(part.content for part in parts) for parts in texts]
-    assert cells.count(name) == 4  # Two runs, one with a list, and the data.
+    assert cells.count(name) == 5  # Two runs, their difference, one with a list, and the data.
     assert {"0.500 (0.250–0.750)", f"{name}: Is not one of the paper's systems."} <= set(cells)
 
 
-def test_latex_has_intervals_and_no_command_from_a_name(report_of):
-    text = latex(report_of(NAMES[2]))
-    escaped = (
-        r"{[}x{]} 5\% \$\&\#\_\textasciicircum{}\textasciitilde{}"
-        r"\{\textbackslash{}input\{y\}\} a-{}-b"
-    )
-    listed, under = text[text.index(f"{escaped} & local") :].splitlines()[:2]
-    assert (listed.split(" & ")[5], under.split(" & ")[5]) == ("0.500", r"\tiny 0.250--0.750")
-    assert len(re.findall(r"(?<!\\)&", listed)) + 1 == len(re.search(r"tabular}{(\w+)", text)[1])
-    assert r"\input{y}" not in text
+def test_markdown_has_differences_from_the_first_system_or_a_chosen_one(tmp_path):
+    rows = run("ours", "local", 12) + run("theirs", "local", 6)
+    report = build_report([write_folder(tmp_path, rows)], "paper")
+    assert "| theirs | local | 12 | +16.67" in markdown(report)
+    assert "| ours | local | 12 | −16.67" in markdown(report, "theirs")

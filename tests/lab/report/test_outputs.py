@@ -1,4 +1,5 @@
 import json
+from xml.etree import ElementTree
 
 import pytest
 
@@ -72,7 +73,7 @@ def test_every_format_lists_how_a_system_stored_by_the_release_differs(tmp_path,
     assert ("<html" in out.read_text("utf-8")) == (ending == "html")
 
 
-@pytest.mark.parametrize("name", ["README.md", "terms.csv", "paper.tex"])
+@pytest.mark.parametrize("name", ["README.md", "terms.csv", "paper.tex", "logo.svg"])
 def test_only_a_report_is_overwritten(tmp_path, name):
     folder = write_folder(tmp_path, run("ours", "none", 3))
     (tmp_path / name).write_text("Mine")
@@ -128,9 +129,37 @@ def test_the_page_never_overwrites_results(tmp_path):
 @pytest.mark.parametrize("name", ["report.pdf", "report"])
 def test_an_unknown_ending_is_refused_with_the_known_ones(tmp_path, name):
     rows = write_rows(tmp_path / "rows.jsonl", [row("a", "a")])
-    with pytest.raises(UsageError, match=rf"{name}: --out must end in \.html, \.csv, \.md or"):
+    with pytest.raises(UsageError, match=rf"{name}: --out must end in \.html, \.csv, \.md, "):
         write_report([rows], "paper", tmp_path / name)
     assert list(tmp_path.iterdir()) == [rows]
+
+
+@pytest.mark.parametrize(
+    ("name", "axis"),
+    [("figure", "Word error rate"), ("precision-against-recall", "Keyword recall")],
+)
+def test_an_svg_ending_gets_a_figure(tmp_path, name, axis):
+    folder, out = write_folder(tmp_path, run("ours", "none", 3)), tmp_path / f"{name}.svg"
+    for _ in "first", "over its own":
+        write_report([folder], "paper", out)
+    root = ElementTree.parse(out).getroot()
+    assert root.tag.endswith("}svg")
+    assert axis in root.itertext()
+
+
+def test_a_figure_that_cannot_be_drawn_is_refused(tmp_path):
+    folder = write_folder(tmp_path, run("ours", "none", 3))
+    with pytest.raises(InputError, match="nothing to draw"):
+        write_report([folder], "paper", tmp_path / "distractors.svg")
+
+
+@pytest.mark.parametrize("name", ["table.tex", "report.html"])
+def test_an_unknown_baseline_is_refused_before_anything_is_written(tmp_path, name):
+    folder = write_folder(tmp_path, run("ours", "local", 3) + run("theirs", "local", 3))
+    with pytest.raises(UsageError, match=r"ours.*theirs.*not 'thiers'"):
+        write_report([folder], "paper", tmp_path / name, baseline="thiers")
+    assert not (tmp_path / name).exists()
+    assert "minus that of theirs" in write_report([folder], None, tmp_path / name, None, "theirs")
 
 
 def test_any_other_folder_is_refused(tmp_path):

@@ -33,12 +33,14 @@ def show(page, tmp_path):  # noqa: F811
 
 def test_shows_the_figures_and_differences(show):
     shown = show(ROWS)
-    assert [each.locator(".point").count() for each in shown.locator("figure").all()] == [3, 3]
+    assert [
+        each.locator(".point:has(title)").count() for each in shown.locator("figure").all()
+    ] == [3, 3]
     expect(shown.locator(".arrow")).to_have_count(1)
     expect(shown.locator(".iso").first).to_be_visible()
     expect(shown.locator("#with-list .better").first).to_contain_text("+0.671")  # 22/23 - 4/14
     shown.locator(".legend").get_by_text("theirs").hover()
-    expect(shown.locator(".point:not(.faded)")).to_have_count(2)
+    expect(shown.locator(".point:has(title):not(.faded)")).to_have_count(2)
     shown.set_viewport_size({"width": 390, "height": 800})
     assert shown.evaluate("document.documentElement.scrollWidth") == 390
 
@@ -149,7 +151,7 @@ def test_the_audio_plays(show, tmp_path):
 
 def test_published_figures_are_drawn_apart(show):
     shown = show(ROWS, "openbench", published=True)
-    expect(shown.locator("figure").first.locator(".point.published")).to_have_count(18)
+    expect(shown.locator("figure").first.locator(".published:has(title)")).to_have_count(18)
     expect(shown.locator("#published")).to_contain_text("ElevenLabs")
 
 

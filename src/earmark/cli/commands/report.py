@@ -27,16 +27,25 @@ def report(
         str | None,
         typer.Option(
             metavar="FILE",
-            help="The file to write, ending in .html, .csv, .md or .tex, or DIR/ for a report.html "
-            "there. By default it is report.html, inside the results folder if only one is given.",
+            help="The file to write, ending in .html, .csv, .md, .tex or .svg, or DIR/ for a "
+            "report.html there. By default it is report.html, inside the results folder if only "
+            "one is given.",
         ),
     ] = None,
     figures: FiguresOption = None,
+    baseline: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SYSTEM",
+            help="Print each system's paired differences from this one. LaTeX and Markdown "
+            "always have them, by default from the first system.",
+        ),
+    ] = None,
 ) -> None:
     """Draw the tables, figures and errors of saved results. Needs no model."""
     from earmark.lab.report import write_report
 
-    console.output(write_report(results, rules_if_given(command, rules), out, figures))
+    console.output(write_report(results, rules_if_given(command, rules), out, figures, baseline))
 
 
 def rules_if_given(command: typer.Context, rules: RuleName) -> RuleName | None:

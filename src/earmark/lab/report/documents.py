@@ -1,4 +1,4 @@
-"""The report as text: for a terminal, Markdown, LaTeX, CSV and JSON. Each escapes users' names."""
+"""The report as text: for a terminal, Markdown, CSV and JSON. Each escapes users' names."""
 
 import csv
 import io
@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from earmark.files import spreadsheet_text
+from earmark.lab.report.baseline import differences
 from earmark.lab.report.damage import Damage
 from earmark.lab.report.intervals import RATES
 from earmark.lab.report.published import CREDIT, PUBLISHED
@@ -20,24 +21,6 @@ TITLE = "Earmark report"
 # Markdown's own syntax, and what GitHub turns into a link, an emoji or mathematics.
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>|&~$#!@]|:(?=//|\w+:)|(?<=www)\.")
 _MARKDOWN_LIST_MARK = re.compile(r"^(\d*)([-+.)])(?=\s|$)")
-_LATEX = str.maketrans(
-    {character: f"\\{character}" for character in "{}$&#_%"}
-    # A row that starts with one of the first two would be taken for an argument of `\\`.
-    | {character: f"{{{character}}}" for character in "[*]"}
-    | {
-        "\\": r"\textbackslash{}",
-        "^": r"\textasciicircum{}",
-        "~": r"\textasciitilde{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "`": r"\textasciigrave{}",
-        '"': r"\texttt{\char34}",
-    }
-)
-_LATEX_LIGATURE = re.compile(r"([-',])(?=\1)")
-_LATEX_RULES = ("toprule", "midrule", "bottomrule")
-
 
 CSV_START = '"system","context","data"'
 
@@ -47,19 +30,21 @@ def printable(text: str) -> str:
     return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
 
 
-def terminal(report: Report) -> str:
+def terminal(report: Report, baseline: str | None = None) -> str:
     first = results(report, with_intervals=("wer", "f"))
     lines = [printable(first.title), "", *_aligned(first)]
-    for table in further_tables(report):
+    compared = None if baseline is None else differences(report, baseline)
+    for table in filter(None, (compared, *further_tables(report))):
         lines += ["", *_aligned(table), *filter(None, [printable(table.note)])]
     for heading, sentences in remarks(report).items():
         lines += ["", f"{heading}:", *(f"  {printable(each)}" for each in sentences)]
     return "\n".join(lines)
 
 
-def markdown(report: Report) -> str:
+def markdown(report: Report, baseline: str | None = None) -> str:
     lines = [f"# {TITLE}"]
-    for table in results(report), *further_tables(report):
+    tables = results(report), differences(report, baseline), *further_tables(report)
+    for table in filter(None, tables):
         header = [_markdown(label) for label in table.labels]
         rows = [
             [_markdown(value) + (ends and f" ({ends.replace('-', '–')})") for value, ends in row]
@@ -72,33 +57,6 @@ def markdown(report: Report) -> str:
     for heading, sentences in remarks(report).items():
         lines += ["", f"## {heading}", "", *(f"- {_markdown(each)}" for each in sentences)]
     return "\n".join(lines) + "\n"
-
-
-def latex(report: Report) -> str:
-    lines = [f"% {TITLE}, for \\input. It needs no package, and uses booktabs if that is loaded."]
-    lines += (rf"\providecommand{{\{rule}}}{{\hline}}" for rule in _LATEX_RULES)
-    for table in results(report), *further_tables(report):
-        lines += ["", *_latex_table(table)]
-    for heading, sentences in remarks(report).items():
-        lines += ["", rf"\paragraph{{{heading}}}", r"\begin{itemize}"]
-        lines += [*(rf"\item {_latex(each)}" for each in sentences), r"\end{itemize}"]
-    return "\n".join(lines) + "\n"
-
-
-def _latex_table(table: ReportTable) -> Iterator[str]:
-    header = [_latex(label) for label in table.labels]
-    yield from (r"\begin{table*}", r"\centering\footnotesize\setlength{\tabcolsep}{2.5pt}")
-    yield rf"\caption{{{_latex(f'{table.title}. {table.note}'.strip())}}}\smallskip"
-    yield rf"\begin{{tabular}}{{{'l' * table.names}{'r' * (len(header) - table.names)}}}"
-    yield from (r"\toprule", " & ".join(header) + r" \\", r"\midrule")
-    for row in table.with_intervals():
-        values = " & ".join(_latex(value) for value, _ in row)
-        # Intervals go under their values, or the table would be wider than a page.
-        if any(ends for _, ends in row):
-            yield values + r" \\[-2pt]"
-            values = " & ".join(ends and rf"\tiny {ends.replace('-', '--')}" for _, ends in row)
-        yield values + r" \\"
-    yield from (r"\bottomrule", r"\end{tabular}", r"\end{table*}")
 
 
 def _aligned(table: ReportTable) -> list[str]:
@@ -115,10 +73,6 @@ def _aligned(table: ReportTable) -> list[str]:
 def _markdown(text: str) -> str:
     escaped = _MARKDOWN_SPECIAL.sub(r"\\\g<0>", printable(text).strip())
     return _MARKDOWN_LIST_MARK.sub(r"\1\\\2", escaped)
-
-
-def _latex(text: str) -> str:
-    return _LATEX_LIGATURE.sub(r"\1{}", printable(text).translate(_LATEX))
 
 
 def summary(report: Report) -> str:

@@ -1,7 +1,7 @@
 """The report's page, and its figures as files. Both draw with the macros in `figure.html`."""
 
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import cycle
 from typing import Any, NamedTuple
@@ -10,13 +10,16 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 import earmark.lab.report.published as published
 import earmark.lab.report.tables as tables
+from earmark.errors import InputError
 from earmark.lab.bench.contexts import kind_of
-from earmark.lab.report.documents import printable
+from earmark.lab.report.captions import datasets, describe
+from earmark.lab.report.documents import TITLE, printable
 from earmark.lab.report.evidence import findings, page_data
-from earmark.lab.report.figures import Scatter, figure, sweeps
+from earmark.lab.report.figures import SWEPT_CONTEXTS, Panel, Scatter, Sweep, figure, sweeps
 from earmark.lab.report.intervals import FEW_CALLS, RESAMPLES
 from earmark.lab.report.mistakes import MistakeKind
-from earmark.lab.report.runs import Report
+from earmark.lab.report.placing import ems
+from earmark.lab.report.runs import Report, context_order
 from earmark.scoring import describe_scoring
 from earmark.scoring.counts import fraction, percent
 
@@ -24,9 +27,9 @@ _PALETTE = (
     *("#2a6fdb", "#e2711d", "#14996b", "#c2408f", "#8257d6"),
     *("#b8960c", "#17a2bd", "#d63b3b", "#6f9422", "#99684a"),
 )
-# In pixels. `_LETTER` is a generous mean character width, since we do not know the viewer's font.
+# In pixels. `_EM` allows for a wide font, since we do not know the viewer's.
 _FIGURE_WIDTH, _FIGURE_HEIGHT, _PANEL_WIDTH, _PANEL_HEIGHT = 554, 392, 370, 292
-_LETTER, _LINE, _INDENT, _KEY_MARK = 6.8, 18, 20, 36
+_EM, _LINE, _INDENT, _KEY_MARK = 12.8, 18, 20, 36
 
 
 class _Key(NamedTuple):
@@ -54,6 +57,7 @@ def page(report: Report) -> str:
         statistics=tables.statistics(report),
         between_systems=report.between_systems(),
         with_and_without_list=report.with_and_without_list(),
+        tables=tables,
         published=published if report.comparable_with_published else None,
         kinds=list(MistakeKind),
         found=found,
@@ -64,24 +68,44 @@ def page(report: Report) -> str:
 def figure_files(report: Report) -> Iterator[tuple[str, str | None]]:
     """Each figure's name and its SVG, or `None` if there is nothing to draw."""
     for name, drawn in _papers_figures(report).items():
-        if not drawn:
-            yield name, None
-            continue
-        systems = dict.fromkeys(point.system for point in drawn.points if not point.published)
-        legend = [[_Key("system", each, each) for each in systems]]
-        legend.append([_Key("context", each, each) for each in _marks([drawn])])
-        if report.comparable_with_published:
-            letters = (_Key("letter", mark, each) for each, mark in published.LETTERS.items())
-            legend.append(
-                [_Key("text", "", "Published by OpenBench, not measured here:"), *letters]
-            )
-        yield name, _svg(report, legend, _FIGURE_WIDTH, _FIGURE_HEIGHT, figure=drawn, sweep=None)
+        yield name, _scatter_file(report, drawn) if drawn else None
     for sweep in sweeps(report):
         panels = list(filter(None, sweep.panels.values()))
-        systems = dict.fromkeys(system for panel in panels for system in panel.lines)
-        legend, width = [[_Key("system", s, s) for s in systems]], _PANEL_WIDTH * len(panels)
-        svg = _svg(report, legend, width, _PANEL_HEIGHT, sweep=sweep) if panels else None
-        yield sweep.kind, svg
+        size = _PANEL_WIDTH * len(panels), _PANEL_HEIGHT
+        note = "Systems are set side by side at each tick." * (len(report.systems) > 1)
+        yield sweep.kind, _svg(report, panels, [], note, size, sweep=sweep) if panels else None
+
+
+def figure_file(report: Report, name: str) -> str:
+    """The figure of that name, or F against WER if no figure has it."""
+    files = dict(figure_files(report))
+    is_named = name in files or name in SWEPT_CONTEXTS
+    if not (svg := files.get(name if is_named else "f-against-wer")):
+        raise InputError(f"{name}.svg: nothing to draw, since no run has this figure's rates")
+    return svg
+
+
+def _scatter_file(report: Report, drawn: Scatter) -> str:
+    contexts = {kind_of(p.context) if drawn.label(p) else p.context: p for p in drawn.points}
+    legend = [
+        [
+            _Key("context", kind_of(name), name + ", as labelled" * bool(drawn.label(point)))
+            for name, point in sorted(contexts.items(), key=lambda each: context_order(each[0]))
+        ]
+    ]
+    note = "Dashed curves have equal F." * (drawn.x.rate == "recall")
+    if drawn.x.rate == "wer" and any(any(drawn.arrows(point)) for point in drawn.points):
+        note = "Arrows lead from no list to a list."
+    if report.comparable_with_published:
+        letters = (_Key("letter", mark, each) for each, mark in published.LETTERS.items())
+        legend.append([_Key("text", "", "Published by OpenBench, not measured here:"), *letters])
+        note += " The report lists how each measured system differs from the paper's."
+    panels = [drawn]
+    if enlarged := drawn.enlarged():
+        panels.append(enlarged)
+        note += " The lower plot enlarges the runs with a list."
+    size = _FIGURE_WIDTH, _FIGURE_HEIGHT * len(panels)
+    return _svg(report, panels, legend, note, size, sweep=None)
 
 
 def _papers_figures(report: Report) -> dict[str, Scatter | None]:
@@ -100,28 +124,58 @@ def _marks(figures: Iterable[Scatter | None]) -> list[str]:
     return list(dict.fromkeys(kind_of(point.context) for point in points))
 
 
-def _svg(report: Report, legend: list[list[_Key]], width: int, top: int, **drawn: object) -> str:
-    """A figure as a standalone SVG, with its legend under it and then a caption."""
-    clips = max(len(run.results) for run in report.runs)
-    caption = f"{report.data}, {clips:,} clips, {report.rules} rules."
-    caption += " Whiskers are 95% intervals." * report.has_intervals
-    if report.comparable_with_published:
-        caption += " The report lists how each measured system differs from the paper's."
-    lines = textwrap.wrap(printable(caption), int((width - 2 * _INDENT) / _LETTER))
-    placed, y = [], top
-    for keys in [*legend, *([_Key("text", "", line)] for line in lines)]:
+def _svg(
+    report: Report,
+    panels: Sequence[Scatter | Panel],
+    legend: list[list[_Key]],
+    note: str,
+    size: tuple[int, int],
+    sweep: Sweep | None,
+) -> str:
+    """A standalone SVG: plots of that `size`, and a legend and a caption for what they show."""
+    marks = [(panel, point, spot) for panel in panels for point, spot in panel.marks]
+    drawn = {(point.system, point.context) for _, point, _ in marks if not point.published}
+    runs = [run for run in report.runs if (run.system, run.context) in drawn]
+    data = datasets(report, runs)
+    systems = {
+        _Key("system", run.system, run.system + f", on {name}" * (len(data) > 1)): None
+        for name, found in data.items()
+        for run in found
+    }
+    caption = f"{describe(report, runs)} {note.strip()}".strip()
+    if any(any(panel.whiskers(point)) for panel, point, _ in marks):
+        caption += " Whiskers are 95% intervals."
+    if any(spot.is_moved for _, _, spot in marks):
+        caption += " Marks that would overlap are moved aside, each tied to a dot at its value."
+    width, y = size
+    placed = []
+    for keys in [systems, *legend, [_Key("text", "", caption)]]:
         x, y = float(_INDENT), y + _LINE
         for key in keys:
-            length = _KEY_MARK + _LETTER * len(printable(key.label))
+            lines = _wrapped(key.label, width - _INDENT - _KEY_MARK)
+            length = _KEY_MARK + _EM * ems(printable(key.label))
             if x > _INDENT and x + length > width:
                 x, y = _INDENT, y + _LINE
-            placed.append((key, round(x), y))
-            x += length
-    notes = [each for sentences in tables.remarks(report).values() for each in sentences]
-    size = {"width": width, "height": y + _LINE, "panel_width": _PANEL_WIDTH}
+            placed.append((key, lines, round(x), y))
+            x, y = x + length, y + _LINE * (len(lines) - 1)
     return _render(
-        "figure.svg", legend=placed, notes=notes, colours=_colours(report), **size, **drawn
+        "figure.svg",
+        title=TITLE,
+        notes=[each for sentences in tables.remarks(report).values() for each in sentences],
+        panels=panels,
+        sweep=sweep,
+        legend=placed,
+        colours=_colours(report),
+        width=width,
+        height=y + _LINE,
+        steps={"across": _PANEL_WIDTH, "down": _FIGURE_HEIGHT, "line": _LINE},
     )
+
+
+def _wrapped(text: str, width: float) -> list[str]:
+    """The fewest lines that are each within `width` pixels."""
+    tries = (textwrap.wrap(printable(text), n) for n in range(int(2.2 * width / _EM), 0, -1))
+    return next(lines for lines in tries if all(_EM * ems(line) <= width for line in lines))
 
 
 def _render(name: str, **values: Any) -> str:

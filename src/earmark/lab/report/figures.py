@@ -6,33 +6,37 @@ over the share of spoken terms left out of it.
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from earmark.lab.bench.contexts import amount_of, kind_of
 from earmark.lab.report.intervals import RATES, Estimate
+from earmark.lab.report.placing import MARK, Spot, ems, spread
 from earmark.lab.report.published import LETTERS, PUBLISHED
 from earmark.lab.report.runs import Report, has_list
 
-LEFT, RIGHT, TOP, BOTTOM = 58, 530, 26, 346
-_MARK_CLEARANCE = 8
+LEFT, RIGHT, TOP, BOTTOM = 64, 530, 26, 346
+# In pixels: between an arrow and its points, and the em of a point's label.
+_MARK_CLEARANCE, _EM = 9, 11
 _MOST_TICKS = 7
 _CURVE_POINTS = 32
+_PAPERS_CONTEXTS = "none", "local", "global"
 
 Segment = tuple[float, float, float, float]
 
-_PANEL_LEFT, _PANEL_RIGHT, _PANEL_TOP, _PANEL_BOTTOM = 58, 346, 16, 246
+_PANEL_LEFT, _PANEL_RIGHT, _PANEL_TOP, _PANEL_BOTTOM = 64, 346, 16, 246
 _PANEL_RATES = {
     "precision": "Keyword precision",
     "recall": "Keyword recall",
     "harm": "Harm: words broken per 1,000",
 }
 # For each kind of context: the label of the x axis, and the paper's context that serves as x = 0.
-_SWEPT_CONTEXTS = {
+SWEPT_CONTEXTS = {
     "distractors": ("Distractors in the list", "local"),
     "missing": ("Spoken terms left out, %", "global"),
 }
-# Pixels: from the frame to the outer ticks, between systems at one tick, and between labels.
-_MARGIN, _DODGE, _LABEL_WIDTH = 22, 4, 38
+# Pixels: from the frame to the outer ticks, and between their labels.
+_MARGIN, _LABEL_WIDTH = 28, 38
 
 
 @dataclass(frozen=True)
@@ -45,11 +49,6 @@ class Point:
     @property
     def letter(self) -> str:
         return LETTERS[self.system] if self.published else ""
-
-    @property
-    def amount(self) -> str:
-        """The number in a context such as `distractors:100`, or an empty string."""
-        return self.context.partition(":")[2]
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,7 @@ class Axis:
             low, high = 0, max(high, 1)
         elif rate != "wer":
             high = min(high, 1)
-        rough = max((high - low) / (_MOST_TICKS - 1), 0.01)
+        rough = max((high - low) / (_MOST_TICKS - 1), 0.002)
         unit = 10 ** math.floor(math.log10(rough))
         step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= rough)
         first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
@@ -82,7 +81,9 @@ class Axis:
     def ticks(self) -> Iterator[tuple[float, str]]:
         for number in range(round((self.high - self.low) / self.step) + 1):
             value = self.low + number * self.step
-            yield self.at(value), format(value, {"wer": ".0%", "harm": "g"}.get(self.rate, ".2f"))
+            digits = int(self.step < 0.01)
+            form = {"wer": f".{digits}%", "harm": "g"}.get(self.rate, f".{2 + digits}f")
+            yield self.at(value), format(value, form)
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,43 @@ class Scatter:
     x: Axis
     y: Axis
     points: Sequence[Point]
+
+    @classmethod
+    def of(cls, points: Sequence[Point], across: str, up: str) -> "Scatter":
+        x, y = Axis.around(points, across, (LEFT, RIGHT)), Axis.around(points, up, (BOTTOM, TOP))
+        return cls(x, y, points)
+
+    @cached_property
+    def marks(self) -> list[tuple[Point, Spot]]:
+        """Each point, and where its mark is drawn."""
+        places = [self.place(point) for point in self.points]
+        labels = [_EM * ems(self.label(point)) for point in self.points]
+        spots = spread(places, labels, self.x.pixels, self.y.pixels)
+        return list(zip(self.points, spots, strict=True))
+
+    def label(self, point: Point) -> str:
+        """The context, if the mark cannot show it: all but the paper's three look alike."""
+        others = {each.context for each in self.points}.difference(_PAPERS_CONTEXTS)
+        if point.context not in others or len(others) == 1:
+            return ""
+        share = "%" if kind_of(point.context) == "missing" else ""
+        return point.context.rpartition(":")[2] + share
+
+    def enlarged(self) -> "Scatter | None":
+        """The runs with a list on axes of their own, if they are crowded here and that helps."""
+        listed = [(point, spot) for point, spot in self.marks if point.context != "none"]
+        if not any(spot.is_moved for _, spot in listed):
+            return None
+        # Intervals would keep the axes wide.
+        bare = [
+            replace(p, rates={name: replace(each, interval=None) for name, each in p.rates.items()})
+            for p, _ in listed
+        ]
+        near = Scatter.of(bare, self.x.rate, self.y.rate)
+        shares = (
+            (a.high - a.low) / (b.high - b.low) for a, b in ((near.x, self.x), (near.y, self.y))
+        )
+        return near if math.prod(shares) < 1 / 3 else None
 
     def place(self, point: Point) -> tuple[float, float]:
         x, y = (axis.at(point.rates[axis.rate].value or 0) for axis in (self.x, self.y))
@@ -142,17 +180,14 @@ def figure(report: Report, across: str, up: str) -> Scatter | None:
     points = [Point(run.system, run.context, run.rates) for run in report.runs]
     if any(point.context in ("local", "global") for point in points):
         # The others would crowd the paper's contexts, and have figures of their own.
-        points = [point for point in points if not point.amount]
+        points = [point for point in points if kind_of(point.context) not in SWEPT_CONTEXTS]
     if report.comparable_with_published:
         points[:0] = (
             Point(p.system, p.context, {r: Estimate(getattr(p, r), None) for r in RATES}, True)
             for p in PUBLISHED
         )
     points = [p for p in points if None not in (p.rates[across].value, p.rates[up].value)]
-    if not points:
-        return None
-    x, y = Axis.around(points, across, (LEFT, RIGHT)), Axis.around(points, up, (BOTTOM, TOP))
-    return Scatter(x, y, points)
+    return Scatter.of(points, across, up) if points else None
 
 
 def _f(precision: float, recall: float) -> float:
@@ -194,10 +229,17 @@ class Panel:
     lines: dict[str, list[Point]]
     """Each system's points, from left to right."""
 
+    @cached_property
+    def marks(self) -> list[tuple[Point, Spot]]:
+        """Each point, and where its mark is drawn."""
+        points = [point for line in self.lines.values() for point in line]
+        spots = spread([*map(self.place, points)], [0] * len(points), self.x.pixels, self.y.pixels)
+        return list(zip(points, spots, strict=True))
+
     def place(self, point: Point) -> tuple[float, float]:
         """A point's pixel position. Systems are offset a little, to keep error bars apart."""
         offset = list(self.lines).index(point.system) - (len(self.lines) - 1) / 2
-        x = self.x.at(amount_of(point.context)) + _DODGE * offset
+        x = self.x.at(amount_of(point.context)) + offset * min(MARK, 2 * _MARGIN / len(self.lines))
         return round(x, 1), self.y.at(point.rates[self.y.rate].value or 0)
 
     def whiskers(self, point: Point) -> Iterator[Segment]:
@@ -215,7 +257,7 @@ class Sweep:
 
 
 def sweeps(report: Report) -> Iterator[Sweep]:
-    for kind, (label, origin) in _SWEPT_CONTEXTS.items():
+    for kind, (label, origin) in SWEPT_CONTEXTS.items():
         runs = [run for run in report.runs if kind_of(run.context) == kind]
         if not runs:
             continue

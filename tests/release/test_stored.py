@@ -2,6 +2,8 @@
 
 import base64
 import json
+import math
+from unittest.mock import ANY
 
 import pytest
 
@@ -134,6 +136,13 @@ def test_a_bench_folder_is_scored_again(folder, stored, rows):
 
     summary = read(stored / "bench/summary.json")
     del summary["normalizer"]  # The installed version of a dependency.
+    # 0.3.0's intervals were wrong, as 1.0 to 1.0 for three terms, and a caution said as much.
+    # Each must still be there, as two numbers.
+    for each in summary["runs"]:
+        for rate, ends in each.get("intervals", {}).items():
+            each["intervals"][rate] = ends and [pytest.approx(0, abs=math.inf)] * 2
+    if "cautions" in summary:
+        summary["cautions"][-1] = ANY
     assert lost(summary, read(bench / "summary.json")) == []
     report = (bench / "report.html").read_text("utf-8")
     shown = [read(bench / "bench.json")["systems"]["parakeet"]["identity"]["model"]]

@@ -35,6 +35,17 @@ def test_a_given_global_list_stands_even_when_empty(scored):
     assert scored([row | {"keywords": []} for row in ROWS], "global").f is None
 
 
+def test_the_rows_of_one_clip_are_scored_on_one_list(scored):
+    ours = ROWS[2] | {"system": "ours", "keywords": ["Dan"]}
+    assert scored([ours, ROWS[2] | {"system": "theirs"}], "global").fp == 2
+
+
+@pytest.mark.parametrize("terms", ["local", "global"])
+def test_scoring_global_rows_on_the_local_list_is_pointed_out(scored, caplog, terms):
+    scored([row | {"context": "Global"} for row in ROWS], terms)
+    assert ("3 of 3 rows had the call's list" in caplog.text) == (terms == "local")
+
+
 def test_a_failed_row_counts_as_empty(scored, caplog):
     result = scored([ROWS[0] | {"error": "timed out", "hypothesis": None}])
     assert (result.wer, result.fn) == (1, 1)

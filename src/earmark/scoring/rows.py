@@ -3,10 +3,11 @@
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from earmark.errors import InputError
 from earmark.jsonl import Record, read_records
@@ -51,6 +52,8 @@ class Row:
     """Terms that were listed beside those said, and are scored likewise."""
     left_out: tuple[str, ...] = ()
     """Terms that are said and scored, and were kept off the list."""
+    has_id: bool = True
+    """Whether the file gave `id`. If not, it is the row's number."""
 
     @classmethod
     def from_record(cls, record: Record, number: int) -> "Row":
@@ -72,6 +75,7 @@ class Row:
             lookalikes=record.optional_texts("lookalikes") or (),
             distractors=_drawn(record, "distractors", "distractors:"),
             left_out=_drawn(record, "left_out", "missing:"),
+            has_id=bool(record.optional_text("id")),
         )
 
     @property
@@ -83,12 +87,16 @@ class Row:
         """Whether the reference omits speech, where a correct name may count as a false alarm."""
         return bool(_GAP.search(self.text))
 
+    def listed(self, terms: TermList) -> tuple[str, ...]:
+        """The terms to score."""
+        use_local = terms == "local" or self.keywords is None
+        listed = self.dictionary if use_local else self.keywords or ()
+        return listed + self.lookalikes + self.distractors
+
     def assess(
         self, terms: TermList, rules: RuleName = "paper", normalizer: Normalizer = "whisper"
     ) -> Assessment:
-        use_local = terms == "local" or self.keywords is None
-        listed = self.dictionary if use_local else self.keywords or ()
-        listed += self.lookalikes + self.distractors
+        listed = self.listed(terms)
         try:
             return assess(self.text, self.hypothesis, listed, rules=rules, normalizer=normalizer)
         except InputError as error:
@@ -97,8 +105,12 @@ class Row:
 
 def _drawn(record: Record, key: str, context: str) -> tuple[str, ...]:
     """The terms under `key`, if the row's context uses them. Otherwise the field is the user's."""
-    applies = (record.optional_text("context") or "").strip().lower().startswith(context)
+    applies = _tidy(record.optional_text("context")).startswith(context)
     return (record.optional_texts(key) or ()) if applies else ()
+
+
+def _tidy(context: str | None) -> str:
+    return (context or "").strip().lower()
 
 
 def _hypothesis(record: Record) -> str:
@@ -125,7 +137,58 @@ def union_by_call(local_lists: Iterable[tuple[str, Sequence[str]]]) -> dict[str,
     return {call: tuple(terms) for call, terms in unions.items()}
 
 
-def with_global_lists(rows: Sequence[Row]) -> list[Row]:
+def on_same_lists(files: Sequence[Sequence[Row]]) -> list[list[Row]]:
+    """Complete the rows of each file, so that a clip has the same lists in every run of a context.
+
+    A row with no `id`, `file_id` or `keywords` takes them from the clip's other rows. Where the
+    rows of a clip and context list different terms, each gets them all.
+    """
+    files = _by_clip(files, lambda row: row.text, _with_id)
+    files = _by_clip(files, lambda row: (row.id, row.text), _with_call)
+    files = [_with_global_lists(rows) for rows in files]
+    return _by_clip(files, lambda row: (row.id, row.text, _tidy(row.context)), _with_all_terms)
+
+
+def _by_clip(
+    files: Sequence[Sequence[Row]],
+    key: Callable[[Row], Hashable],
+    complete: Callable[[Sequence[Row]], Iterable[Row]],
+) -> list[list[Row]]:
+    """Pass the rows that share a key through `complete`, and put them back in their places."""
+    groups = defaultdict(list)
+    for row in chain.from_iterable(files):
+        groups[key(row)].append(row)
+    completed = {clip: iter(complete(rows)) for clip, rows in groups.items()}
+    return [[next(completed[key(row)]) for row in rows] for rows in files]
+
+
+def _with_id(rows: Sequence[Row]) -> Iterable[Row]:
+    """A reference identifies a clip only if no other clip has it."""
+    ids = {row.id for row in rows if row.has_id}
+    runs = [(row.system, row.context) for row in rows if not row.has_id]
+    if len(ids) != 1 or len(set(runs)) < len(runs):
+        return rows
+    return (row if row.has_id else replace(row, id=min(ids)) for row in rows)
+
+
+def _with_call(rows: Sequence[Row]) -> Iterator[Row]:
+    # If the rows disagree, `min` chooses without regard to their order.
+    file_id = min((row.file_id for row in rows if row.file_id), default=None)
+    keywords = min((row.keywords for row in rows if row.keywords is not None), default=None)
+    for row in rows:
+        listed = keywords if row.keywords is None else row.keywords
+        yield replace(row, file_id=row.file_id or file_id, keywords=listed)
+
+
+def _with_all_terms(rows: Sequence[Row]) -> Iterable[Row]:
+    unions: dict[str, Any] = {}
+    for field in ("dictionary", "keywords", "lookalikes", "distractors"):
+        if len(lists := dict.fromkeys(getattr(row, field) for row in rows)) > 1:
+            unions[field] = tuple(dict.fromkeys(chain.from_iterable(lists)))
+    return (replace(row, **unions) if unions else row for row in rows)
+
+
+def _with_global_lists(rows: Sequence[Row]) -> list[Row]:
     """Give each row that has no `keywords` the union of its call's local lists."""
     lists = union_by_call((row.call, row.dictionary) for row in rows)
     return [replace(row, keywords=lists[row.call]) if row.keywords is None else row for row in rows]
@@ -139,7 +202,8 @@ def score_rows(
     normalizer: Normalizer = "whisper",
 ) -> list[Score]:
     """One score a row, on its local or its global list."""
-    return [row.assess(terms, rules, normalizer).score for row in with_global_lists(rows)]
+    [rows] = on_same_lists([rows])
+    return [row.assess(terms, rules, normalizer).score for row in rows]
 
 
 def score_file(path: Path, terms: TermList, *, rules: RuleName, normalizer: Normalizer) -> Score:
@@ -147,6 +211,12 @@ def score_file(path: Path, terms: TermList, *, rules: RuleName, normalizer: Norm
     rows = read_rows(path)
     if (runs := len({(row.system, row.context) for row in rows})) > 1:
         log.warning("%s: pooling %d runs; `earmark report` scores each apart", path, runs)
+    had_global = sum(_tidy(row.context).startswith(("global", "missing:")) for row in rows)
+    if had_global and terms == "local":
+        advice = "`--list global` scores them on it, as `earmark report` does"
+        log.warning(
+            "%s: %d of %d rows had the call's list; %s", path, had_global, len(rows), advice
+        )
     if failed := sum(row.error is not None for row in rows):
         log.warning("%s: %d of %d rows hold an error and count as empty", path, failed, len(rows))
     try:

@@ -26,6 +26,33 @@ def test_words_are_counted_against_the_output_with_no_list(plain, listed, counts
     assert compare(SAID, plain, listed, ("Giuliano",), "paper").damage == Damage(6, **counts)
 
 
+@pytest.mark.parametrize("rules", ["paper", "openbench"])
+@pytest.mark.parametrize(
+    ("said", "plain", "listed", "counts"),
+    [
+        ("Sify's", "Sify's", "Citi", {"broken": 1}),
+        ("Sify's", "Sify's", "Sify", {"broken": 1}),
+        ("Sify's", "Sify's", "", {"broken": 1}),
+        ("Sify's", "see", "Sify's", {"fixed": 1}),
+        ("Sify's", "Siffy's", "Citi", {}),
+        ("Sify's", "Sify's", "Sify is", {}),
+        ("Sify", "Sify", "Sify's", {"added": 1}),
+        ("Sify", "Sify", "Sify Citi's", {"added": 1}),
+        ("lows", "lows", "Lowe's", {"broken": 1, "broken_outside": 1}),
+        ("O'Brien's", "O'Brien's", "Sify", {"broken": 1, "broken_outside": 1}),
+        ("don't", "don't", "Sify", {"broken": 1, "broken_outside": 1}),
+    ],
+)
+def test_a_word_with_an_apostrophe_counts_once(said, plain, listed, counts, rules):
+    texts = (f"in {word} view" for word in (said, plain, listed))
+    assert compare(*texts, ("Sify",), rules).damage == Damage(3, **counts)
+
+
+def test_only_the_word_with_the_apostrophe_is_joined():
+    said = "Sify’s been up and Sify is up"
+    assert compare(said, said, "Sify has been up and up", (), "paper").damage[:2] == (7, 2)
+
+
 sentences = st.lists(st.sampled_from(["red", "rod", "green", "blue"]), max_size=8).map(" ".join)
 
 

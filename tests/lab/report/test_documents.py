@@ -30,7 +30,8 @@ def test_csv_has_numbers_as_numbers_and_names_as_text(report_of, name):
     text = spreadsheet(report_of(name))
     _, listed = csv.DictReader(io.StringIO(text), quoting=csv.QUOTE_NONNUMERIC)
     assert listed["system"] == listed["data"] == ("'=1+1" if name == "=1+1" else name)
-    assert [listed[f"recall{end}"] for end in ("_low", "", "_high")] == [0.25, 0.5, 0.75]
+    recall = [listed[f"recall{end}"] for end in ("_low", "", "_high")]
+    assert recall == pytest.approx([0.224, 0.5, 0.776], abs=0.001)
     assert (listed["broken"], listed["data_keyword_instances"]) == (6, 12)
 
 
@@ -47,8 +48,8 @@ def test_markdown_renders_names_as_they_are(report_of, name):
     texts = [token.children for token in tokens if token.children]
     assert {part.type for parts in texts for part in parts} == {"text"}
     cells = ["".join(part.content for part in parts) for parts in texts]
-    assert cells.count(name) == 5  # Two runs, their difference, one with a list, and the data.
-    assert {"0.500 (0.250–0.750)", f"{name}: Is not one of the paper's systems."} <= set(cells)
+    assert cells.count(name) == 7  # Two runs twice, their difference, one with a list, the data.
+    assert {"0.500 (0.224–0.776)", f"{name}: Is not one of the paper's systems."} <= set(cells)
 
 
 def test_markdown_has_differences_from_the_first_system_or_a_chosen_one(tmp_path):

@@ -39,9 +39,10 @@ def test_the_summary_has_intervals_damage_and_the_papers_statistics(tmp_path):
     report_folder(write_folder(tmp_path, rows), "paper")
     summary = json.loads((tmp_path / "summary.json").read_text())
     listed = summary["runs"][1]
-    assert listed["intervals"]["recall"] == [0.25, 0.75]
+    # Wilson's and Poisson's score intervals for 6 of 12 and 6 in 36, at their effective sizes.
+    assert listed["intervals"]["recall"] == pytest.approx([0.224, 0.776], abs=0.001)
     assert listed["harm"] == pytest.approx(1000 * 6 / 36)
-    assert listed["intervals"]["harm"] == pytest.approx([1000 * 3 / 36, 1000 * 9 / 36])
+    assert listed["intervals"]["harm"] == pytest.approx([76.4, 363.7], abs=0.1)
     assert (listed["damage"]["broken"], listed["damage"]["broken_outside"]) == (6, 0)
     counts = {"clips": 12, "keyword_instances": 12, "unique_keywords": 1, "calls": 12}
     assert summary["statistics"] == counts | {"source_hours": None}

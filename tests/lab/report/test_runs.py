@@ -18,11 +18,11 @@ def test_only_global_is_scored_on_the_calls_list(report_of):
     ]
 
 
-def test_calls_are_resampled_and_not_clips(report_of):
+def test_intervals_count_calls_and_not_clips(report_of):
     rows = run("ours", "global", hits=20, clips=40)
     two_calls = [each | {"file_id": f"{n // 20}_chunk{n}"} for n, each in enumerate(rows)]
     assert report_of(rows).runs[0].rates["recall"].interval == pytest.approx((0.35, 0.65), abs=0.03)
-    assert report_of(two_calls).runs[0].rates["recall"].interval == (0, 1)
+    assert report_of(two_calls).runs[0].rates["recall"].interval == pytest.approx((0, 1), abs=0.01)
     assert "only 2 calls" in " ".join(report_of(two_calls).cautions())
 
 
@@ -47,6 +47,62 @@ def test_any_system_can_be_the_baseline(report_of):
     for absent in ("c", None), ("b", "none"):
         with pytest.raises(UsageError, match=", not '"):
             report.against(*absent)
+
+
+@pytest.mark.parametrize("their_calls", [None, 5, 40])
+def test_swapping_two_systems_mirrors_their_difference(report_of, their_calls):
+    def compared(our_hits, their_hits):
+        ours, theirs = run("a", "local", our_hits, 40), run("b", "local", their_hits, 40)
+        rows = [each | {"file_id": f"x{n // 8}"} for n, each in enumerate(ours)]
+        rows += [
+            r | {"file_id": their_calls and f"y{n % their_calls}"} for n, r in enumerate(theirs)
+        ]
+        report = report_of(rows)
+        return report.against("a")[0].rates, report.against("b")[0].rates
+
+    (forward, backward), (_, other_winner) = compared(30, 20), compared(20, 30)
+    assert forward == other_winner
+    assert forward["f"].calls == 5
+    for rate, each in forward.items():
+        low, high = backward[rate].interval
+        assert (each.value, each.interval) == (-backward[rate].value, (-high, -low))
+
+
+@pytest.mark.parametrize("absent", [["keywords"], ["keywords", "id"]])
+def test_another_tools_rows_are_scored_on_our_list(tmp_path, absent):
+    ours = row("hi Dan so", "hi Dan Sify", file_id="call")
+    theirs = {k: v for k, v in ours.items() if k not in ("system", "file_id", *absent)}
+    files = [write_rows(tmp_path / "a.jsonl", [theirs]), write_folder(tmp_path / "b", [ours])]
+    report = build_report(files, "paper")
+    assert [(each.score.fp, each.widened) for each in report.runs] == [(1, 0), (1, 0)]
+    assert report.between_systems()[0].rates["f"].value == 0
+    assert not report.assumes_calls
+
+
+@pytest.mark.parametrize(
+    ("context", "field"),
+    [("global", "keywords"), ("local", "dictionary"), ("lookalike", "lookalikes")],
+)
+def test_runs_that_state_different_lists_are_scored_on_both_and_say_so(report_of, context, field):
+    lists = {"ours": ["Dan", "Nico"], "theirs": ["Dan"]}
+    report = report_of([row("hi Dan", "Nico Dan", s, context, **{field: lists[s]}) for s in lists])
+    assert [each.score.fp for each in report.runs] == [1, 1]
+    assert [each for each in report.cautions() if "fewer terms" in each] == [
+        f"theirs, {context} lists fewer terms than another run on 1 of 1 clips, "
+        "and is scored on the terms of both."
+    ]
+
+
+def test_clips_that_share_only_a_reference_keep_their_own_lists(report_of):
+    rows = [row("hi", "Sify", id="a"), row("hi", "Sify", id="b", keywords=[])]
+    rows.append(row("hi", "Sify", "theirs", id=None, keywords=None))
+    assert [each.score.fp for each in report_of(rows).runs] == [1, 0]
+
+
+def test_a_list_that_changes_nothing_makes_no_difference(report_of):
+    report = report_of([row("hi Dan", "Sify Dan", context=each) for each in ("none", "global")])
+    assert [each.score.fp for each in report.runs] == [0, 1]
+    assert {each.value for each in report.with_and_without_list()[0].rates.values()} == {0}
 
 
 def test_clips_that_share_only_an_id_are_not_paired(report_of):

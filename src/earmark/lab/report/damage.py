@@ -1,5 +1,6 @@
 """What a list changed in a clip, word by word, against the same system's output with no list."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -8,11 +9,13 @@ from typing import Literal, NamedTuple
 
 from earmark.scoring import RuleName
 from earmark.scoring.align import align
-from earmark.scoring.normalize import Words
+from earmark.scoring.normalize import Splitter, Words
 from earmark.scoring.rules import rules_named
 from earmark.scoring.terms import finder_for
 
 State = Literal["right", "wrong", "broken", "fixed", "added"]
+
+_APOSTROPHE_WORD = re.compile(r"(?<![\w'’.])\w+(?:['’]\w+)+")
 
 
 class MarkedWord(NamedTuple):
@@ -56,15 +59,16 @@ def compare(
     """Compare the hypotheses made with no list (`plain`) and with one (`listed`).
 
     Words are normalised as for WER, so another way of writing a number or a filler is no damage.
+    That makes two words of one with an apostrophe, such as `Acme's`, but it is counted once here.
     """
     split = rules_named(rules, "whisper").wer_words
-    said = split(reference)
-    before, after = _aligned(said, split(plain)), _aligned(said, split(listed))
-    in_terms = {place for _, span in finder_for(terms, split).find(said) for place in span}
-    broken, fixed = before.right - after.right, after.right - before.right
-    added = max(len(after.columns) - len(before.columns), 0)
+    said, word_at = _split(reference, split)
+    before, after = _aligned(reference, plain, split), _aligned(reference, listed, split)
+    in_terms = {word_at[at] for _, span in finder_for(terms, split).find(said) for at in span}
+    broken, fixed = after.wrong - before.wrong, before.wrong - after.wrong
+    added = max(after.inserted - before.inserted, 0)
     outside = len(broken - in_terms), len(fixed - in_terms)
-    damage = Damage(len(said), len(broken), len(fixed), *outside, added)
+    damage = Damage(len(set(word_at)), len(broken), len(fixed), *outside, added)
     marked = list(_marked(said, before, before)), list(_marked(said, after, before))
     return ClipChange(damage, said, *marked)
 
@@ -73,17 +77,41 @@ class _Aligned(NamedTuple):
     columns: list[tuple[int | None, str | None]]
     """A place in the reference, and the word written there. `None` is a gap."""
     right: set[int]
+    """Places in the reference."""
+    wrong: set[int]
+    """Words of the reference, as `_split` numbers them."""
+    inserted: int
+
+
+def _split(text: str, split: Splitter) -> tuple[Words, list[int]]:
+    """The normalised words, and a number for each. Those made from one word share a number."""
+    found = list(_APOSTROPHE_WORD.finditer(text))
+    cuts = [*(word.start() for word in found), len(text)]
+    words = list(split(text[: cuts[0]]))
+    numbers = list(range(len(words)))
+    for word, end in zip(found, cuts[1:], strict=True):
+        # With the words after it, which decide whether `'s` is `is` or `has`.
+        piece, parts, first = split(text[word.start() : end]), len(split(word[0])), len(words)
+        numbers += (first if at < parts else first + at for at in range(len(piece)))
+        words += piece
+    return tuple(words), numbers
 
 
 @lru_cache(1 << 12)  # A system's output with no list is compared with each of its other runs.
-def _aligned(said: Words, written: Words) -> _Aligned:
+def _aligned(reference: str, hypothesis: str, split: Splitter) -> _Aligned:
+    (said, said_at), (written, written_at) = _split(reference, split), _split(hypothesis, split)
     places = iter(range(len(said)))
     columns = [
         (None if word is None else next(places), other)
         for word, other in align(said, written, fewest_edits=True)
     ]
     right = {place for place, word in columns if place is not None and said[place] == word}
-    return _Aligned(columns, right)
+    wrong = {number for place, number in enumerate(said_at) if place not in right}
+    outputs = list(zip(written_at, (place for place, word in columns if word), strict=True))
+    inserted = {number for number, place in outputs if place is None}
+    # `Lowe's` for `lows` is one wrong word, and not also an insertion.
+    swapped = {number for number, place in outputs if place is not None and place not in right}
+    return _Aligned(columns, right, wrong, len(inserted - swapped))
 
 
 def _marked(said: Words, output: _Aligned, plain: _Aligned) -> Iterator[MarkedWord]:

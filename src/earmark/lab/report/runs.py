@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 from pathlib import Path
@@ -23,7 +23,7 @@ from earmark.lab.report.damage import ClipChange, Damage, compare, total
 from earmark.lab.report.intervals import FEW_CALLS, Estimate, difference, estimate, per_thousand
 from earmark.lab.report.sources import ResultSet, SystemRecord, read_source
 from earmark.scoring import Row, RuleName, Score, score
-from earmark.scoring.rows import TermList, with_global_lists
+from earmark.scoring.rows import TermList, on_same_lists
 from earmark.scoring.scorer import Assessment
 from earmark.systems.paper import PAPER_SYSTEMS, differences
 
@@ -42,6 +42,10 @@ def has_list(context: str) -> bool:
     return context not in ("none", UNSTATED)
 
 
+def scored_list(context: str) -> TermList:
+    return "global" if is_scored_globally(context) else "local"
+
+
 def context_order(context: str) -> tuple[int, float]:
     return (*KINDS, UNSTATED).index(kind_of(context)), amount_of(context)
 
@@ -56,6 +60,8 @@ class Run:
     source: ResultSet
     stored_name: str
     """The system's name in the results. `system` adds the folder's name if two would clash."""
+    widened: int = 0
+    """How many clips are scored on more terms than they list, because another run lists more."""
 
     @property
     def setup(self) -> SystemRecord:
@@ -74,7 +80,7 @@ class Run:
 
     @cached_property
     def rates(self) -> Mapping[str, Estimate]:
-        return estimate(list(self.by_call(self.clips).values()))
+        return estimate(_by_call((row.call, found.score) for row, found in self.results))
 
     @cached_property
     def clips(self) -> Mapping[ClipKey, Row]:
@@ -104,13 +110,9 @@ class Run:
             self.context == "lookalike" or row.dictionary + row.distractors
         )
 
-    def by_call(self, clips: Mapping[ClipKey, Row]) -> dict[str, Score]:
-        """This run's score on `clips`, summed by call. The calls are in order of name."""
-        calls: defaultdict[str, Score] = defaultdict(Score)
-        for row, assessment in self.results:
-            if clip := clips.get(clip_key(row)):
-                calls[clip.call] += assessment.score
-        return dict(sorted(calls.items()))
+    def terms(self, row: Row) -> tuple[str, ...]:
+        """The terms on which this clip is scored."""
+        return row.listed(scored_list(self.context))
 
     def cautions(self) -> Iterator[str]:
         name, clips = f"{self.system}, {self.context}", f"of {len(self.results)} clips"
@@ -118,6 +120,11 @@ class Run:
             yield f"{name} is incomplete: {self.failed} {clips} failed and count as empty."
         if cut := sum(row.skipped_terms > 0 for row, _ in self.results):
             yield f"{name} left out part of the list on {cut} {clips}."
+        if self.widened:
+            yield (
+                f"{name} lists fewer terms than another run on {self.widened} {clips}, "
+                "and is scored on the terms of both."
+            )
         wanted = amount_of(self.context) if kind_of(self.context) == "distractors" else 0
         if short := sum(len(row.distractors) < wanted for row, _ in self.results):
             yield f"{name} names too few distractors on {short} {clips}; the rest are not scored."
@@ -136,7 +143,7 @@ class Run:
 
 @dataclass(frozen=True)
 class PairedDifference:
-    """Paired differences between two runs, on the clips that both have."""
+    """Paired differences between two runs, on the clips that both have and the terms of both."""
 
     first: Run
     second: Run
@@ -196,7 +203,7 @@ class Report:
 
     @property
     def assumes_calls(self) -> bool:
-        """Whether some clips have no `file_id`, so that each is resampled as a call of its own."""
+        """Whether some clips have no `file_id`, so that each counts as a call of its own."""
         runs = (run for run in self.runs if run.calls > 1)
         return any(not r.file_id and r.call == r.id for run in runs for r in run.clips.values())
 
@@ -210,10 +217,10 @@ class Report:
         ranked = sorted(
             self.runs, key=lambda r: (context_order(r.context), r.score.f or 0), reverse=True
         )
-        return list(_compared((a, b) for a, b in combinations(ranked, 2) if a.context == b.context))
+        return self._compared((a, b) for a, b in combinations(ranked, 2) if a.context == b.context)
 
     def with_and_without_list(self) -> list[PairedDifference]:
-        return list(_compared((r, base) for r in self.runs if (base := self.without_list(r))))
+        return self._compared((r, base) for r in self.runs if (base := self.without_list(r)))
 
     def against(self, system: str, context: str | None = None) -> list[PairedDifference]:
         """Each run minus the baseline `system`'s run under `context`, or else under its own."""
@@ -223,7 +230,31 @@ class Report:
         if context and context not in baselines:
             raise UsageError(f"{system} has runs under {', '.join(baselines)}, not {context!r}")
         pairs = ((run, baselines.get(context or run.context)) for run in self.runs)
-        return list(_compared((run, base) for run, base in pairs if base and base is not run))
+        return self._compared((run, base) for run, base in pairs if base and base is not run)
+
+    def _compared(self, pairs: Iterable[tuple[Run, Run]]) -> list[PairedDifference]:
+        found = []
+        for first, second in pairs:
+            if shared := sorted(first.clips.keys() & second.clips.keys()):
+                # Runs may name different calls. Take the fewer, whichever run comes first.
+                named = ([run.clips[key].call for key in shared] for run in (first, second))
+                calls = dict(zip(shared, min(named, key=lambda c: (len(set(c)), c)), strict=True))
+                ours, theirs = (
+                    _by_call((calls[key], each) for key, each in self._beside(run, other))
+                    for run, other in ((first, second), (second, first))
+                )
+                found.append(PairedDifference(first, second, len(shared), difference(ours, theirs)))
+        return found
+
+    def _beside(self, run: Run, other: Run) -> Iterator[tuple[ClipKey, Score]]:
+        """`run`'s score on each clip that `other` has too, on the terms of both."""
+        for row, assessment in run.results:
+            if twin := other.clips.get(key := clip_key(row)):
+                ours, theirs = run.terms(row), other.terms(twin)
+                if ours == theirs or set(ours) >= set(theirs):
+                    yield key, assessment.score
+                else:
+                    yield key, score(row.text, row.hypothesis, ours + theirs, rules=self.rules)
 
     @cached_property
     def changes(self) -> dict[Run, dict[ClipKey, ClipChange]]:
@@ -293,45 +324,67 @@ class Report:
         if (calls := min(run.calls for run in self.runs)) == 1:
             yield "A run whose clips all come from one call has no intervals."
         elif calls < FEW_CALLS:
-            yield f"With only {calls} calls to resample, the intervals are likely too narrow."
+            yield f"A run of only {calls} calls has wide intervals, and no significant difference."
 
 
 def build_report(results: Sequence[Path], rules: RuleName | None) -> Report:
     """Score the results. `rules` defaults to `openbench` if all come from `bench --paper`."""
     sources = [read_source(path) for path in {path.resolve(): path for path in results}.values()]
     rules = rules or ("openbench" if all(each.about.paper for each in sources) else "paper")
-    groups = [(source, key, rows) for source in sources for key, rows in _grouped(source).items()]
+    stated = [_with_run_names(source) for source in sources]
+    groups = [
+        (source, key, pairs)
+        for source, given, completed in zip(sources, stated, on_same_lists(stated), strict=True)
+        for key, pairs in _grouped(given, completed).items()
+    ]
     clashing = {key[0] for key, count in Counter(key for _, key, _ in groups).items() if count > 1}
     runs = []
-    for source, (system, context), rows in groups:
+    for source, (system, context), pairs in groups:
         name = f"{system} ({_short_name(source, sources)})" if system in clashing else system
-        terms: TermList = "global" if is_scored_globally(context) else "local"
+        terms = scored_list(context)
         try:
-            assessed = [(row, row.assess(terms, rules)) for row in with_global_lists(rows)]
+            assessed = [(row, row.assess(terms, rules)) for _, row in pairs]
         except InputError as error:
             raise InputError(f"{source.path}: {error}") from error
-        runs.append(Run(name, context, assessed, source, system))
+        widened = sum(
+            set(given.listed(terms)) != set(row.listed(terms))
+            for given, row in pairs
+            if terms == "local" or given.keywords is not None
+        )
+        runs.append(Run(name, context, assessed, source, system, widened))
     order = [run.system for run in runs]
     runs.sort(key=lambda run: (order.index(run.system), context_order(run.context)))
     return Report(runs, rules)
 
 
-def _compared(pairs: Iterable[tuple[Run, Run]]) -> Iterator[PairedDifference]:
-    for first, second in pairs:
-        if shared := {key: row for key, row in first.clips.items() if key in second.clips}:
-            ours, theirs = (list(run.by_call(shared).values()) for run in (first, second))
-            yield PairedDifference(first, second, len(shared), difference(ours, theirs))
+def _by_call(scores: Iterable[tuple[str, Score]]) -> list[Score]:
+    """Each call's total, in order of the calls' names."""
+    calls: defaultdict[str, Score] = defaultdict(Score)
+    for call, each in scores:
+        calls[call] += each
+    return [calls[call] for call in sorted(calls)]
 
 
-def _grouped(source: ResultSet) -> dict[tuple[str, str], list[Row]]:
-    groups = defaultdict(list)
+def _with_run_names(source: ResultSet) -> list[Row]:
+    """The rows, each with a system, and with its context in the one stored spelling."""
+    rows, unnamed = [], source.path.resolve().stem
     for row in source.rows:
         stated = (row.context or "").strip().lower() or UNSTATED
         if not (context := UNSTATED if stated == UNSTATED else context_named(stated)):
             raise InputError(
                 f"{source.path}: row {row.id!r}: 'context' must be {FORMS}, not {row.context!r}"
             )
-        groups[row.system or source.path.resolve().stem, context].append(row)
+        rows.append(replace(row, system=row.system or unnamed, context=context))
+    return rows
+
+
+def _grouped(
+    given: Sequence[Row], completed: Sequence[Row]
+) -> dict[tuple[str, str], list[tuple[Row, Row]]]:
+    """By system and context, each row as it was given and as it is scored."""
+    groups = defaultdict(list)
+    for before, row in zip(given, completed, strict=True):
+        groups[str(row.system), str(row.context)].append((before, row))
     return groups
 
 

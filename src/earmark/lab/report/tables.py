@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from earmark.lab.report.intervals import RATES, RESAMPLES, Estimate
+from earmark.lab.report.distances import DISTANCES, recall_by_distance
+from earmark.lab.report.intervals import RATES, Estimate
 from earmark.lab.report.published import CREDIT, PUBLISHED
 from earmark.lab.report.runs import Report, Run
-from earmark.scoring.counts import fraction, percent
+from earmark.scoring.counts import Score, fraction, percent
 
 _INTERVAL = "95%"
+_DISTANCES_TITLE = "Recall by distance from the term"
 _LABELS = dict(zip(RATES, ("WER", "Precision", "Recall", "F"), strict=True))
 
 
@@ -47,13 +49,19 @@ def results(report: Report, with_intervals: Sequence[str] = RATES) -> ReportTabl
 
     header = [label for label, _ in cells(report.runs[0])]
     rows = [[cell for _, cell in cells(run)] for run in report.runs]
-    note = f"Intervals are 95%, from {RESAMPLES:,} resamples of whole calls."
-    return ReportTable(
-        f"{report.data}, {report.rules} rules", header, rows, note * report.has_intervals
-    )
+    return ReportTable(f"{report.data}, {report.rules} rules", header, rows, intervals_note(report))
 
 
-def further_tables(report: Report) -> Iterator[ReportTable]:
+def intervals_note(report: Report) -> str:
+    """How the intervals were made, for a caption. Empty if there are none."""
+    note = "Intervals are 95%, by the jackknife over whole calls."
+    if report.assumes_calls:
+        note += " A clip with no file_id counts as a call, so if clips share calls"
+        note += " the intervals are too narrow."
+    return note if report.has_intervals else ""
+
+
+def further_tables(report: Report, baseline: str | None = None) -> Iterator[ReportTable]:
     if report.comparable_with_published:
         rows = [
             (p.system, p.context, percent(p.wer), *(f"{getattr(p, r):.2f}" for r in RATES[1:]))
@@ -61,9 +69,27 @@ def further_tables(report: Report) -> Iterator[ReportTable]:
         ]
         header = ("System (published)", "Context", *_LABELS.values())
         yield ReportTable("Published figures", header, rows, CREDIT)
-    if table := damage(report):
-        yield table
+    yield from filter(None, (distances(report, baseline), damage(report)))
     yield statistics(report)
+
+
+def distances(report: Report, system: str | None = None) -> ReportTable | None:
+    """Recall by distance, sorted by `system`'s text if it was run with no list."""
+    if not (found := recall_by_distance(report, system)):
+        return None
+
+    def cell(score: Score) -> str:
+        said = score.tp + score.fn
+        return f"{score.tp / said:.0%} ({score.tp}/{said})" if said else "n/a"
+
+    header = ("System", "Context", *map(str.capitalize, DISTANCES))
+    rows = [(r.system, r.context, *map(cell, s.values())) for r, s in found.scores.items()]
+    note = (
+        f"Terms found, of those said. Every row groups them by what {found.unaided.system} wrote "
+        "with no list: the term itself (right), a spelling with up to a quarter of the letters "
+        "different (near), up to half (middling) or more (far), or a gap (skipped)."
+    )
+    return ReportTable(_DISTANCES_TITLE, header, rows, note)
 
 
 def damage(report: Report) -> ReportTable | None:
@@ -98,7 +124,9 @@ def remarks(report: Report) -> dict[str, list[str]]:
     differences = [
         f"{name}: {sentence}" for name, found in report.differences.items() for sentence in found
     ]
+    unaided = "It needs a run under the context none, whose text shows how far off each term was."
     found = {
+        _DISTANCES_TITLE: [] if "none" in report.contexts else [unaided],
         "Look-alikes": list(report.lookalikes_written()),
         "Cautions": list(report.cautions()),
         "Differences from the paper's systems": differences,

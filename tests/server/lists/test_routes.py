@@ -69,9 +69,12 @@ def test_what_the_reader_doubts_or_skips_reaches_the_caller(api):
     assert upload(api, "acme").json()["warnings"] == answer["warnings"]
 
 
-def test_an_object_whose_text_is_read_as_a_line_gets_a_warning(api):
-    answer = put(api, "acme", [{"text": "Acme | emea"}]).json()
-    assert answer["warnings"] == ["terms: not kept as sent: 'Acme | emea'"]
+def test_an_objects_fields_hold_no_list_syntax(api):
+    terms = [
+        {"text": text, "sounds_like": ["acme, emea", "n/a"][:n], "weight": 1, "id": " 7"}
+        for n, text in enumerate(['"Exane"', "Sify | UK", "Acme | emea"])
+    ]
+    assert put(api, "acme", terms).json()["terms"] == terms
 
 
 @pytest.mark.parametrize(

@@ -18,9 +18,8 @@ from earmark.server.lists.store import ListStore
 from earmark.server.refusals import RefusalError
 from earmark.server.work import WorkQueue
 from earmark.vocabulary import Term, Vocabulary
-from earmark.vocabulary.notes import listed
 from earmark.vocabulary.reader import MAX_BYTES
-from earmark.vocabulary.terms import MAX_TERMS, tidy
+from earmark.vocabulary.terms import MAX_TERMS
 
 MAX_WRITES = 32  # Each holds its body in memory.
 _TERM_KEYS = tuple(field.name for field in fields(Term))
@@ -66,7 +65,6 @@ def list_routes(queue: WorkQueue, store: ListStore) -> APIRouter:
             file = ListFile.of_json(name, _as_file(entries))
             with blaming("terms"):
                 vocabulary = store.parsed(file)
-            warnings += _changed_texts(entries, vocabulary)
             folder.write(file, partial(_check_preconditions, request.headers))
             return _shown(name, file, vocabulary, warnings)
 
@@ -110,14 +108,6 @@ def _as_file(entries: list[Any]) -> bytes:
     if len(content) > MAX_BYTES:
         raise over_limit(f"the list's file would be over {MAX_BYTES // 10**6} MB, the limit")
     return content
-
-
-def _changed_texts(entries: list[Any], vocabulary: Vocabulary) -> list[str]:
-    """A warning if the reader took part of an object's `text` for the syntax of a list."""
-    kept = {term.text.casefold() for term in vocabulary}
-    texts = (tidy(entry["text"]) for entry in entries if isinstance(entry, dict))
-    changed = [text for text in texts if text.casefold() not in kept]
-    return [f"terms: not kept as sent: {listed(map(repr, changed))}"] if changed else []
 
 
 def _check_preconditions(headers: Headers, file: ListFile | None) -> None:

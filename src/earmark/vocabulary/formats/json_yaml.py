@@ -5,11 +5,12 @@ Any other object is searched: each key names a group of terms, is a term, or is 
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby
 from typing import Any
 
-from earmark.errors import InputError, check_cancelled
-from earmark.vocabulary.aliases import are_replacements, likeness
+from earmark.errors import InputError, UsageError, check_cancelled
+from earmark.vocabulary.aliases import are_replacements, confirmed, likeness
 from earmark.vocabulary.cells import Row, most, text_of
 from earmark.vocabulary.headings import (
     TERM_ROLES,
@@ -132,13 +133,26 @@ class _Walker:
         self._reading.source("its items")
         return string_entries([*map(text_of, values)], self._reading)
 
-    def _records(self, records: list[tuple[str, dict[str, object]]]) -> Iterator[Entry]:
+    def _records(self, records: list[tuple[str, dict[str, Any]]]) -> Iterator[Entry]:
         """Read (place, object) pairs as the rows of a table. The objects have the same keys."""
         keys = [*records[0][1]]
+        if "text" in keys:  # A `Term`'s own fields hold no list syntax, so they are taken whole.
+            with suppress(TypeError, OverflowError, UsageError):
+                return self._terms([Term(**record) for _, record in records])
         if not has_term_column(keys):
             keys = [_KEYS_OF_VENDORS.get(key, key) for key in keys]
         rows = [Row([*record.values()], where) for where, record in records]
         return record_entries(keys, rows, self._reading)
+
+    def _terms(self, terms: list[Term]) -> Iterator[Entry]:
+        self._reading.source("the key text")
+        meant = [*map(confirmed, terms)]
+        self._reading.warn(
+            "in {example}, a way of saying the term looks like another name; "
+            "the term will be written in its place",
+            cases=[str(term) for term, kept in zip(terms, meant, strict=True) if term != kept],
+        )
+        return iter(meant)
 
     def _mapping(self, mapping: dict[str, object], where: str, depth: int) -> Iterator[Entry]:
         """Read each key as the name of a group or as a term, or pass over it."""

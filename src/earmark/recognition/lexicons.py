@@ -21,7 +21,7 @@ def lexicon_for(text: str, options: Options) -> Lexicon:
 
 
 def lexicon_of(vocabulary: Vocabulary, language: Language) -> Lexicon:
-    return _slot.get(vocabulary, language, terms=len(vocabulary)).lexicon()
+    return _slot.get(vocabulary.without_ids, language, terms=len(vocabulary)).lexicon()
 
 
 class _Slot:

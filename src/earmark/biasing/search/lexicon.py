@@ -6,12 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
-from rapidfuzz.distance import Levenshtein
-from rapidfuzz.process import cdist
 
 from earmark.biasing.search.compiling import Columns, compiled
 from earmark.biasing.search.forms import Form
+from earmark.biasing.search.similarity import Strings
 from earmark.language.phones import blurred
 from earmark.language.protocol import Language
 from earmark.language.text import letters
@@ -48,6 +46,7 @@ class Lexicon:
         self.size = sum(term.weight > 0 for term in vocabulary)
         self.longest_span = columns.longest_span
         self._letters = [words.replace(" ", "") for words in columns.words]
+        self._spellings, self._sounds = Strings(self._letters), Strings(columns.sounds)
         self._entries: dict[int, LexiconEntry] = {}
 
     @property
@@ -91,9 +90,9 @@ class Lexicon:
         for first in range(0, len(decoded), _ROWS_AT_ONCE):
             rows = slice(first, first + _ROWS_AT_ONCE)
             forms, floors = decoded[rows], least[rows]
-            shares = _shares([form.letters for form in forms], self._letters)
+            shares = self._spellings.similarities([form.letters for form in forms])
             sounds = [blurred(form.phones) or "?" for form in forms]
-            np.maximum(shares, _shares(sounds, self._columns.sounds), out=shares)
+            np.maximum(shares, self._sounds.similarities(sounds), out=shares)
             for row, floor in zip(shares, floors, strict=True):
                 near = np.flatnonzero(row >= floor)
                 entries: set[int] = set()
@@ -107,16 +106,16 @@ class Lexicon:
 
     def pronunciations(self, heard: Sequence[str]) -> dict[int, str]:
         """The phones to spot, by their form's row: of a long list, those most like `heard`."""
-        phones, sounds = self._columns.phones, self._columns.sounds
+        phones = self._columns.phones
         if len(phones) <= _MOST_SPOTTED:
             return dict(enumerate(phones))
         best = np.zeros(len(phones), np.float32)
         for first in range(0, len(heard), _ROWS_AT_ONCE):
             some = list(map(blurred, heard[first : first + _ROWS_AT_ONCE]))
-            np.maximum(best, _shares(some, sounds).max(axis=0), out=best)
-        return {
-            row: phones[row] for row in np.argsort(-best, kind="stable")[:_MOST_SPOTTED].tolist()
-        }
+            np.maximum(best, self._sounds.similarities(some).max(axis=0), out=best)
+        rows = np.flatnonzero(best)
+        rows = rows[np.argsort(-best[rows], kind="stable")[:_MOST_SPOTTED]]
+        return {row: phones[row] for row in rows.tolist()}
 
     def _owner(self, row: int) -> int:
         return bisect_right(self._columns.starts, row) - 1
@@ -134,7 +133,3 @@ class Lexicon:
         term = self.terms[columns.terms[row]]
         made = LexiconEntry(columns.written[row], term, forms, is_part=row >= self.size)
         return self._entries.setdefault(row, made)
-
-
-def _shares(queries: list[str], choices: list[str]) -> NDArray[np.float32]:
-    return cdist(queries, choices, scorer=Levenshtein.normalized_similarity, dtype=np.float32)

@@ -30,6 +30,7 @@ _PALETTE = (
 # In pixels. `_EM` allows for a wide font, since we do not know the viewer's.
 _FIGURE_WIDTH, _FIGURE_HEIGHT, _PANEL_WIDTH, _PANEL_HEIGHT = 554, 392, 370, 292
 _EM, _LINE, _INDENT, _KEY_MARK = 12.8, 18, 20, 36
+_LABELLED = {"distractors": "N: distractors in the list", "missing": "P%: terms left out"}
 
 
 class _Key(NamedTuple):
@@ -86,13 +87,14 @@ def figure_file(report: Report, name: str) -> str:
 
 
 def _scatter_file(report: Report, drawn: Scatter) -> str:
-    contexts = {kind_of(p.context) if drawn.label(p) else p.context: p for p in drawn.points}
-    legend = [
-        [
-            _Key("context", kind_of(name), name + ", as labelled" * bool(drawn.label(point)))
-            for name, point in sorted(contexts.items(), key=lambda each: context_order(each[0]))
-        ]
-    ]
+    contexts = sorted(drawn.points, key=lambda point: context_order(point.context))
+    names = {
+        kind_of(each.context): _LABELLED.get(kind_of(each.context), each.context)
+        if drawn.label(each)
+        else each.context
+        for each in contexts
+    }
+    legend = [[_Key("context", kind, name) for kind, name in names.items()]]
     note = "Dashed curves have equal F." * (drawn.x.rate == "recall")
     if drawn.x.rate == "wer" and any(any(drawn.arrows(point)) for point in drawn.points):
         note = "Arrows lead from no list to a list."

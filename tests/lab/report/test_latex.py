@@ -82,6 +82,7 @@ def test_every_table_has_a_caption_and_a_label_of_its_own(dozen):
     labels = re.findall(r"\\caption.*\n\\label{(.*)}", dozen)
     assert len(set(labels)) == len(labels) == dozen.count(r"\begin{table*}")
     assert {"tab:main-results", "tab:main-results-2", "tab:main-paired-differences"} <= set(labels)
+    assert "tab:main-recall-by-distance-from-the-term" in labels
 
 
 def test_other_scripts_are_kept_for_engines_that_can_print_them(dozen):

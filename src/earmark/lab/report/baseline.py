@@ -3,7 +3,7 @@
 from earmark.errors import UsageError
 from earmark.lab.report.intervals import Estimate
 from earmark.lab.report.runs import Report
-from earmark.lab.report.tables import ReportTable, results
+from earmark.lab.report.tables import ReportTable, intervals_note
 
 _LABELS = {"wer": "WER", "b_wer": "B-WER", "u_wer": "U-WER", "f": "F"}
 
@@ -30,7 +30,7 @@ def differences(report: Report, baseline: str | None) -> ReportTable | None:
     note += "Error rates differ in percentage points."
     estimates = [pair.rates[rate] for pair in pairs for rate in _LABELS]
     if any(each.interval for each in estimates):
-        note += f" {results(report).note} A star marks a significant difference, "
+        note += f" {intervals_note(report)} A star marks a significant difference, "
         note += "with no correction for the number of comparisons."
     if any(each.has_few_calls for each in estimates if each.value is not None):
         note += " None is marked that rests on too few calls."

@@ -34,7 +34,7 @@ def terminal(report: Report, baseline: str | None = None) -> str:
     first = results(report, with_intervals=("wer", "f"))
     lines = [printable(first.title), "", *_aligned(first)]
     compared = None if baseline is None else differences(report, baseline)
-    for table in filter(None, (compared, *further_tables(report))):
+    for table in filter(None, (compared, *further_tables(report, baseline))):
         lines += ["", *_aligned(table), *filter(None, [printable(table.note)])]
     for heading, sentences in remarks(report).items():
         lines += ["", f"{heading}:", *(f"  {printable(each)}" for each in sentences)]
@@ -43,7 +43,7 @@ def terminal(report: Report, baseline: str | None = None) -> str:
 
 def markdown(report: Report, baseline: str | None = None) -> str:
     lines = [f"# {TITLE}"]
-    tables = results(report), differences(report, baseline), *further_tables(report)
+    tables = results(report), differences(report, baseline), *further_tables(report, baseline)
     for table in filter(None, tables):
         header = [_markdown(label) for label in table.labels]
         rows = [

@@ -16,7 +16,7 @@ from earmark.lab.report.captions import datasets, describe
 from earmark.lab.report.documents import TITLE, printable
 from earmark.lab.report.evidence import findings, page_data
 from earmark.lab.report.figures import SWEPT_CONTEXTS, Panel, Scatter, Sweep, figure, sweeps
-from earmark.lab.report.intervals import FEW_CALLS, RESAMPLES
+from earmark.lab.report.intervals import FEW_CALLS
 from earmark.lab.report.mistakes import MistakeKind
 from earmark.lab.report.placing import ems
 from earmark.lab.report.runs import Report, context_order
@@ -50,7 +50,6 @@ def page(report: Report) -> str:
         colours=_colours(report),
         marks=_marks(figures.values()),
         scoring=describe_scoring(report.rules),
-        resamples=RESAMPLES,
         few_calls=FEW_CALLS,
         figures=figures,
         sweeps=list(sweeps(report)),

@@ -93,9 +93,10 @@ def _tables(report: Report, baseline: str | None) -> Iterator[ReportTable]:
     """Each dataset's tables in turn, since scores on different data are not to be ranked."""
     for runs in datasets(report, report.runs).values():
         part = replace(report, runs=runs)
-        compared = differences(part, baseline if baseline in part.systems else None)
+        chosen = baseline if baseline in part.systems else None
+        compared, further = differences(part, chosen), further_tables(part, chosen)
         spans = replace(results(part), title="Intervals") if part.has_intervals else None
-        for table in filter(None, (_results(part), compared, spans, *further_tables(part))):
+        for table in filter(None, (_results(part), compared, spans, *further)):
             if table.header[0] != "System":  # It is not about our runs.
                 yield table
                 continue

@@ -1,7 +1,7 @@
 """The table of each system's paired differences from a baseline."""
 
 from earmark.errors import UsageError
-from earmark.lab.report.intervals import Estimate
+from earmark.lab.report.intervals import FEW_CALLS, Estimate
 from earmark.lab.report.runs import Report
 from earmark.lab.report.tables import ReportTable, intervals_note
 
@@ -33,7 +33,7 @@ def differences(report: Report, baseline: str | None) -> ReportTable | None:
         note += f" {intervals_note(report)} A star marks a significant difference, "
         note += "with no correction for the number of comparisons."
     if any(each.has_few_calls for each in estimates if each.value is not None):
-        note += " None is marked that rests on too few calls."
+        note += f" One that rests on fewer than {FEW_CALLS} calls gets no star."
     if unpaired := len(report.runs) - len(pairs) - (1 if context else len(contexts)):
         note += f" Runs left out for want of a counterpart: {unpaired}."
     return ReportTable("Paired differences", header, rows, note)

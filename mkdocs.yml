@@ -24,6 +24,7 @@ nav:
       - guides/editor.md
       - guides/live.md
       - guides/serving.md
+      - guides/deploying.md
       - guides/hardware.md
       - guides/benchmarking.md
       - guides/building.md

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial, reduce
 from operator import add
@@ -12,13 +11,12 @@ from starlette.datastructures import FormData, QueryParams
 from starlette.requests import Request
 
 from earmark.audio import SAMPLE_RATE
-from earmark.errors import InputError, UsageError
 from earmark.files import decode_text
 from earmark.recognition.options import CHANNELS, Options
 from earmark.server.forms import MAX_KEYWORDS, REFERENCES, too_many_keywords
 from earmark.server.known_speakers import NAMES, read_known_speakers
 from earmark.server.lists.store import ListStore, lists_of
-from earmark.server.refusals import RefusalError
+from earmark.server.refusals import RefusalError, blaming
 from earmark.server.work import WorkQueue
 from earmark.systems.local import LocalRecognizer
 from earmark.transcript.style import STYLES
@@ -35,7 +33,7 @@ OPENAI_MODELS = (
 )
 """Each is another name for the one system that the server has loaded."""
 
-_CHOICES = {
+CHOICES = {
     "response_format": ("json", "text", "srt", "vtt", "verbose_json", "diarized_json"),
     "timestamp_granularities": ("word", "segment"),
     "stream": ("false", "true"),
@@ -46,15 +44,15 @@ _CHOICES = {
     "style": STYLES,
 }
 _STREAMED = ("json", "text", "diarized_json")
-_VAD_SETTINGS = tuple(
+VAD_SETTINGS = tuple(
     f"chunking_strategy[{key}]" for key in ("prefix_padding_ms", "silence_duration_ms", "threshold")
 )
-_LISTS = ("include", "keywords", "languages", "timestamp_granularities", NAMES, REFERENCES)
+LISTS = ("include", "keywords", "languages", "timestamp_granularities", NAMES, REFERENCES)
 MAX_OPTION_CHARACTERS = 1000
 """Of any field that holds no terms and no audio."""
 _LONG = ("keywords", "prompt", NAMES, REFERENCES)
-_KNOWN = (
-    *(*_CHOICES, *_VAD_SETTINGS, *_LISTS),
+KNOWN = (
+    *(*CHOICES, *VAD_SETTINGS, *LISTS),
     *("model", "prompt", "language", "temperature", "strength", "speakers", "vocabulary"),
 )
 
@@ -110,11 +108,11 @@ def read_fields(form: FormData, system: str, store: ListStore) -> Fields:
     language = languages.pop() if len(languages) == 1 else None
     if len(keywords := lists.get("keywords", [])) > MAX_KEYWORDS:
         raise too_many_keywords()
-    for name in ("temperature", *_VAD_SETTINGS):
+    for name in ("temperature", *VAD_SETTINGS):
         with blaming(name):
             float(one.get(name, 0))
     warnings: list[str] = []
-    if unused := [name for name in _VAD_SETTINGS if name in one]:
+    if unused := [name for name in VAD_SETTINGS if name in one]:
         warnings.append(f"{', '.join(unused)}: not used, since {system} cuts the audio its own way")
     with blaming("prompt"):
         sent = one.get("prompt", "").encode(errors="surrogateescape")
@@ -161,7 +159,7 @@ def unknown_model(model: str, system: str, param: str = "model") -> RefusalError
 def refuse_query(query: QueryParams) -> None:
     """Names that mean nothing here pass, since gateways add their own, such as `api-version`."""
     for name in map(_bare, query):
-        if name in _KNOWN:
+        if name in KNOWN:
             raise _unsupported(name, f"{name} goes in the form, not in the URL")
 
 
@@ -177,15 +175,15 @@ def _grouped(form: FormData) -> dict[str, list[str]]:
         # Names and references pair by place, so an empty one keeps its place.
         if not (value or name in (NAMES, REFERENCES)):
             continue
-        if name not in _KNOWN:
+        if name not in KNOWN:
             if name.startswith("chunking_strategy["):
                 raise _unsupported("chunking_strategy", f"{name:.80} is not supported")
             # To pass over `keyword` or `hotwords` would be to drop the terms without a word.
             raise _unsupported(name, f"{name:.80} is not supported; terms go in keywords[]")
-        if name in _CHOICES and (value := value.lower()) not in _CHOICES[name]:
-            choices = ", ".join(_CHOICES[name])
+        if name in CHOICES and (value := value.lower()) not in CHOICES[name]:
+            choices = ", ".join(CHOICES[name])
             raise _unsupported(name, f"{name}={value:.80} is not supported; use {choices}")
-        if name in lists and name not in _LISTS:
+        if name in lists and name not in LISTS:
             raise RefusalError(f"{name} is given twice", param=name)
         lists.setdefault(name, []).append(value)
     return lists
@@ -197,7 +195,7 @@ def _text_fields(form: FormData) -> Iterator[tuple[str, str]]:
             continue
         if not isinstance(value, str):
             raise RefusalError(f"{name:.80} must be text, not a file", param=name)
-        if len(value) > MAX_OPTION_CHARACTERS and name in _KNOWN and name not in _LONG:
+        if len(value) > MAX_OPTION_CHARACTERS and name in KNOWN and name not in _LONG:
             message = f"{name} is over {MAX_OPTION_CHARACTERS:,} characters, which is the limit"
             raise RefusalError(message, param=name)
         if name == "chunking_strategy" and value.lstrip().startswith("{"):
@@ -218,14 +216,3 @@ def _bare(key: str) -> str:
 
 def _unsupported(name: str, message: str) -> RefusalError:
     return RefusalError(message, param=name, code="unsupported")
-
-
-@contextmanager
-def blaming(name: str) -> Iterator[None]:
-    try:
-        yield
-    except ValueError:
-        raise RefusalError(f"{name} must be a number", param=name) from None
-    except (InputError, UsageError) as error:
-        message = str(error) if str(error).startswith(name) else f"{name}: {error}"
-        raise RefusalError(message, param=name) from None

@@ -16,7 +16,6 @@ from earmark.audio import SAMPLE_RATE, Recording
 from earmark.errors import InputError, UsageError
 from earmark.recognition.options import Options
 from earmark.server.log import log
-from earmark.systems.hosted.base import HostedRecognizer
 from earmark.systems.recognizer import Recognizer
 
 _RECHECK_SECONDS, _RECHECK_FAILING_SECONDS = 15.0, 1.0
@@ -30,7 +29,7 @@ class Readiness:
         self._system, self._pool, self._works = system, pool, True
         self._check: asyncio.Future[None] | None = None
         # A vendor bills each check, so it gets one only after a failure.
-        self._interval = math.inf if isinstance(system, HostedRecognizer) else _RECHECK_SECONDS
+        self._interval = math.inf if system.is_hosted else _RECHECK_SECONDS
         self._checked_at, self._is_doubted = -math.inf, False
 
     def doubt(self) -> None:

@@ -1,6 +1,7 @@
 """Every failure as OpenAI's error object."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, HTTPConnection
@@ -66,3 +67,15 @@ def _as_refusal(error: Exception) -> RefusalError:
             log.error("a request failed, and its client was told why", exc_info=error)
             return RefusalError(str(error), 500)
     return RefusalError("the server failed; its log says where", 500)
+
+
+@contextmanager
+def blaming(name: str) -> Iterator[None]:
+    """Refuse the request, naming this field, if reading it fails."""
+    try:
+        yield
+    except ValueError:
+        raise RefusalError(f"{name} must be a number", param=name) from None
+    except (InputError, UsageError) as error:
+        message = str(error) if str(error).startswith(name) else f"{name}: {error}"
+        raise RefusalError(message, param=name) from None

@@ -60,6 +60,7 @@ class Recognizer(ABC):
     can_encode = False
     """Whether it has `encode` and `decode`, as local systems do."""
     can_stream = False
+    is_hosted = False
     concurrency = 1
     """How many recordings of any length are worth transcribing at once."""
     clips_at_once = 1

@@ -11,11 +11,10 @@ from starlette.datastructures import Headers
 
 from earmark.errors import UsageError
 from earmark.files import decode_text, parse_json
-from earmark.server.fields import blaming
 from earmark.server.forms import over_limit, read_body
 from earmark.server.lists.folder import ListFile, check_name
 from earmark.server.lists.store import ListStore
-from earmark.server.refusals import RefusalError
+from earmark.server.refusals import RefusalError, blaming
 from earmark.server.work import WorkQueue
 from earmark.vocabulary import Term, Vocabulary
 from earmark.vocabulary.reader import MAX_BYTES

@@ -38,17 +38,17 @@ _NOT_TEXT: dict[str, dict[str, Any]] = {
     "speakers": {
         "anyOf": [{"const": "auto"}, {"type": "integer", "minimum": 1, "maximum": MAX_SPEAKERS}]
     },
-    **{name: {"type": "number"} for name in ("temperature", *fields._VAD_SETTINGS)},
+    **{name: {"type": "number"} for name in ("temperature", *fields.VAD_SETTINGS)},
 }
 
 
 def upload_form() -> dict[str, Any]:
     """The schema of a transcription request, from the tables that its parser uses."""
     properties: dict[str, Any] = {"file": {"type": "string", "format": "binary"}}
-    for name in fields._KNOWN:
-        choices = {"enum": list(fields._CHOICES[name])} if name in fields._CHOICES else {}
+    for name in fields.KNOWN:
+        choices = {"enum": list(fields.CHOICES[name])} if name in fields.CHOICES else {}
         schema = _NOT_TEXT.get(name, {"type": "string", **choices})
-        if name in fields._LISTS:
+        if name in fields.LISTS:
             schema = {"type": "array", "items": schema}
         properties[name] = schema | {"description": _MEANINGS[name.partition("[")[0]]}
     properties["keywords"]["maxItems"] = MAX_KEYWORDS

@@ -4,11 +4,11 @@ from typing import Annotated, Any, Literal, Self, TypeAlias, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from earmark.server.fields import MAX_OPTION_CHARACTERS, OPENAI_MODELS, blaming, unknown_model
+from earmark.server.fields import MAX_OPTION_CHARACTERS, OPENAI_MODELS, unknown_model
 from earmark.server.forms import MAX_KEYWORDS
 from earmark.server.lists.store import ListStore
 from earmark.server.realtime.encodings import G711_RATE
-from earmark.server.refusals import RefusalError
+from earmark.server.refusals import RefusalError, blaming
 from earmark.vocabulary import Vocabulary
 
 # OpenAI runs these without turn detection, so their clients expect to commit for themselves.

@@ -56,6 +56,7 @@ class HostedRecognizer(Recognizer):
     """A subclass states its vendor's defaults and limits, and sends one upload."""
 
     settings_type = HostedSettings
+    is_hosted = True
     settings: HostedSettings
     variable_prefix: str
     default_url: str

@@ -1,6 +1,6 @@
 """Count the commands that the dictation style finds in talk that has no dictation in it.
 
-python benchmarks/dictation.py DATA
+python -m benchmarks.dictation DATA
 """
 
 import re

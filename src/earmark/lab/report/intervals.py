@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 
 from earmark.scoring import Score
 
-RESAMPLES = 2_000
 RATES = ("wer", "precision", "recall", "f")
 ALL_RATES = (*RATES, "b_wer", "u_wer")
 # Five calls all favour the same one of two equal systems once in 16 times, which is over 5%.

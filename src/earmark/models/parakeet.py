@@ -62,7 +62,7 @@ class _ParakeetEncoder:
         path = self._folder / "encoder.onnx"
         self.probes, probed = _probed(path, probes) if probes else ([], None)
         """The names of those `probes` that were fitted to this encoder. The others are left out."""
-        self._encoder = open_graph(path, self._scheduler.threads, device, probed)
+        self._encoder = open_graph(path, self._scheduler.threads, device, probed, float32)
         self._batcher = (
             None if device == "cpu" else Batcher(self._encode_batch, _WINDOWS_IN_GPU_BATCH)
         )

@@ -11,6 +11,11 @@ from earmark.models.failures import loading
 
 PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 _WEIGHTS_FOLDER = "session.model_external_initializers_file_folder_path"
+# By default cuDNN benchmarks every algorithm, for each new input shape.
+_GPU = {"cudnn_conv_algo_search": "HEURISTIC"}
+# By default, GPUs since Ampere round float32 factors to TF32's 10 bits. The fused attention kernel
+# uses TF32 whatever `use_tf32` says, and 16 chooses the unfused one.
+_GPU_IN_FLOAT32 = {**_GPU, "use_tf32": "0", "sdpa_kernel": "16"}
 
 
 def check_device(device: str) -> None:
@@ -28,21 +33,26 @@ def check_device(device: str) -> None:
     # It prints what it cannot find, and standard output is for the transcript.
     with redirect_stdout(sys.stderr):
         onnxruntime.preload_dlls()
-    _on_gpu(idle_graph(), _options(1), device)
+    _on_gpu(idle_graph(), _options(1), device, _GPU)
 
 
 def open_graph(
-    path: Path, threads: int, device: str = "cpu", changed: bytes | None = None
+    path: Path,
+    threads: int,
+    device: str = "cpu",
+    changed: bytes | None = None,
+    float32: bool = False,
 ) -> onnxruntime.InferenceSession:
     """A session for the graph at `path`.
 
     `changed` is a serialised graph to run instead, which takes its weights from the same folder.
+    `float32` keeps a GPU from multiplying with less precision than that.
     """
     options = _options(threads)
     if changed:
         options.add_session_config_entry(_WEIGHTS_FOLDER, str(path.parent))
     if device != "cpu":
-        return _on_gpu(changed or path, options, device)
+        return _on_gpu(changed or path, options, device, _GPU_IN_FLOAT32 if float32 else _GPU)
     with loading(path):
         return onnxruntime.InferenceSession(
             changed or path, options, [PROVIDERS[device]], enable_fallback=0
@@ -54,15 +64,14 @@ def device_error(device: str, cause: object) -> ModelError:
 
 
 def _on_gpu(
-    graph: Path | bytes, options: onnxruntime.SessionOptions, device: str
+    graph: Path | bytes, options: onnxruntime.SessionOptions, device: str, settings: dict[str, str]
 ) -> onnxruntime.InferenceSession:
     provider = PROVIDERS[device]
     try:
         session = onnxruntime.InferenceSession(
             graph,
             options,
-            # By default cuDNN benchmarks every algorithm, for each new input shape.
-            [(provider, {"cudnn_conv_algo_search": "HEURISTIC"})],
+            [(provider, settings)],
             enable_fallback=0,
             # In some versions the fused kernel sums squares in float16, which overflows at 256.
             disabled_optimizers=["SkipLayerNormFusion"],

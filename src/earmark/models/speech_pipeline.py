@@ -1,6 +1,7 @@
 """Any speech model that transformers' pipeline runs, on torch."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -50,7 +51,8 @@ def _class_of(checkpoint: Checkpoint) -> str:
     name: str = "" if found.head is None else _CLASSES.get(found.model_types[0], "")
     # An encoder that was only pretrained has the `model_type` of the CTC models made from it.
     if not name or (name.endswith("ForCTC") and found.head not in ("", name)):
-        raise found.refusal(checkpoint, "a speech model in transformers' layout")
+        # Without its head, the advice does not name this system again.
+        raise replace(found, head=None).refusal(checkpoint, "a speech model that transformers has")
     return name
 
 

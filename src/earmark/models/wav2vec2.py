@@ -8,6 +8,7 @@ from earmark.audio import SAMPLE_RATE, Samples
 from earmark.decoding.pieces import Floats, Pieces
 from earmark.errors import ModelError, needs_extra
 from earmark.models.failures import check_memory, running
+from earmark.models.scheduling import cores
 from earmark.models.store import Checkpoint
 
 with needs_extra("torch"):
@@ -30,8 +31,7 @@ class Wav2Vec2:
         where, revision = self.checkpoint.location, self.checkpoint.revision or "main"
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
-        if threads:
-            torch.set_num_threads(threads)
+        torch.set_num_threads(threads or min(torch.get_num_threads(), cores()))
         try:
             self._processor = transformers.Wav2Vec2Processor.from_pretrained(
                 where, revision=revision

@@ -1,12 +1,11 @@
 """The system that runs any model of transformers' speech pipeline, with terms as its prompt."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
-from earmark.audio import SAMPLE_RATE, Samples
+from earmark.audio import SAMPLE_RATE, Recording, Samples
 from earmark.audio.activity import SoundDetector
 from earmark.audio.voicing import voiced
 from earmark.biasing.prompt.budget import control_token, joined, select, whisper_budget
@@ -148,9 +147,8 @@ class Transformers(LocalRecognizer[Heard]):
             return super().session(options, method)
         return _UntimedSession(model, method, FilePolicy(model), options.progress)
 
-    def _labelled(
-        self, transcript: Transcript, options: Options, seconds: float, warnings: Sequence[str] = ()
-    ) -> Transcript:
+    def recognize_mono(self, recording: Recording, options: Options) -> Transcript:
+        transcript = super().recognize_mono(recording, options)
         if options.terms and not self.acoustic_model.pipeline.is_whisper:
-            warnings = [*warnings, _NO_PROMPT]
-        return super()._labelled(transcript, options, seconds, warnings)
+            return replace(transcript, warnings=[_NO_PROMPT])
+        return transcript

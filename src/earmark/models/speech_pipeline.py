@@ -1,6 +1,7 @@
 """Any speech model that transformers' pipeline runs, on torch."""
 
 import shutil
+import warnings
 from dataclasses import replace
 from pathlib import Path
 from threading import Lock
@@ -97,11 +98,11 @@ class SpeechPipeline:
             texts = result["text"].split()
             step = seconds / max(len(texts), 1)
             return [Word(text, n * step, (n + 1) * step) for n, text in enumerate(texts)]
-        # Whisper may leave its last word without an end.
-        pieces = [
-            Word(chunk["text"], *(float(seconds if t is None else t) for t in chunk["timestamp"]))
-            for chunk in result["chunks"]
-        ]
+        pieces = []
+        for chunk in result["chunks"]:
+            # Whisper may leave its last word without an end.
+            start, end = (float(seconds if at is None else at) for at in chunk["timestamp"])
+            pieces.append(Word(chunk["text"], start, end))
         return list(whole_words(pieces)) if self.is_whisper else pieces
 
     def _generation(self, prompt: str, language: str | None) -> dict[str, Any]:
@@ -124,6 +125,8 @@ def _loaded(checkpoint: Checkpoint, device: str) -> Any:
     name = _class_of(Checkpoint(str(folder.resolve())))
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    # A transducer sets its own limit from the audio's length, which this takes for a default.
+    warnings.filterwarnings("ignore", "Using the model-agnostic default `max_length`")
     try:
         model, report = getattr(transformers, name).from_pretrained(
             folder,

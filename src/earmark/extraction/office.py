@@ -20,7 +20,7 @@ _TEXT_PART = re.compile(
     r"|ppt/(?:slides/slide|notesSlides/notesSlide)\d+\.xml"
     r"|(?:word|ppt)/(?:diagrams/data|charts/chart)\d+\.xml"
 )
-_BREAKS = {"p": "\n", "br": "\n", "cr": "\n", "v": "\n", "tab": "\t", "noBreakHyphen": "-"}
+BREAKS = {"p": "\n", "br": "\n", "cr": "\n", "v": "\n", "tab": "\t", "noBreakHyphen": "-"}
 
 
 def office_text(data: bytes, name: str) -> str:
@@ -70,7 +70,7 @@ def _paragraphs(xml: IO[bytes]) -> str:
         nonlocal is_moved_away
         is_moved_away &= not tag.endswith(":moveFrom")
         parser.CharacterDataHandler = None
-        text.write(_BREAKS.get(tag.rpartition(":")[2], ""))
+        text.write(BREAKS.get(tag.rpartition(":")[2], ""))
 
     def refuse(*_: object) -> NoReturn:
         raise expat.ExpatError("Office declares no entities, and they could expand without bound")

@@ -41,7 +41,7 @@ def read_list(
     """Read a list, in the format that its content and the ending of `name` show. Nothing is logged.
 
     A prompt is running text, in which every comma ends a term. A file `for_page` is read as the
-    page reads typed text, since the user sees the result there.
+    page reads typed text, since the user sees the result there. If it is Markdown, it may be prose.
     """
     reading = Reading(
         name, is_prompt=is_prompt, is_file=isinstance(content, bytes) and not for_page
@@ -67,6 +67,10 @@ def _entries(content: bytes | str, reading: Reading) -> Iterator[Entry]:
     suffix = PurePath(name).suffix.lower()
     if isinstance(content, str):
         whole = content.removeprefix("\ufeff")
+    elif suffix == ".docx":
+        from earmark.vocabulary.formats.documents import word_entries  # Slow to import.
+
+        return word_entries(content, reading)
     elif is_document(name):
         reading.source("the names in it")
         return map(Term, terms_in_document(content, name, reading.warn))
@@ -98,9 +102,11 @@ def _text_entries(text: str, suffix: str, reading: Reading) -> Iterator[Entry]:
     elif suffix == ".dic" or is_hunspell(text):
         return hunspell_entries(text, reading)
     elif _is_markdown(text, suffix):
-        from earmark.vocabulary.formats.markdown import markdown_entries  # Slow to import.
+        from earmark.vocabulary.formats import documents, markdown  # Slow to import.
 
-        return markdown_entries(text, reading, bare_lines=suffix not in MARKDOWN_SUFFIXES)
+        if suffix in MARKDOWN_SUFFIXES and not reading.is_file:
+            return documents.page_markdown_entries(text, reading)
+        return markdown.markdown_entries(text, reading, bare_lines=suffix not in MARKDOWN_SUFFIXES)
     return typed_entries(text, reading)
 
 

@@ -5,13 +5,38 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
+from pathlib import PurePath
 from typing import Any, TypeAlias
 
 from earmark.errors import InputError, check_cancelled
 from earmark.extraction.markup import markdown_blocks, markdown_line
-from earmark.language.english.term_lists import is_lower_case, is_sentence
-from earmark.vocabulary.cells import ARROW, BULLET, Line, Row, Table, is_address, is_comment, most
-from earmark.vocabulary.headings import WRITTEN_ROLES, Role, has_term_column, is_category, role_of
+from earmark.language.english.term_lists import (
+    COMMA,
+    LABEL,
+    SENTENCE_END,
+    is_lower_case,
+    is_sentence,
+)
+from earmark.vocabulary.cells import (
+    ARROW,
+    BULLET,
+    DEFINITION_MARK,
+    Line,
+    Row,
+    Table,
+    is_address,
+    is_comment,
+    is_number,
+    most,
+)
+from earmark.vocabulary.headings import (
+    WRITTEN_ROLES,
+    Role,
+    has_term_column,
+    is_category,
+    role_of,
+    roles_of,
+)
 from earmark.vocabulary.lines import line_entries
 from earmark.vocabulary.notes import Entry, Reading
 from earmark.vocabulary.prose import one_term_each
@@ -31,6 +56,11 @@ _MARKS_A_TERM = ("strong_open", "strong_close", "em_open", "em_close", "link_ope
 _OPENS_A_DEFINITION = (": ", ":\t", "~ ")
 # A glossary of the largest size may spend several lines on a term.
 _MOST_LINES = 4 * MAX_TERMS
+# A list may open with a few words of advice. Minutes and letters have short lines too, but fewer.
+_TERMS_A_SENTENCE = 2
+_SENTENCES_A_DEFINITION = 2
+_JOINING_WORDS = frozenset("a an and for the to with".split())
+_MOST_PLAIN_WORDS = 3  # `Net promoter score` is a term, and `Hire two more engineers` is not.
 
 _Part: TypeAlias = tuple[str, Line | Table]
 """A line or table, and where it was found: `list items`, `definitions`, `headings`, `tables`,
@@ -52,6 +82,58 @@ class _Block:
 def markdown_entries(text: str, reading: Reading, *, bare_lines: bool) -> Iterator[Entry]:
     """With `bare_lines`, a line outside any list is a term too, as it is in a text file."""
     blocks = [*_Parser(reading).blocks(text)]
+    return _entries(blocks, reading, bare_lines, is_document=False)
+
+
+def listed_entries(text: str, reading: Reading) -> list[Entry] | None:
+    """The entries of a document that is mainly a list, or None if it is prose.
+
+    It was not written for this reader, so a bullet may hold several terms and a table no header.
+    """
+    blocks = [*_Parser(reading).blocks(text)]
+    if not _is_a_list(blocks, reading.name):
+        return None
+    return [*_entries(blocks, reading, bare_lines=True, is_document=True)]
+
+
+def _is_a_list(blocks: list[_Block], name: str) -> bool:
+    """Whether it has enough terms for its sentences. Bullets alone prove nothing."""
+    titles = [block.lines[0].text for block in blocks[:1] if block.lines]
+    is_labelled = any(map(LABEL.fullmatch, [*titles, re.sub("[-_]", " ", PurePath(name).stem)]))
+    if is_labelled and _defined_headings(blocks):
+        return True
+    parts, unread = _parts(blocks, bare_lines=True)
+    others = sum(len(SENTENCE_END.split(text)) for text in unread if is_sentence(text))
+    openings = []
+    for _, part in parts:
+        if isinstance(part, Line):
+            openings.append(part.text[: part.term_ends or None])
+            others += len(SENTENCE_END.split(part.text)[_SENTENCES_A_DEFINITION:])
+        elif has_term_column(part.rows[0].cells) or not _is_of_figures(part):
+            openings += (min(row.filled[:2], key=_is_wordy) for row in part.rows if row.filled)
+    openings = [DEFINITION_MARK.split(text.partition("|")[0])[0] for text in openings]
+    # A set, since the label of a speaker's turn comes again and again.
+    terms = {text for text in openings if is_labelled or not _is_wordy(text)}
+    others += len(openings) - len(terms)
+    return bool(terms) and len(terms) >= (1 if is_labelled else _TERMS_A_SENTENCE) * others
+
+
+def _is_of_figures(table: Table) -> bool:
+    return most(most(map(is_number, row.filled[1:])) for row in table.rows)
+
+
+def _is_wordy(text: str) -> bool:
+    """Whether it opens like a sentence, a point of an agenda, a date or an address."""
+    opening = COMMA.split(text)[0]
+    words = opening.split()
+    is_phrase = len(words) > _MOST_PLAIN_WORDS or not _JOINING_WORDS.isdisjoint(words)
+    is_phrase = is_phrase and is_lower_case(opening) and not opening.islower()
+    return is_phrase or is_sentence(opening) or any(map(is_number, words[:1]))
+
+
+def _entries(
+    blocks: list[_Block], reading: Reading, bare_lines: bool, *, is_document: bool
+) -> Iterator[Entry]:
     parts = _chosen_parts(blocks, reading, bare_lines)
     has_terms = any(has_term_column(block.table.rows[0].cells) for block in blocks if block.table)
     for place, run in groupby(parts, key=lambda each: each[0]):
@@ -59,11 +141,13 @@ def markdown_entries(text: str, reading: Reading, *, bare_lines: bool) -> Iterat
         for _, part in run:
             if isinstance(part, Line):
                 lines.append(part)
+            elif is_document and not any(roles_of(part.rows[0].cells)):
+                yield from table_entries(part, None, reading)
             else:
                 yield from _table_entries(part, reading, any_has_terms=has_terms)
         if lines:
             reading.source(f"its {place}")
-            if place == "lines" or reading.is_prompt:
+            if place == "lines" or reading.is_prompt or (is_document and place == "list items"):
                 lines = one_term_each(lines, reading)
             yield from line_entries(lines, reading, is_glossary=place != "lines")
 

@@ -281,3 +281,24 @@ def test_a_recording_that_the_browser_cannot_play_is_converted_and_kept(page, ur
     expect(page.locator("#notes")).to_be_hidden()
     page.get_by_text("bought").click()
     until(lambda: page.evaluate("player.played.length && player.currentTime > 3"))
+
+
+def test_a_message_about_the_key_follows_the_key_and_goes_when_it_is_right(page):
+    with running(Scripted(), key="sesame") as url:
+        transcribe(page, url)
+        expect(page.locator("#problem")).to_have_text("Enter this server's API key.")
+        page.fill("#key", "barley")
+        expect(page.locator("#problem")).to_have_text("That API key is wrong.")
+        page.fill("#key", "sesame")
+        expect(page.locator("#problem")).to_be_hidden()
+
+
+def test_a_dropped_word_list_is_read_whole(page, url):
+    document = docx.Document()
+    document.add_heading("Spellings")
+    for term in ("Summit", "kubectl", "Karla Duarte"):
+        document.add_paragraph(term, "List Bullet")
+    document.save(saved := io.BytesIO())
+    visit(page, url)
+    drop(page, "names.docx", saved.getvalue())
+    expect(page.locator("#terms")).to_have_value("Summit\nkubectl\nKarla Duarte")

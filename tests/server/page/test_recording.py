@@ -172,3 +172,31 @@ def test_a_recording_that_starts_late_or_ends_leaves_the_word_being_typed(page):
         expect(page.locator("#ready")).to_be_visible()
         page.keyboard.type(" last\n")
         expect(lines(page).last).to_have_text("We have sold Dravonix labs at last.")
+
+
+def test_a_microphone_error_appears_under_the_record_button(page):
+    page.add_init_script("""
+        navigator.mediaDevices.getUserMedia = async () => {
+            throw new DOMException("", "NotAllowedError");
+        };
+    """)
+    page.set_viewport_size({"width": 360, "height": 560})
+    with fakes.running(Scripted()) as url:
+        visit(page, url)
+        page.click("#record")
+        expect(page.locator("#problem")).to_contain_text("did not allow the microphone")
+    expect(page.locator("#problem")).to_be_in_viewport(ratio=1)
+    button, message = (page.locator(each).bounding_box() for each in ("#record", "#problem"))
+    assert 0 <= message["y"] - button["y"] - button["height"] < 20
+
+
+def test_live_text_uses_a_shared_list_and_then_the_next_that_is_chosen(page, tmp_path):
+    (tmp_path / "acme.txt").write_text("Kessaryn")
+    with running(Tones(), lists=tmp_path) as url:
+        visit(page, url)
+        page.fill("#terms", "Zyntara")
+        page.select_option("#list", label="acme")
+        page.click("#record")
+        expect(page.locator("#live-final")).to_contain_text("Kessaryn")
+        page.select_option("#list", label="My list")
+        expect(page.locator("#live-final")).to_contain_text("Zyntara")

@@ -2,6 +2,7 @@
 import { byId } from "./elements.js";
 import { addTermsFrom } from "./importing.js";
 import { openTranscript } from "./job.js";
+import { report } from "./problem.js";
 import { chosenRecording, offerAsMissing, receive } from "./recordings.js";
 import { server } from "./server.js";
 
@@ -23,10 +24,10 @@ async function isTranscript(file) {
 async function take(files, isSound) {
   const [recordings, others] = [files.filter(isSound), files.filter((file) => !isSound(file))];
   if (recordings.length) receive(recordings[0]);
-  if (recordings.length > 1) byId("problem").textContent = "One recording at a time: took the first.";
+  if (recordings.length > 1) report("One recording at a time: took the first.", "sources");
   for (const file of others) {
     if (!(await isTranscript(file))) addTermsFrom(file);
-    else await openTranscript(file, recordings[0]).catch((error) => (byId("problem").textContent = error.message));
+    else await openTranscript(file, recordings[0]).catch((error) => report(error.message, "sources"));
   }
 }
 

@@ -2,13 +2,15 @@
 import { watchEditor } from "./attention.js";
 import { byId, onSingleClick } from "./elements.js";
 import { untilErased } from "./erasing.js";
-import { listIsRead } from "./importing.js";
+import { listIsRead, termsFor } from "./importing.js";
 import { addTranscript } from "./library.js";
-import { listText } from "./list.js";
+import { chooseList, chosenList, reference } from "./lists.js";
+import { report } from "./problem.js";
 import { choose, chosenRecording } from "./recordings.js";
-import { announce, newId } from "./saving.js";
+import { announce } from "./saving.js";
 import { askJson, server, within } from "./server.js";
 import { thisTab } from "./settings.js";
+import { newId } from "./storage.js";
 import { forgetWaiting, keepWaiting, waitingRecordings } from "./waiting.js";
 
 const PROGRESS_MILLISECONDS = 1000;
@@ -30,24 +32,26 @@ export async function working(work, advice = "") {
     await work(job);
   } catch (error) {
     const text = erased.aborted ? "" : `${error.name === "AbortError" ? "" : error.message} ${advice}`.trim();
-    byId("problem").textContent = text;
+    report(text, "job-note", !job.isEditorInUse());
     if (job.isEditorInUse()) byId("said").textContent = text;
-    else byId("problem").scrollIntoView({ block: "nearest" });
   }
   cancelling = null;
   showWorking(false);
 }
 
-const newJob = (...signals) => ({ signal: AbortSignal.any([untilErased(), ...signals]), isEditorInUse: watchEditor() });
+/** A job keeps the list that was chosen when it began. */
+function newJob(...signals) {
+  return { signal: AbortSignal.any([untilErased(), ...signals]), isEditorInUse: watchEditor(), list: reference(chosenList()) };
+}
 
 export async function transcribe(file, job, warnings = []) {
   within(server.maxRecordingBytes, file);
   thisTab.set("job", file.name);
   isLeaving = false;
-  const keeping = keepWaiting(file, job.signal);
+  const keeping = keepWaiting(file, job);
   let isCutOff = false;
   try {
-    const answer = await askForTranscript(file, job.signal);
+    const answer = await askForTranscript(file, job);
     await keeping;
     await addTranscript(file.name, { ...answer, warnings: [...warnings, ...answer.warnings] }, file, job);
   } catch (error) {
@@ -61,10 +65,9 @@ export async function transcribe(file, job, warnings = []) {
   }
 }
 
-async function askForTranscript(file, signal) {
-  await listIsRead();
+async function askForTranscript(file, { list, signal }) {
   const path = `jobs/${newId()}`;
-  const fields = { terms: listText(), speakers: byId("speakers").value, style: byId("style").value, file };
+  const fields = { terms: await termsFor(list), speakers: byId("speakers").value, style: byId("style").value, file };
   const watch = setInterval(async () => {
     const share = await askJson(path).catch(() => null);
     if (share !== null) byId("progress").value = share;
@@ -86,14 +89,15 @@ export async function resume() {
   if (isWorking() || erased.aborted) return;
   thisTab.set("job", null);
   if (file) choose(file);
+  if (file && waiting.list) chooseList(waiting.list.id);
   if (!file) {
     const name = cutOff ?? waiting?.name;
-    if (name) byId("problem").textContent = `${name} was not transcribed, and this browser could not keep it. Choose it again.`;
+    if (name) report(`${name} was not transcribed, and this browser could not keep it. Choose it again.`, "sources");
   } else if (cutOff) {
     working((job) => transcribe(file, job));
     byId("job-note").textContent = `The page was reloaded, so ${file.name} has been started again.`;
   } else {
-    byId("problem").textContent = "This recording was kept, but has no transcript yet. Press Transcribe.";
+    report("This recording was kept, but has no transcript yet. Press Transcribe.", "sources");
   }
   announce();
 }
@@ -113,7 +117,7 @@ byId("form").addEventListener("submit", (event) => {
   const file = chosenRecording();
   if (file) working((job) => transcribe(file, job));
   else if (document.activeElement === byId("key")) listIsRead();
-  else byId("problem").textContent = "Choose a recording first.";
+  else report("Choose a recording first.");
 });
 // A short job may be over before the second click, which would start another.
 byId("start").addEventListener("click", (event) => event.detail > 1 && event.preventDefault());

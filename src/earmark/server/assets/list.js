@@ -1,52 +1,48 @@
-// The box of names and terms: its lines, kept in the browser and the same in every tab.
+// The box, which shows the chosen list, and adding to any list.
+// Without a list as their argument, the exports mean the open transcript's, whichever is chosen.
+import { draft } from "./draft.js";
 import { byId, counted, download, noteItems } from "./elements.js";
+import { chosenList, folded, isKept, isTerm, listOf, lists, makeList, mergedLines, partsOf, readList, writeList } from "./lists.js";
 import { server } from "./server.js";
-import { lasting } from "./settings.js";
+import { sync } from "./sharing.js";
 
 const box = byId("terms");
 const [notKept] = noteItems(["This browser will not keep the list. Download it to keep it."]).children;
-// What this tab last read or wrote. If the store holds something else, another tab changed it.
-let seen = "";
+// The list in the box, as this tab last read or wrote it.
+let shown;
 
-export const listText = () => box.value;
-
-export function setList(text) {
-  box.value = text;
-  save();
-}
-
-/** Put lines in place of `text`, unless it is gone or the user has typed on at its end. */
-export function replaceInList(text, lines) {
-  const at = box.value.lastIndexOf(text);
-  const [before, after] = [box.value.slice(0, at), box.value.slice(at + text.length)];
-  if (at < 0 || /^.*\S/.test(after)) return false;
-  const [caret, length] = [box.selectionStart, box.value.length];
-  setList(before + (/\S.*$/.test(before.slice(-500)) ? "\n" : "") + lines.join("\n") + after);
-  const place = caret <= at ? caret : box.value.length - Math.min(length - caret, after.length);
-  box.setSelectionRange(place, place);
-  return true;
-}
+export const listText = (list = listOf(draft.transcript)) => readList(list.id)?.text ?? "";
+export const listName = (list = listOf(draft.transcript)) => (readList(list.id) ?? list).name;
+export const isListed = (entry, list = listOf(draft.transcript)) => !withEntries([entry], list).count;
 
 /** Add entries such as `Nguyen | win`. Gives the number of lines that were added or gained an alias. */
-export function addToList(entries) {
-  const { lines, count } = merged(entries);
+export function addToList(entries, list = listOf(draft.transcript)) {
+  const { text, count } = withEntries(entries, list);
   if (!count) return 0;
-  const above = box.value.slice(0, box.selectionStart).split("\n");
-  setList(lines.join("\n"));
-  if (isTyping()) {
-    const place = [...lines.slice(0, above.length - 1), above.at(-1)].join("\n").length;
-    box.setSelectionRange(place, place);
-  } else {
-    box.scrollTop = box.scrollHeight;
-  }
+  // A deleted list comes back, since no other client's may have the name.
+  writeList({ ...(readList(list.id) ?? makeList({ id: list.id, name: list.name })), text });
+  if (list.id === shown.id && !isTyping()) box.scrollTop = box.scrollHeight;
+  sync(list.id);
   return count;
 }
 
-export const isListed = (entry) => !merged([entry]).count;
+/** Put lines in place of `text`, unless it is gone or the user has typed on at its end. */
+export function replaceInList(text, lines, { id }) {
+  const list = readList(id);
+  const at = list?.text.lastIndexOf(text) ?? -1;
+  if (at < 0) return false;
+  const [before, after] = [list.text.slice(0, at), list.text.slice(at + text.length)];
+  if (/^.*\S/.test(after)) return false;
+  const caret = box.selectionStart;
+  writeList({ ...list, text: before + (/\S.*$/.test(before.slice(-500)) ? "\n" : "") + lines.join("\n") + after });
+  const place = caret <= at ? caret : box.value.length - Math.min(list.text.length - caret, after.length);
+  if (id === shown.id) box.setSelectionRange(place, place);
+  return true;
+}
 
-function merged(entries) {
+function withEntries(entries, list) {
   // The line that is being typed stays, even if it is empty so far.
-  const kept = isTyping() ? box.value : box.value.trimEnd();
+  const kept = isTyping() && list.id === shown.id ? listText(list) : listText(list).trimEnd();
   const lines = kept ? kept.split("\n") : [];
   const places = new Map(lines.map((line, at) => [folded(partsOf(line)[0]), at]));
   let count = 0;
@@ -65,49 +61,42 @@ function merged(entries) {
       count++;
     }
   }
-  return { lines, count };
+  return { text: lines.join("\n"), count };
 }
 
 const isTyping = () => document.activeElement === box;
-const partsOf = (line) => line.split("|").map((part) => part.trim().replace(/^"([^"]*)"$/, "$1"));
-const folded = (text) => text.normalize().toLowerCase();
 
 function save() {
-  const stored = lasting.get("terms") ?? "";
-  if (stored !== seen) {
-    const known = new Set([...seen.split("\n"), ...box.value.split("\n")]);
-    const theirs = stored.split("\n").filter((line) => !known.has(line));
-    if (theirs.length) box.value = [box.value.trimEnd(), ...theirs].join("\n");
-  }
-  if (lasting.set("terms", box.value || null)) {
-    seen = box.value;
-    notKept.remove();
-  } else {
-    byId("term-notes").prepend(notKept);
-  }
-  count();
+  // Another tab may have changed or deleted the list, and this one not have heard yet.
+  const list = readList(shown.id) ?? shown;
+  writeList({ ...list, text: list.text === shown.text ? box.value : mergedLines(shown.text, box.value, list.text) });
 }
 
-function load() {
-  box.value = seen = lasting.get("terms") ?? "";
-  count();
-}
-
-function count() {
-  const own = box.value.split("\n").filter((line) => !/^\s*(# |$)/.test(line)).length;
+function show() {
+  shown = chosenList();
+  if (box.value !== shown.text) fill(shown.text);
+  if (isKept(shown.id)) notKept.remove();
+  else byId("term-notes").prepend(notKept);
+  const own = shown.text.split("\n").filter(isTerm).length;
   const standing = Number(server.standingTerms);
   const parts = [own && counted(own, "term"), standing && `${standing} from the server`];
   byId("term-count").textContent = parts.filter(Boolean).join(" + ");
   byId("download-list").hidden = !own;
 }
 
+/** The caret stays in its line, wherever that has gone. */
+function fill(text) {
+  const [above, lines] = [box.value.slice(0, box.selectionStart).split("\n"), text.split("\n")];
+  const line = box.value.split("\n")[above.length - 1];
+  const row = lines[above.length - 1] !== line && lines.includes(line) ? lines.lastIndexOf(line) : above.length - 1;
+  box.value = text;
+  const place = [...lines.slice(0, row), above.at(-1)].join("\n").length;
+  if (isTyping()) box.setSelectionRange(place, place);
+}
+
 box.addEventListener("input", save);
-addEventListener("storage", () => {
-  if ((lasting.get("terms") ?? "") === seen) return;
-  if (box.value === seen) load();
-  else save();
-});
+lists.addEventListener("change", show);
 byId("download-list").addEventListener("click", () => {
-  download(new Blob([`${box.value.trimEnd()}\n`], { type: "text/plain" }), "terms.txt");
+  download(new Blob([`${box.value.trimEnd()}\n`], { type: "text/plain" }), `${shown.name}.txt`);
 });
-load();
+show();

@@ -15,7 +15,7 @@ export class LiveSession {
   #onLost;
   warnings = [];
 
-  /** `settings` has `terms` and `style`. `onLost` is called with the reason, at most once. */
+  /** `settings` has `terms`, `vocabulary` and `style`. `onLost` is called with the reason, at most once. */
   constructor(settings, onUpdate, onLost) {
     this.#onLost = onLost;
     const url = new URL("v1/realtime?intent=transcription", location.href);

@@ -1,4 +1,5 @@
 // The page starts here. Each of these modules attaches itself to its own part of it.
+import "./choosing.js";
 import "./commands.js";
 import "./downloads.js";
 import "./dropping.js";

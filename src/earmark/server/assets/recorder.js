@@ -2,15 +2,17 @@
 import { isFillingIn, watchEditor } from "./attention.js";
 import { byId, clock, onSingleClick } from "./elements.js";
 import { onErase, untilErased } from "./erasing.js";
-import { listIsRead } from "./importing.js";
+import { termsFor } from "./importing.js";
 import { isWorking, openTranscript, transcribe, working } from "./job.js";
-import { listText } from "./list.js";
+import { chosenList, isShared } from "./lists.js";
 import { LiveSession } from "./live.js";
 import { openMicrophone } from "./microphone.js";
 import { pause } from "./player.js";
+import { report } from "./problem.js";
 import { choose } from "./recordings.js";
 import { announce } from "./saving.js";
 import { KeyError, askJson } from "./server.js";
+import { outcomes } from "./sharing.js";
 import { SAMPLE_RATE, Take } from "./takes.js";
 
 // The meter runs from this many decibels under full scale.
@@ -25,9 +27,10 @@ async function start() {
   const [erased, isEditorInUse] = [untilErased(), watchEditor()];
   pause();
   try {
-    await listIsRead();
+    await termsFor(chosenList());
     // A refused socket does not tell a browser why, so the key is tried here.
-    const { lines } = await askJson("lines", { terms: listText() }).catch((error) => {
+    const list = chosenList();
+    const { lines } = await askJson("lines", { terms: list.text }).catch((error) => {
       if (error instanceof KeyError) throw error;
       return {};
     });
@@ -37,10 +40,11 @@ async function start() {
       await stopMicrophone();
       return setRecording(false);
     }
-    const settings = { ...chosenSettings(), ...(lines && { terms: lines }) };
+    const settings = settingsFor(list, lines);
     running = {
       stopMicrophone,
-      sent: [listText(), settings.style],
+      list,
+      style: settings.style,
       take: new Take(() => tell("This browser cannot store the recording as it goes. Keep this tab open.")),
       session: new LiveSession(settings, showUpdate, (reason) => {
         tell(`Live text has stopped: ${reason.replace(/\.$/, "")}. Recording goes on, and all of it is transcribed when you stop.`);
@@ -48,7 +52,8 @@ async function start() {
     };
     showLive(isEditorInUse());
   } catch (error) {
-    byId("problem").textContent = error.message;
+    report(error.message, "sources", !isEditorInUse());
+    if (isEditorInUse()) byId("said").textContent = error.message;
     setRecording(false);
   }
 }
@@ -63,14 +68,21 @@ function onPiece(pcm) {
   byId("live-clock").textContent = clock(running.take.samples / SAMPLE_RATE);
 }
 
-const chosenSettings = () => ({ terms: listText().split("\n"), style: byId("style").value });
+/** The server has a shared list's weights. What is not saved there yet goes as lines. */
+function settingsFor(list, lines) {
+  const isOnServer = isShared(list) && !outcomes.get(list.id)?.error;
+  const saved = new Set(isOnServer ? list.base.split("\n") : []);
+  const terms = (!isOnServer && lines) || list.text.split("\n").filter((line) => !saved.has(line));
+  return { terms, vocabulary: isOnServer ? list.name : null, style: byId("style").value };
+}
 
 /** A name that is added while recording counts from then on, once the box is left. */
 function followSettings() {
-  const now = [listText(), byId("style").value];
-  if (document.activeElement === byId("terms") || now.every((each, at) => each === running.sent[at])) return;
-  running.sent = now;
-  running.session.configure(chosenSettings());
+  if (document.activeElement === byId("terms")) return;
+  const now = { list: chosenList(), style: byId("style").value };
+  if (now.style === running.style && ["id", "text", "base"].every((key) => now.list[key] === running.list[key])) return;
+  Object.assign(running, now);
+  running.session.configure(settingsFor(now.list));
 }
 
 async function stop(warning) {

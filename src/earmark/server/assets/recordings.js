@@ -20,6 +20,7 @@ let isChosenByHand = false;
 let shown = null;
 
 export const chosenRecording = () => chosen;
+export const isRecordingChosenByHand = () => isChosenByHand;
 export const describe = ({ name, size, lastModified }) => ({ id: `${size} ${lastModified} ${name}`, name, size });
 
 export async function recordingOf({ id }) {

@@ -12,6 +12,15 @@ function store(area) {
         return null;
       }
     },
+    /** The rest of each name that starts with `prefix`. */
+    names(prefix) {
+      const start = `earmark.${prefix}`;
+      try {
+        return Object.keys(window[area]).filter((key) => key.startsWith(start)).map((key) => key.slice(start.length));
+      } catch {
+        return [];
+      }
+    },
     /** Whether the value was kept. `null` removes it. */
     set(name, value) {
       try {

@@ -1,5 +1,5 @@
 // The browser's database.
-//   shelf        a transcript's id → its name, date, recording and revision; with `isWaiting`, it has no transcript yet
+//   shelf        a transcript's id → its name, date, recording, revision and perhaps `summary`; with `isWaiting`, it has no transcript yet
 //   transcripts  the same id → the whole of it
 //   recordings   a recording's id → the file; `[id, "playable"]` → the copy that browsers can play
 //   takes        [start time, number] → a second of sound from the microphone, until it is transcribed
@@ -7,8 +7,11 @@
 const STORES = ["shelf", "transcripts", "recordings", "takes"];
 let opening;
 
+export const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
 function database() {
   opening ??= new Promise((resolve, reject) => {
+    // A higher version would wait for every tab of release 0.3.0 to close.
     const request = indexedDB.open("earmark", 1);
     request.onupgradeneeded = () => {
       for (const name of STORES) request.result.createObjectStore(name);
@@ -55,6 +58,15 @@ export async function putTranscript(transcript) {
   });
   if (isNext) transcript.revision++;
   return isNext;
+}
+
+/** Note on the shelf what it shows of a transcript. Storing the next revision drops the note. */
+export function putSummary({ id, revision }, summary) {
+  return transaction(["shelf"], "readwrite", (shelf) => {
+    shelf.get(id).onsuccess = ({ target }) => {
+      if (target.result?.revision === revision) shelf.put({ ...target.result, summary }, id);
+    };
+  });
 }
 
 /** Its recording goes too, unless another entry of the shelf has the same one. */

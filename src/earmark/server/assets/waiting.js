@@ -6,10 +6,10 @@ import { forgetTake, isTake, nameOfTake, readTake, unfinishedTakes } from "./tak
 const entryOf = (recording) => ({ id: `waiting ${recording.id}`, name: recording.name, recording, isWaiting: true });
 
 /** The entry goes first, so that a file that does not fit is still named afterwards. */
-export async function keepWaiting(file, signal) {
+export async function keepWaiting(file, { list, signal }) {
   const isKeptAsTake = isTake(file) && (await unfinishedTakes()).includes(file.lastModified);
   if (isKeptAsTake || signal.aborted) return;
-  const entry = { ...entryOf(describe(file)), created: Date.now() };
+  const entry = { ...entryOf(describe(file)), created: Date.now(), list };
   await storage.put("shelf", entry.id, entry).catch(() => {}); // The job can run without it.
   if (!signal.aborted) await keep(entry.recording.id, file);
 }

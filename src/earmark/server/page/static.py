@@ -1,16 +1,19 @@
 """The page's own files, which need no key."""
 
 import html
+from functools import partial
 from importlib.resources import files as package_files
 from pathlib import PurePath
 from string import Template
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 from starlette.exceptions import HTTPException
 
 from earmark import audio, extraction
 from earmark.recognition.options import MAX_SPEAKERS
+from earmark.server.lists.store import lists_of
 from earmark.server.page.worker import DOCUMENTS, EDITS
+from earmark.server.refusals import RefusalError
 from earmark.server.work import WorkQueue
 from earmark.vocabulary import Vocabulary
 
@@ -26,7 +29,8 @@ _HEADERS = {
 def files(queue: WorkQueue, vocabulary: Vocabulary, *, asks_for_key: bool) -> APIRouter:
     routes = APIRouter()
     assets = {asset.name: asset.read_bytes() for asset in _ASSETS.iterdir()}
-    index = Template(assets.pop("index.html").decode()).substitute(
+    index = partial(
+        Template(assets.pop("index.html").decode()).substitute,
         editor=assets.pop("editor.html").decode(),
         system=html.escape(queue.system.name),
         standing_terms=len(vocabulary),
@@ -38,10 +42,10 @@ def files(queue: WorkQueue, vocabulary: Vocabulary, *, asks_for_key: bool) -> AP
     )
 
     @routes.get("/")
-    async def home() -> Response:
+    async def home(request: Request) -> Response:
         for worker in (DOCUMENTS, EDITS):
             worker.start()
-        return Response(index, 200, _HEADERS, "text/html")
+        return Response(index(stores_lists=_stores_lists(request)), 200, _HEADERS, "text/html")
 
     @routes.get("/page/assets/{name}")
     async def asset(name: str) -> Response:
@@ -50,3 +54,10 @@ def files(queue: WorkQueue, vocabulary: Vocabulary, *, asks_for_key: bool) -> AP
         return Response(assets[name], 200, _HEADERS, _TYPES[PurePath(name).suffix])
 
     return routes
+
+
+def _stores_lists(request: Request) -> str:
+    try:
+        return str(bool(lists_of(request).folder)).lower()
+    except RefusalError:
+        return "false"

@@ -12,18 +12,28 @@ TYPE_CHECKING = False  # Importing typing would take longer than all the rest of
 if TYPE_CHECKING:
     from earmark.correcting import learn
     from earmark.errors import EarmarkError
+    from earmark.recognition.methods import Method
+    from earmark.recognition.models import CtcModel, DualModel, TdtEncoding, TdtModel
+    from earmark.recognition.options import Options
     from earmark.scoring import Score, score
     from earmark.systems import load
     from earmark.systems.recognizer import Recognizer
-    from earmark.transcript import Transcript
+    from earmark.transcript import SkippedTerm, Transcript
     from earmark.vocabulary import Term, Vocabulary
 
     __version__: str
 
 __all__ = [
+    "CtcModel",
+    "DualModel",
     "EarmarkError",
+    "Method",
+    "Options",
     "Recognizer",
     "Score",
+    "SkippedTerm",
+    "TdtEncoding",
+    "TdtModel",
     "Term",
     "Transcript",
     "Vocabulary",
@@ -36,10 +46,13 @@ __all__ = [
 _MODULES = {
     "correcting": ["learn"],
     "errors": ["EarmarkError"],
+    "recognition.methods": ["Method"],
+    "recognition.models": ["CtcModel", "DualModel", "TdtEncoding", "TdtModel"],
+    "recognition.options": ["Options"],
     "scoring": ["Score", "score"],
     "systems": ["load"],
     "systems.recognizer": ["Recognizer"],
-    "transcript": ["Transcript"],
+    "transcript": ["SkippedTerm", "Transcript"],
     "vocabulary": ["Term", "Vocabulary"],
 }
 

@@ -35,6 +35,7 @@ class Timed:
 def module_in_the_current_folder(tmp_path, monkeypatch):
     (tmp_path / "own.py").write_text(MODULE)
     (tmp_path / "broken.py").write_text("import absent_library")
+    (tmp_path / "json.py").write_text(MODULE)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
     yield
@@ -48,6 +49,16 @@ def test_it_gets_samples_strings_and_only_what_the_user_set(capsys):
     assert (transcript.system, transcript.duration) == ("own:Echo", 0.1)
     assert "'language': 'de'" in system.transcribe(AUDIO, language="de", sample_rate=16_000).text
     assert capsys.readouterr().out == ""
+
+
+def test_it_may_be_named_by_its_file_and_with_settings(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path.parent)
+    name = f"{tmp_path.name}/own.py:Echo,strength=2,sizes=[1, 2],kind=big"
+    transcript = earmark.load(name, settings={"kind": "small"}).transcribe(
+        AUDIO, sample_rate=16_000
+    )
+    assert transcript.text.endswith("{'kind': 'big', 'strength': 2, 'sizes': [1, 2]}")
+    assert transcript.system == name
 
 
 def test_its_faults_become_one_line():
@@ -64,7 +75,9 @@ def test_its_faults_become_one_line():
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("own.py:Echo", "leave out .py"),
+        ("absent.py:Echo", "there is no file absent.py"),
+        ("json.py:Echo", "another module is named json"),
+        ("own:Plain,bonus=2", "has no setting 'bonus'; it has: none"),
         ("./own:Echo", "give your system as module:factory"),
         ("own:Absent", "has no function or class Absent"),
         ("builtins:dict", "has no transcribe method"),

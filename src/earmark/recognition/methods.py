@@ -1,5 +1,6 @@
 """Methods apply a call's terms to a model's encodings. These are the Parakeet models'."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Protocol, TypeVar
@@ -35,16 +36,24 @@ _CTC_LANGUAGES = (None, "en")
 
 
 class Method(Protocol[EncodingT_contra]):
-    """Made for one call, from the model, the call's options and the system's settings."""
+    """A way of applying terms to a model's output. Subclass it to write your own.
 
-    reports_corrections: bool
+    A subclass sets `model_type` to the model that it runs on. One is made for each call, with the
+    arguments `(model, options, **settings)`, as Earmark's own search and spotters are.
+    """
 
-    @property
-    def skipped(self) -> list[SkippedTerm]:
-        """The terms that it cannot use. The first reading may compile the list."""
+    skipped: Sequence[SkippedTerm] = ()
+    """The terms that it cannot use."""
+    reports_corrections: bool = False
+    """Whether `decode` gives passages that say what the list changed."""
 
-    def decode(self, encoding: EncodingT_contra) -> "Passage | Undecided":
-        """One window's words, timed from the window's start."""
+    def decode(self, encoding: EncodingT_contra) -> "str | Passage | Undecided":
+        """The text of one window of audio. It may be called from several threads at once.
+
+        Plain text takes its times from the model's own words. Earmark's methods return words that
+        are timed from the window's start.
+        """
+        raise NotImplementedError("the method has no decode")
 
 
 @dataclass(frozen=True)
@@ -73,13 +82,13 @@ class Undecided:
         return inserted(passage, self.findings.insertions, self.strength, self.evidence.dilution)
 
 
-class SearchMethod:
+class SearchMethod(Method[TdtEncoding]):
     """Earmark's search.
 
     With `all_matches`, suggestions are written, and terms that the model had right are reported.
     """
 
-    reports_corrections = True
+    model_type, reports_corrections = TdtModel, True
 
     def __init__(self, model: TdtModel, options: Options, *, all_matches: bool = False) -> None:
         self._tdt, self._all_matches, self._has_terms = model.tdt, all_matches, bool(options.terms)
@@ -87,7 +96,8 @@ class SearchMethod:
         self._script = ScriptFilter(model.tdt, options.primary_language)
 
     @property
-    def skipped(self) -> list[SkippedTerm]:
+    def skipped(self) -> list[SkippedTerm]:  # type: ignore[override]
+        """The first reading compiles the list."""
         # Python 3.11's `cached_property` would make every call wait while any list is compiled.
         return _unspellable(lexicon_for("", self._options), self._tdt.pieces)
 
@@ -105,12 +115,12 @@ class SearchMethod:
         return Undecided(findings, self._evidence, options.strength, self._all_matches)
 
 
-class CtcSpotterMethod:
+class CtcSpotterMethod(Method[Floats]):
     """The paper's CTC-WS: a CTC model transcribes, and spotted terms replace its words."""
 
-    reports_corrections = True
+    model_type, reports_corrections = CtcModel, True
 
-    def __init__(self, model: CtcModel, options: Options, settings: SpotterSettings) -> None:
+    def __init__(self, model: CtcModel, options: Options, **settings: object) -> None:
         if options.primary_language not in _CTC_LANGUAGES:
             raise UsageError(f"ctc-ws knows English only, not {options.language!r}")
         if options.speakers:
@@ -126,12 +136,12 @@ class CtcSpotterMethod:
         return self._spotting.merge(tokens, detections, self._pieces, transducer=False)
 
 
-class TdtSpotterMethod:
+class TdtSpotterMethod(Method[TdtEncoding]):
     """The paper's two-model method: terms spotted by CTC replace a transducer's words."""
 
-    reports_corrections = True
+    model_type, reports_corrections = DualModel, True
 
-    def __init__(self, model: DualModel, options: Options, settings: SpotterSettings) -> None:
+    def __init__(self, model: DualModel, options: Options, **settings: object) -> None:
         self._model, self._script = model, ScriptFilter(model.tdt, options.primary_language)
         self._spotting = _Spotting(model.ctc, options, settings)
         self.skipped = self._spotting.skipped
@@ -144,8 +154,8 @@ class TdtSpotterMethod:
 
 
 class _Spotting:
-    def __init__(self, ctc: ParakeetCtc, options: Options, settings: SpotterSettings) -> None:
-        self.ctc, self._settings = ctc, settings
+    def __init__(self, ctc: ParakeetCtc, options: Options, values: dict[str, object]) -> None:
+        self._settings = settings = SpotterSettings.checked("the spotter", values)
         compiled = compile_published_spotter if settings.published else compile_spotter
         self._spotter: Spotter | PublishedSpotter
         self._spotter, self.skipped = compiled(

@@ -5,17 +5,20 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Protocol, Self, TypeVar
+from typing import Any, Protocol, Self, TypeVar
 
 from earmark.audio import Samples
+from earmark.decoding.ctc import greedy_tokens
 from earmark.decoding.pieces import Floats
 from earmark.decoding.retries import decode_with_retries
 from earmark.decoding.transducer import TokenSequence
+from earmark.models.kept_encodings import EncodingStore, KeepingCtc, KeepingTdt
 from earmark.models.pairs import split_pair
 from earmark.models.parakeet import ParakeetCtc, ParakeetTdt, Probed
 from earmark.models.probe import installed
 from earmark.models.scheduling import Scheduler
 from earmark.recognition.options import Options
+from earmark.transcript import Word
 
 EncodingT_co = TypeVar("EncodingT_co", covariant=True)
 
@@ -45,7 +48,10 @@ class Model(Protocol[EncodingT_co]):
 
 @dataclass(frozen=True)
 class TdtEncoding:
+    """A transducer's output for one window of audio."""
+
     path: TokenSequence
+    """The encoder's `frames`, a row for each, and the `tokens` that greedy decoding finds there."""
     log_probs: Floats | None = None
     """The CTC model's, if one was run."""
     probed: Probed = field(default_factory=dict)
@@ -63,12 +69,14 @@ _WINDOW_SECONDS, _MARGIN_SECONDS = 24.0, 1.0
 
 
 class TdtModel:
+    """The transducer of the system `parakeet`. A method on it decodes a `TdtEncoding`."""
+
     window_seconds, margin_seconds = _WINDOW_SECONDS, _MARGIN_SECONDS
     skips_silence = True
 
     def __init__(self, model: str | None, scheduler: Scheduler, device: str) -> None:
         probes = {name: installed(name) for name in ("voices", "phones")}
-        self.tdt = ParakeetTdt(model, scheduler, device, probes)
+        self.tdt = KeepingTdt(model, scheduler, device, probes)
         self.checkpoint, self.windows_at_once = str(self.tdt.checkpoint), self.tdt.windows_at_once
 
     @staticmethod
@@ -80,6 +88,8 @@ class TdtModel:
 
 
 class CtcModel:
+    """The model of `ctc-ws`. A method on it decodes log-probabilities, frames by tokens."""
+
     window_seconds, margin_seconds = _WINDOW_SECONDS, _MARGIN_SECONDS
     skips_silence = True
 
@@ -91,7 +101,7 @@ class CtcModel:
         published: bool = False,
         float32: bool = False,
     ) -> None:
-        self.ctc = ParakeetCtc(model, scheduler, device, float32=float32, amplifies=not published)
+        self.ctc = KeepingCtc(model, scheduler, device, float32=float32, amplifies=not published)
         if published:
             self.skips_silence = False
         self.checkpoint, self.windows_at_once = str(self.ctc.checkpoint), self.ctc.windows_at_once
@@ -105,9 +115,9 @@ class CtcModel:
 
 
 class DualModel:
-    """A transducer and a CTC model, named as `split_pair` reads them.
+    """Both models, as in `tdt-ctc-ws`. A method on them decodes a `TdtEncoding`.
 
-    They encode a window side by side, each on half the threads.
+    They are named as `split_pair` reads them, and encode side by side, each on half the threads.
     """
 
     window_seconds, margin_seconds = _WINDOW_SECONDS, _MARGIN_SECONDS
@@ -124,8 +134,8 @@ class DualModel:
         self.skips_silence = self._retries = not published
         (tdt, ctc), (first, second) = split_pair(model), scheduler.halves()
         options = {"float32": float32, "amplifies": not published}
-        self.tdt = ParakeetTdt(tdt, first, device, {"voices": installed("voices")}, **options)
-        self.ctc = ParakeetCtc(ctc, second, device, None, **options)
+        self.tdt = KeepingTdt(tdt, first, device, {"voices": installed("voices")}, **options)
+        self.ctc = KeepingCtc(ctc, second, device, None, **options)
         self.checkpoint = f"{self.tdt.checkpoint} + {self.ctc.checkpoint}"
         # A second window takes up the cores of whichever model is done first.
         self.windows_at_once = max(self.tdt.windows_at_once, min(scheduler.threads, 2))
@@ -148,6 +158,25 @@ class DualModel:
         with ThreadPoolExecutor(1) as aside:
             log_probs = aside.submit(ctc.encode, samples)
             return replace(transduce(), log_probs=log_probs.result())
+
+
+def keeping(model: Model[EncodingT_co], store: EncodingStore) -> Model[EncodingT_co]:
+    """The same loaded model. If it is a Parakeet model, its encoders' outputs are kept on disk."""
+    model = copy.copy(model)
+    if isinstance(model, TdtModel | DualModel):
+        model.tdt = model.tdt.keeping(store)
+    if isinstance(model, CtcModel | DualModel):
+        model.ctc = model.ctc.keeping(store)
+    return model
+
+
+def greedy_words(model: Model[object], encoding: Any) -> list[Word]:
+    """What a Parakeet model hears with no list. Other models give nothing."""
+    if isinstance(model, CtcModel):
+        return model.ctc.pieces.words(greedy_tokens(encoding, model.ctc.pieces.blank))
+    if isinstance(model, TdtModel | DualModel):
+        return model.tdt.pieces.words(encoding.path.tokens)
+    return []
 
 
 def model_for(model: Model[EncodingT_co], options: Options) -> Model[EncodingT_co]:

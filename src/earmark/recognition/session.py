@@ -9,15 +9,15 @@ from typing import Generic, Self, TypeAlias, TypeVar
 
 import numpy as np
 
-from earmark.audio import Recording, Samples
+from earmark.audio import SAMPLE_RATE, Recording, Samples
 from earmark.recognition.diarizer import Diarizer
 from earmark.recognition.methods import Method, Undecided
-from earmark.recognition.models import Model
+from earmark.recognition.models import Model, greedy_words
 from earmark.recognition.options import Progress
 from earmark.recognition.policy import Policy
 from earmark.recognition.silences import restored
 from earmark.recognition.windows import Window
-from earmark.transcript import Passage, Transcript, segment
+from earmark.transcript import Passage, Transcript, Word, segment, timed_text
 
 EncodingT = TypeVar("EncodingT")
 
@@ -112,7 +112,7 @@ class Session(Generic[EncodingT]):
         """`run`, for windows that the model has already encoded."""
         with self:
             for window, encoding in windows:
-                self._hold(window, encoding, self.method.decode(encoding))
+                self._hold(window, encoding, self._decode(window, encoding))
             return self.finish()
 
     def finish(self) -> Transcript:
@@ -139,7 +139,16 @@ class Session(Generic[EncodingT]):
 
     def _recognize(self, window: Window) -> _Recognized[EncodingT]:
         encoding = self._model.encode(window.samples, window.known, self._policy.is_live)
-        return encoding, self.method.decode(encoding)
+        return encoding, self._decode(window, encoding)
+
+    def _decode(self, window: Window, encoding: EncodingT) -> Passage | Undecided:
+        if not isinstance(decoded := self.method.decode(encoding), str):
+            return decoded
+        # Seams, speakers and subtitles need times, which the text takes from the model's own words.
+        seconds = len(window.samples) / SAMPLE_RATE
+        words = greedy_words(self._model, encoding) or [Word("…", 0, seconds)]
+        heard = Transcript(Passage(words).text, words, duration=seconds)
+        return Passage(timed_text.edited(heard, decoded).words or [])
 
     def _collect(self, leave: int) -> None:
         while len(self._running) > leave:

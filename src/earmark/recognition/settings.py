@@ -1,6 +1,6 @@
 """A system's own settings, as `--set` and `--settings` reach them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
@@ -9,6 +9,10 @@ from earmark.errors import UsageError
 
 PUBLISHED_SPOTTER = {"bonus": 3.0, "beam": 7.0, "greedy_bonus": 0.5}
 """From OpenBench's configuration. The paper does not give the values that it tuned."""
+
+
+def unknown_setting(system: str, key: str, known: Iterable[str]) -> UsageError:
+    return UsageError(f"{system} has no setting {key!r}; it has: {', '.join(known) or 'none'}")
 
 
 class Settings(BaseModel):
@@ -25,8 +29,7 @@ class Settings(BaseModel):
             problem = error.errors()[0]
             key = ".".join(map(str, problem["loc"]))
             if problem["type"] == "extra_forbidden":
-                known = ", ".join(cls.model_fields) or "none"
-                raise UsageError(f"{system} has no setting {key!r}; it has: {known}") from None
+                raise unknown_setting(system, key, cls.model_fields) from None
             raise UsageError(f"{system} setting {key!r}: {problem['msg']}") from None
 
     def for_model(self) -> dict[str, bool]:
@@ -35,6 +38,17 @@ class Settings(BaseModel):
 
     def identity(self) -> dict[str, object]:
         return self.model_dump(mode="json")
+
+
+class BoostSettings(Settings):
+    """The settings that the Parakeet systems share."""
+
+    strength: float = Field(1.0, ge=0)
+    """Multiplies the strength of every call."""
+
+    def identity(self) -> dict[str, object]:
+        """Results that were stored before this setting existed must still match."""
+        return {k: v for k, v in super().identity().items() if (k, v) != ("strength", 1)}
 
 
 class BaselineSettings(Settings):
@@ -63,7 +77,7 @@ class BaselineSettings(Settings):
         return others | self.for_model()
 
 
-class SpotterSettings(BaselineSettings):
+class SpotterSettings(BoostSettings, BaselineSettings):
     """The defaults are what `earmark tune` chose; see docs/figures.md."""
 
     bonus: float = Field(5.0, ge=0)

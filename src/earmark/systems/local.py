@@ -11,13 +11,14 @@ from earmark.audio import Audio, Recording
 from earmark.channels.merge import SideTranscript
 from earmark.channels.transcribe import conversation, sides_of
 from earmark.errors import UsageError
+from earmark.models.kept_encodings import EncodingStore
 from earmark.models.pairs import split_pair
 from earmark.models.scheduling import Scheduler
 from earmark.models.store import weights_digest
 from earmark.recognition.diarizer import Diarizer
 from earmark.recognition.live.stream import Stream
 from earmark.recognition.methods import Method
-from earmark.recognition.models import Model, model_for
+from earmark.recognition.models import Model, keeping, model_for
 from earmark.recognition.options import Options, Terms
 from earmark.recognition.policy import FilePolicy, splitter_for
 from earmark.recognition.session import Encoded, EncodedWindows, EncodingT, Session
@@ -111,6 +112,12 @@ class LocalRecognizer(Recognizer, Generic[EncodingT]):
             found = [conversation(encoded.name, sides, options)]
         transcript = self._labelled(found[0], options, encoded.seconds, encoded.warnings)
         return with_warnings_logged(encoded.name, transcript)
+
+    def keeping(self, store: EncodingStore) -> Self:
+        """The same system, with its encodings read from the disk and written there."""
+        other = copy.copy(self)
+        other.acoustic_model = keeping(self.acoustic_model, store)
+        return other
 
     def _identity(self) -> dict[str, object]:
         return ({"weights": self._weights} if self._weights else {}) | super()._identity()

@@ -17,7 +17,7 @@ from earmark.recognition.methods import (
 from earmark.recognition.models import CtcModel, DualModel, TdtEncoding, TdtModel
 from earmark.recognition.options import Options
 from earmark.recognition.repair import repairs
-from earmark.recognition.settings import SpotterSettings
+from earmark.recognition.settings import BoostSettings, SpotterSettings
 from earmark.systems.local import LocalRecognizer
 from earmark.transcript import Passage, Transcript
 from earmark.transcript.edits import Edit, edited_text
@@ -26,17 +26,19 @@ from earmark.transcript.edits import Edit, edited_text
 class Parakeet(LocalRecognizer[TdtEncoding]):
     """The default system: a transducer, and Earmark's search."""
 
-    model_type = TdtModel
+    model_type, settings_type = TdtModel, BoostSettings
     acoustic_model: TdtModel
+    settings: BoostSettings
 
     def method_for(self, options: Options) -> SearchMethod:
-        return SearchMethod(self.acoustic_model, options)
+        return SearchMethod(self.acoustic_model, _boosted(options, self.settings))
 
     def repairs(
         self, recording: Recording, draft: str, options: Options
     ) -> tuple[list[Edit], Transcript]:
         if not isinstance(draft, str):
             raise UsageError(f"the draft must be the transcript's text, not {type(draft).__name__}")
+        options = _boosted(options, self.settings)
         if isinstance(heard := sides_of(recording, options), Recording):
             found, recording = self._find_terms(heard, options), heard
             passage = Passage(words := found.words or [], found.corrections or [])
@@ -69,7 +71,8 @@ class CtcWs(LocalRecognizer[Floats]):
     settings: SpotterSettings
 
     def method_for(self, options: Options) -> CtcSpotterMethod:
-        return CtcSpotterMethod(self.acoustic_model, options, self.settings)
+        options = _boosted(options, self.settings)
+        return CtcSpotterMethod(self.acoustic_model, options, **self.settings.model_dump())
 
 
 class TdtCtcWs(LocalRecognizer[TdtEncoding]):
@@ -78,4 +81,9 @@ class TdtCtcWs(LocalRecognizer[TdtEncoding]):
     settings: SpotterSettings
 
     def method_for(self, options: Options) -> TdtSpotterMethod:
-        return TdtSpotterMethod(self.acoustic_model, options, self.settings)
+        options = _boosted(options, self.settings)
+        return TdtSpotterMethod(self.acoustic_model, options, **self.settings.model_dump())
+
+
+def _boosted(options: Options, settings: BoostSettings) -> Options:
+    return replace(options, strength=options.strength * settings.strength)

@@ -18,6 +18,7 @@ from earmark.errors import UsageError
 from earmark.language.identification import identify
 from earmark.recognition.options import Options, Progress, Speakers, Terms
 from earmark.recognition.settings import Settings
+from earmark.systems.names import split_name
 from earmark.systems.paper import differences
 from earmark.transcript import Transcript
 from earmark.transcript.edits import Edit
@@ -87,7 +88,7 @@ class Recognizer(ABC):
     @property
     def note(self) -> str | None:
         """How the system differs from the one of that name in the paper."""
-        return " ".join(differences(self.name, self.identity())) or None
+        return " ".join(differences(split_name(self.name)[0], self.identity())) or None
 
     def transcribe(
         self,
@@ -219,7 +220,11 @@ class Recognizer(ABC):
 
     def with_settings(self, settings: Mapping[str, object]) -> Self:
         """The same system with some settings changed. A local one shares its loaded model."""
-        return self._with(self.checked({**self.settings.model_dump(), **settings}))
+        return self.variant({**self.settings.model_dump(), **settings})
+
+    def variant(self, settings: Mapping[str, object]) -> Self:
+        """`with_settings`, where those that are not given go back to their defaults."""
+        return self._with(self.checked(settings))
 
     def _with(self, settings: Any) -> Self:
         raise NotImplementedError

@@ -12,6 +12,7 @@ from earmark.models.scheduling import Scheduler
 from earmark.models.whisper import Encoding, Whisper
 from earmark.models.whisper_conversion import converted_whisper
 from earmark.models.whisper_tokenizer import TURBO
+from earmark.recognition.methods import Method
 from earmark.recognition.options import Options
 from earmark.recognition.settings import PromptSettings
 from earmark.systems.local import LocalRecognizer
@@ -46,9 +47,7 @@ class WhisperModel:
         return self.whisper.encode(samples)
 
 
-class PromptMethod:
-    reports_corrections = False
-
+class PromptMethod(Method[Encoding]):
     def __init__(self, model: WhisperModel, options: Options, settings: PromptSettings) -> None:
         self._whisper, self._guards = model.whisper, settings.guards
         budget = whisper_budget(self._whisper.count_tokens)

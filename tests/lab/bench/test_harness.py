@@ -196,7 +196,7 @@ def test_a_killed_run_resumes_with_nothing_lost_or_repeated(tmp_path, run_earmar
 def test_the_work_on_a_clip_can_cross_processes(run):
     clip = open_dataset("clips.parquet").clips[0]
     job = trials.Job(
-        clip, np.ones(TENTH, np.float32), [trials.Trial("local", ["Johan"], changes={"bonus": 3})]
+        clip, np.ones(TENTH, np.float32), [trials.Trial("local", ["Johan"], settings={"bonus": 3})]
     )
     work, job = pickle.loads(pickle.dumps((trials._work, job)))
     [heard] = pickle.loads(pickle.dumps(work(load("local"), job)))

@@ -9,6 +9,7 @@ import typer
 from earmark.cli import console, options
 from earmark.cli.commands.report import FiguresOption, rules_if_given
 from earmark.errors import UsageError
+from earmark.systems.names import split_name
 
 DatasetArgument = Annotated[
     str,
@@ -48,6 +49,14 @@ def bench(
         typer.Option(metavar="DIR", help="The results folder. An unfinished run there is resumed."),
     ],
     system: options.SystemsOption = None,
+    redo: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="SYSTEM",
+            help="Run this system again, and keep the others' results. Its old results stay "
+            "until the new ones are complete. May be repeated.",
+        ),
+    ] = None,
     context: Annotated[
         str,
         typer.Option(
@@ -92,9 +101,11 @@ def bench(
 
     contexts = parse_contexts(context)
     check_figures_folder(figures)
-    names = system or (reproduction.LOCAL_SYSTEMS if paper else None)
+    names = [*(system or ()), *(redo or ())] or (reproduction.LOCAL_SYSTEMS if paper else ())
     systems: Sequence[Mapping[str, Any]]
-    systems = options.load_arguments(names, model, device, threads, assignments, settings)
+    systems = variant_arguments(
+        names or ["parakeet"], model, device, threads, assignments, settings
+    )
     further = further_terms(distractors, contexts)
     data = open_dataset(dataset, split)
     lists = Lists(data.clips, seed, further)
@@ -104,11 +115,21 @@ def bench(
         systems = reproduction.published_systems(systems, fetch=ray is None)
     # A long list for each clip would push the user's own out of the cache.
     with Folder.open(out) as folder, loader(ray) as load:
-        harness = Bench(data, folder, contexts, limit, lists, language, paper)
+        stored = dict.fromkeys(str(row.system) for row in folder.rows + folder.redo.rows)
+        for name in (name for name in redo or () if name not in {*stored, *(system or ())}):
+            raise UsageError(f"--redo {name}: {out} has results of {'; '.join(stored) or 'none'}")
+        harness = Bench(data, folder, contexts, limit, lists, language, paper, redo or ())
         complete = harness.run(systems, console.progress, load)
         if folder.rows:
             console.output(report_folder(out, rules_if_given(command, rules), figures))
     raise typer.Exit(0 if complete else 1)
+
+
+def variant_arguments(names: Sequence[str], *given: Any) -> list[dict[str, Any]]:
+    """`options.load_arguments`, where what is said of a system holds for all its variants."""
+    systems = {name: split_name(name)[0] for name in names}
+    shared = {each["system"]: each for each in options.load_arguments([*systems.values()], *given)}
+    return [{**shared[system], "system": name} for name, system in systems.items()]
 
 
 def further_terms(files: Sequence[Path] | None, contexts: Sequence[str]) -> list[str]:

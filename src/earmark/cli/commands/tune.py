@@ -13,6 +13,7 @@ from earmark.cli.commands.bench import (
     SeedOption,
     SplitOption,
     further_terms,
+    variant_arguments,
 )
 
 
@@ -54,15 +55,17 @@ def tune(
     from earmark.lab.bench.lists import Lists
     from earmark.lab.dataset import open_dataset
     from earmark.systems import load
+    from earmark.systems.names import split_name
 
     contexts, given = parse_contexts(context), grids.parse_grid(grid or ())
-    [arguments] = options.load_arguments([system], model, device, threads, assignments, settings)
-    [fixed] = options.load_arguments([system], assignments=assignments)
+    [arguments] = variant_arguments([system], model, device, threads, assignments, settings)
+    name, own = split_name(system)
+    [fixed] = options.load_arguments([name], assignments=assignments)
     tuning.check_writable(out)
     data = open_dataset(dataset, split)
     lists = Lists(data.clips, seed, further_terms(distractors, contexts))
     loaded = load(**arguments)
-    changes = grids.combinations(loaded, given, fixed["settings"])
+    changes = grids.combinations(loaded, given, fixed["settings"] | own)
     # A long list for each clip would push the user's own out of the cache.
     result = tuning.tune(
         loaded, data, changes, contexts, rules, limit, console.progress, lists, language

@@ -3,8 +3,10 @@
 import json
 import os
 import re
+import shutil
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -15,9 +17,11 @@ from earmark.errors import EarmarkError, InputError, UsageError
 from earmark.files import read_text, write_atomically
 from earmark.jsonl import Record, parse_records
 from earmark.scoring import Row
+from earmark.systems.names import split_name
 
 RECORD = "bench.json"
 RESULTS = "results.jsonl"
+_REPLACED, _REDO = "results-replaced.jsonl", ".redo"
 _DERIVED = ("summary.json", "report.html")
 _FORMAT = 1
 
@@ -61,27 +65,68 @@ class Folder:
         finally:
             lock.release()
 
+    @cached_property
+    def redo(self) -> "Folder":
+        """Where a system's new results gather, so that its old ones stay until all are in."""
+        return Folder(self.path / _REDO)
+
+    def rows_of(self, system: str) -> list[Row]:
+        return [row for row in self.rows if row.system == system]
+
     def check_system(self, name: str, identity: Mapping[str, object]) -> None:
         """Refuse to mix results of two models or settings. Failed results do not count."""
-        if not any(row.system == name and not row.error for row in self.rows):
-            return
-        if change := self._change(name, identity):
+        if any(not row.error for row in self.rows_of(name)) and (
+            change := self.change(name, identity)
+        ):
             raise UsageError(
-                f"{self.path}: holds results of {name} with {change}; choose another --out"
+                f"{self.path}: holds results of {name} with {change}; "
+                f"choose another --out, or replace them with --redo {name}"
             )
 
     def set_aside_outdated(self, system: str) -> Path | None:
         """Move results that another version of Earmark made to a file, which is returned."""
         made_by = self._record["systems"].get(system, {}).get("earmark")
-        pairs = list(zip(self.rows, self._lines, strict=True))
-        outdated = [line for row, line in pairs if row.system == system]
-        if made_by == version("earmark") or not outdated:
+        if made_by == version("earmark") or not self.rows_of(system):
             return None
-        path = self.path / f"results-{re.sub(r'[^0-9A-Za-z.]', '', str(made_by))}.jsonl"
-        earlier = read_text(path).splitlines(keepends=True) if path.exists() else []
-        write_atomically(path, "".join(dict.fromkeys(earlier + outdated)))
-        self._keep([(row, line) for row, line in pairs if row.system != system])
+        return self.set_aside(system, f"results-{re.sub(r'[^0-9A-Za-z.]', '', str(made_by))}.jsonl")
+
+    def from_other_source(self, system: str, source: object) -> list[str]:
+        """The variants of a user's own system or method whose results came from other code."""
+        return [
+            name
+            for name, about in self._record["systems"].items()
+            if split_name(name)[0] == system
+            and about["identity"].get("source", source) != source
+            and self.rows_of(name)
+        ]
+
+    def set_aside(self, system: str, name: str = _REPLACED) -> Path:
+        """Move a system's results to a file, which keeps the last result of each clip and list."""
+        path, stored = self.path / name, {}
+        earlier = list(parse_records(read_text(path), str(path))) if path.exists() else []
+        pairs = zip(_rows(earlier), (_line(record.fields) for record in earlier), strict=True)
+        for row, line in [*pairs, *self._results(system)]:
+            if not row.error:
+                stored[row.system, row.context, row.id] = line
+        write_atomically(path, "".join(stored.values()))
+        self.drop(system)
         return path
+
+    def drop(self, system: str) -> None:
+        pairs = zip(self.rows, self._lines, strict=True)
+        self._keep([(row, line) for row, line in pairs if row.system != system])
+
+    def finish_redo(self, system: str) -> None:
+        """Put the new results in the place of the old. After a kill it can be done again."""
+        redo = self.redo
+        if self.rows_of(system):
+            self.set_aside(system)
+        self._record["systems"][system] = redo._record["systems"][system]
+        self._describe_data(redo._record["data"], redo._record.get("draws", {}))
+        self._keep([*zip(self.rows, self._lines, strict=True), *redo._results(system)])
+        redo.drop(system)
+        if not redo.rows:
+            shutil.rmtree(redo.path, ignore_errors=True)
 
     def begin(
         self,
@@ -90,10 +135,10 @@ class Folder:
         note: str | None,
         data: Mapping[str, object],
         draws: Mapping[str, object],
-        redone: Collection[tuple[str, str]],
+        redone: Collection[tuple[str, str | None]],
     ) -> None:
         """Drop the failures to be redone, by (clip id, context). Safe to kill at any time."""
-        same = not self._change(system, identity)
+        same = not self.change(system, identity)
         kept = [
             (row, line)
             for row, line in zip(self.rows, self._lines, strict=True)
@@ -106,10 +151,7 @@ class Folder:
             "note": note,
             "earmark": version("earmark"),
         }
-        self._record["data"] = data
-        if draws:
-            self._record["draws"] = {**self._record.get("draws", {}), **draws}
-        self._save_record()
+        self._describe_data(data, draws)
 
     def mark_as_paper(self) -> None:
         """Its reports then count by OpenBench's rules, unless others are asked for."""
@@ -129,6 +171,16 @@ class Folder:
         self._lines += lines
         self.rows += _rows([Record(RESULTS, result) for result in results])
 
+    def _results(self, system: str) -> list[tuple[Row, str]]:
+        pairs = zip(self.rows, self._lines, strict=True)
+        return [(row, line) for row, line in pairs if row.system == system]
+
+    def _describe_data(self, data: Mapping[str, object], draws: Mapping[str, object]) -> None:
+        self._record["data"] = data
+        if draws:
+            self._record["draws"] = {**self._record.get("draws", {}), **draws}
+        self._save_record()
+
     def _save_record(self) -> None:
         write_atomically(self.path / RECORD, json.dumps(self._record, indent=2) + "\n")
 
@@ -139,12 +191,13 @@ class Folder:
             (self.path / name).unlink(missing_ok=True)
         write_atomically(self.path / RESULTS, "".join(self._lines))
 
-    def _change(self, name: str, identity: Mapping[str, object]) -> str | None:
+    def change(self, name: str, identity: Mapping[str, object]) -> str | None:
+        """How a system differs from the stored one, other than in its source code."""
         stored = _flat(self._record["systems"].get(name, {}).get("identity", {}))
         given = _flat(json.loads(json.dumps(identity)))
         if "weights" not in stored:  # Made by an earlier version, so its results are redone.
             given.pop("weights", None)
-        for key in stored | given:
+        for key in (key for key in stored | given if key != "source"):
             was, now = (json.dumps(d[key]) if key in d else "unset" for d in (stored, given))
             if stored.get(key, ...) != given.get(key, ...):
                 return f"{key} {was}, not {now}"

@@ -5,6 +5,7 @@ from typing import Any
 
 from earmark.errors import ModelError
 from earmark.systems import download
+from earmark.systems.names import split_name
 from earmark.systems.paper import as_published
 
 # The paper's other three cost money and send the audio away, so they run only when named.
@@ -13,10 +14,13 @@ LOCAL_SYSTEMS = ("whisper", "ctc-ws", "tdt-ctc-ws")
 
 def published_systems(systems: Sequence[Mapping[str, Any]], *, fetch: bool) -> list[dict[str, Any]]:
     """Arguments for `load`. No other checkpoint ever stands in for one that cannot be had."""
-    published = [as_published(arguments) for arguments in systems]
-    causes = {}
-    for arguments in published:
-        if fetch and (name := arguments["system"]) in LOCAL_SYSTEMS:
+    published, causes = [], {}
+    for given in systems:
+        name, own = split_name(given["system"])
+        settings = {**(given.get("settings") or {}), **own}
+        arguments = as_published({**given, "system": name, "settings": settings})
+        published.append({**arguments, "system": given["system"]})
+        if fetch and name in LOCAL_SYSTEMS:
             try:
                 download(name, model=arguments["model"], settings=arguments["settings"])
             except ModelError as error:

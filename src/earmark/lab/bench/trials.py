@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from threading import Lock
 from typing import Self
 
@@ -11,8 +11,10 @@ from earmark.audio import SAMPLE_RATE, Recording, Samples
 from earmark.batch.mapping import Runner
 from earmark.errors import EarmarkError, UsageError
 from earmark.lab.dataset import Clip
+from earmark.models.kept_encodings import EncodingStore
 from earmark.recognition import lexicon_store
 from earmark.recognition.options import Options
+from earmark.systems.local import LocalRecognizer
 from earmark.systems.recognizer import Recognizer
 from earmark.transcript import SkippedTerm
 from earmark.vocabulary.term_list import ALREADY_LISTED
@@ -53,8 +55,10 @@ class Trial:
     context: str
     terms: Sequence[str]
     language: str | None = None
-    changes: Mapping[str, object] = field(default_factory=dict)
-    """To the system's settings."""
+    settings: Mapping[str, object] | None = None
+    """In place of those that the system was loaded with."""
+    system: str = ""
+    """The name that its result is stored under."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +76,8 @@ class Outcome:
     skipped_terms: Sequence[SkippedTerm] = ()
     error: str | None = None
     warnings: Sequence[str] = ()
+    includes_encoder: bool | None = None
+    """Whether `seconds` counts all of the encoding. It does not if any was read from the disk."""
 
 
 def run_jobs(system: Runner, jobs: Iterable[Job]) -> Iterator[tuple[Job, list[Outcome]]]:
@@ -103,13 +109,13 @@ def _work(system: Recognizer, job: Job) -> list[Outcome]:
 def _outcomes(system: Recognizer, job: Job, clock: SharedClock) -> list[Outcome]:
     if isinstance(job.audio, EarmarkError):
         raise job.audio
-    start, encoded = clock.now(), None
-    if system.can_encode:
-        encoded = system.encode(job.audio, sample_rate=SAMPLE_RATE)
+    start, encoded, store = clock.now(), None, EncodingStore()
+    if isinstance(system, LocalRecognizer):
+        encoded = system.keeping(store).encode(job.audio, sample_rate=SAMPLE_RATE)
     shared_seconds = clock.now() - start
     outcomes = []
     for trial in job.trials:
-        variant = system.with_settings(trial.changes) if trial.changes else system
+        variant = system if trial.settings is None else system.variant(trial.settings)
         terms, language = list(trial.terms), trial.language
         start = clock.now()
         try:
@@ -127,7 +133,8 @@ def _outcomes(system: Recognizer, job: Job, clock: SharedClock) -> list[Outcome]
             seconds = round(shared_seconds + clock.now() - start, 3)
             # Scoring ignores case, so a term that is listed in two cases has not been left out.
             lost = [s for s in transcript.skipped_terms if not s.reason.startswith(ALREADY_LISTED)]
-            outcomes.append(Outcome(transcript.text, seconds, lost, warnings=transcript.warnings))
+            text, warnings = transcript.text, transcript.warnings
+            outcomes.append(Outcome(text, seconds, lost, None, warnings, not store.was_read))
     return outcomes
 
 

@@ -17,6 +17,7 @@ from earmark.lab.bench.trials import Job, Outcome, Trial, run_jobs
 from earmark.lab.dataset import Clip, Dataset
 from earmark.scoring import RuleName, Score, describe_scoring, score
 from earmark.scoring.counts import fraction, percent
+from earmark.systems.names import split_name
 from earmark.systems.recognizer import Recognizer
 from earmark.systems.settings_file import SettingsFile
 
@@ -25,8 +26,8 @@ log = logging.getLogger(__name__)
 _FOLDS = 5
 _SHOWN = 10
 
-_Wanted = Sequence[tuple[Mapping[str, object], str]]
-"""For each trial of a clip, the changes to the settings and the context."""
+_Wanted = Sequence[tuple[Mapping[str, object] | None, str]]
+"""For each trial of a clip, any other settings than the system's own, and the context."""
 
 
 @dataclass
@@ -72,7 +73,7 @@ class Tuning:
 
     def write(self, path: Path) -> None:
         ranked, held_out = self.ranked(), self.held_out()
-        SettingsFile(self.system.name, self._settings(ranked[0])).write(
+        SettingsFile(split_name(self.system.name)[0], self._settings(ranked[0])).write(
             path,
             model=self.system.model,
             **self.method,
@@ -179,7 +180,8 @@ def _trials(
     if system.can_encode:
         # All candidates on one clip before the next, so that few encodings are ever held.
         pairs = list(product(candidates, contexts))
-        wanted = [(candidate.changes, context) for candidate, context in pairs]
+        own = system.settings.model_dump()
+        wanted = [({**own, **candidate.changes}, context) for candidate, context in pairs]
         for job, outcomes in run_jobs(InProcess(system), jobs(wanted)):
             for (candidate, context), result in zip(pairs, outcomes, strict=True):
                 yield candidate, job.clip, context, result
@@ -187,6 +189,6 @@ def _trials(
     # One candidate at a time, since a user's own system is built anew for each.
     for candidate in candidates:
         variant = system.with_settings(candidate.changes) if candidate.changes else system
-        for job, [result] in run_jobs(InProcess(variant), jobs([({}, x) for x in contexts])):
+        for job, [result] in run_jobs(InProcess(variant), jobs([(None, x) for x in contexts])):
             yield candidate, job.clip, job.trials[0].context, result
         del variant

@@ -1,6 +1,5 @@
 """Methods apply a call's terms to a model's encodings. These are the Parakeet models'."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Protocol, TypeVar
@@ -42,8 +41,8 @@ class Method(Protocol[EncodingT_contra]):
     arguments `(model, options, **settings)`, as Earmark's own search and spotters are.
     """
 
-    skipped: Sequence[SkippedTerm] = ()
-    """The terms that it cannot use."""
+    skipped: list[SkippedTerm]
+    """The terms that it cannot use. Your own method need not set it."""
     reports_corrections: bool = False
     """Whether `decode` gives passages that say what the list changed."""
 

@@ -33,8 +33,8 @@ class CustomSettings(Settings):
             taken = list(inspect.signature(factory).parameters.values())
             if all(each.kind != each.VAR_KEYWORD for each in taken):
                 known = [each.name for each in taken[cls.given_first :]]
-                for key in (key for key in values if key not in known):
-                    raise unknown_setting(system, key, known)
+                if unknown := [key for key in values if key not in known]:
+                    raise unknown_setting(system, unknown[0], known)
         return super().checked(system, values)
 
 

@@ -56,7 +56,7 @@ class _Guarded(Method[Any]):
         with users_code(name):
             self._name, self._method = name, make()
             self.reports_corrections = self._method.reports_corrections
-            self.skipped = list(self._method.skipped)
+            self.skipped = list(getattr(self._method, "skipped", ()))
         if not all(isinstance(each, SkippedTerm) for each in self.skipped):
             raise UsageError(f"{name}: skipped must hold only earmark.SkippedTerm")
 

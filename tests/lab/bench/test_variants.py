@@ -84,7 +84,7 @@ def test_a_variant_can_be_added_later(run):
         ("--system local,hosted", "KEY=VALUE, not 'hosted'"),
         ("--system local,bonus=1,bonus=2", "bonus is given twice"),
         ("--system tests.lab.bench.fakes:Own,bonsu=1", "no setting 'bonsu'; it has: bonus"),
-        ("--redo local,bonus=1", "--redo local,bonus=1: out has results of none"),
+        ("--redo local,bonus=1", "--redo local,bonus=1: out has results of no system"),
     ],
 )
 def test_a_wrong_name_is_refused_before_any_work(run, options, message):

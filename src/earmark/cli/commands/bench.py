@@ -116,8 +116,9 @@ def bench(
     # A long list for each clip would push the user's own out of the cache.
     with Folder.open(out) as folder, loader(ray) as load:
         stored = dict.fromkeys(str(row.system) for row in folder.rows + folder.redo.rows)
-        for name in (name for name in redo or () if name not in {*stored, *(system or ())}):
-            raise UsageError(f"--redo {name}: {out} has results of {'; '.join(stored) or 'none'}")
+        if unknown := [name for name in redo or () if name not in {*stored, *(system or ())}]:
+            held = "; ".join(stored) or "no system"
+            raise UsageError(f"--redo {unknown[0]}: {out} has results of {held}")
         harness = Bench(data, folder, contexts, limit, lists, language, paper, redo or ())
         complete = harness.run(systems, console.progress, load)
         if folder.rows:

@@ -106,8 +106,8 @@ class Folder:
         earlier = list(parse_records(read_text(path), str(path))) if path.exists() else []
         pairs = zip(_rows(earlier), (_line(record.fields) for record in earlier), strict=True)
         for row, line in [*pairs, *self._results(system)]:
-            if not row.error:
-                stored[row.system, row.context, row.id] = line
+            if (key := (row.system, row.context, row.id)) not in stored or not row.error:
+                stored[key] = line
         write_atomically(path, "".join(stored.values()))
         self.drop(system)
         return path

@@ -164,7 +164,7 @@ class Bench:
 
     def _begin(self, variant: Variant, folder: Folder) -> _Results:
         """The results that are still to be made."""
-        wanted = {(clip.id, context) for clip in self._clips for context in self._contexts}
+        wanted: _Results = {(clip.id, each) for clip in self._clips for each in self._contexts}
         pending = wanted - _succeeded(folder, variant.name)
         if (kept := len(wanted) - len(pending)) > 0:
             log.info("%s: %d of %d results are already there.", variant.name, kept, len(wanted))

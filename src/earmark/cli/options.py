@@ -87,7 +87,7 @@ ModelOption = Annotated[
         metavar="ID|PATH",
         help="Another model of the same kind as the system's own: a Hugging Face id, a folder, a "
         ".nemo file or a vendor's model name. For a system with two models, TRANSDUCER+CTC names "
-        "both, and +CTC only the second.",
+        "both, and +CTC only the second. The system transformers needs one.",
     ),
 ]
 DeviceOption = Annotated[

@@ -1,7 +1,5 @@
 """The paper's open Whisper baseline: the model, and the method that puts terms in its prompt."""
 
-from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
 from earmark.audio import SAMPLE_RATE, Samples
@@ -12,6 +10,7 @@ from earmark.models.scheduling import Scheduler
 from earmark.models.whisper import Encoding, Whisper
 from earmark.models.whisper_conversion import converted_whisper
 from earmark.models.whisper_tokenizer import TURBO
+from earmark.models.whisper_words import in_order
 from earmark.recognition.methods import Method
 from earmark.recognition.options import Options
 from earmark.recognition.settings import PromptSettings
@@ -70,7 +69,7 @@ class PromptMethod(Method[Encoding]):
             words = self._whisper.decode(encoding, joined(self._terms), language)
         if words:
             self._language = language
-        return Passage(_in_order(words, len(encoding.samples) / SAMPLE_RATE))
+        return Passage(in_order(words, len(encoding.samples) / SAMPLE_RATE))
 
     def _language_of(self, encoding: Encoding) -> str:
         """That of the last words, unless this speech is clearly in another.
@@ -103,13 +102,3 @@ class PromptedWhisper(LocalRecognizer[Encoding]):
 
     def method_for(self, options: Options) -> PromptMethod:
         return PromptMethod(self.acoustic_model, options, self.settings)
-
-
-def _in_order(words: Iterable[Word], seconds: float) -> list[Word]:
-    """Whisper's times can run backwards or past the audio, and so can those of two decodes."""
-    ordered, clock = [], 0.0
-    for word in words:
-        start = min(max(word.start, clock), seconds)
-        clock = min(max(word.end, start), seconds)
-        ordered.append(replace(word, start=start, end=clock))
-    return ordered

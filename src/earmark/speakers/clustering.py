@@ -15,12 +15,12 @@ _ENOUGH_FRAMES = 400
 _CHANCE_KNEE, _POWER_PAST_KNEE = 2 / 130, 0.75
 
 # The next settings were chosen on the development recordings, and on 500 mixtures and excerpts.
-# Groups that are further apart than this are different speakers, if the larger holds a minute of
-# speech. Less splits lively readers, and more joins like voices.
-DIFFERENT, _MINUTE_FRAMES = 14.0, 750
-# The limit grows as this power of the larger group's frames, since longer speech offers more ways
-# to split one voice. It stops falling at about 5 s.
-_LIMIT_POWER, _FEWEST_FRAMES = 0.15, 60
+# Groups that are further apart than this are different speakers. Less splits lively readers, and
+# more joins like voices.
+DIFFERENT = 14.0
+# Short speech offers fewer ways to split one voice by chance. So from two minutes down to 20 s,
+# the limit falls as this power of the recording's frames.
+_FEWEST_FRAMES, _FULL_FRAMES, _LIMIT_POWER = 250, 1500, 0.25
 # Two groups that only ever answer each other count as up to this many times as far apart.
 _DIALOGUE_FACTOR = 2.7
 # Added to the questions that a pair answers itself, so that one rhetorical question counts little.
@@ -70,8 +70,8 @@ def _difference(groups: Voiceprints, answers: NDArray[np.float64]) -> NDArray[np
     """Each pair's separation, raised if they answer each other, on the scale of `DIFFERENT`."""
     across, own = answers + answers.T, answers.diagonal()
     dialogue = across / (across + own[:, None] + own + _ASSUMED_OWN_ANSWERS)
-    larger = np.maximum(groups.frames[:, None], groups.frames).clip(_FEWEST_FRAMES)
-    factor = _DIALOGUE_FACTOR**dialogue / (larger / _MINUTE_FRAMES) ** _LIMIT_POWER
+    length = np.clip(groups.frames.sum(), _FEWEST_FRAMES, _FULL_FRAMES) / _FULL_FRAMES
+    factor = _DIALOGUE_FACTOR**dialogue / length**_LIMIT_POWER
     difference: NDArray[np.float64] = separation(groups, groups) * factor
     return difference
 

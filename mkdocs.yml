@@ -27,6 +27,7 @@ nav:
       - guides/deploying.md
       - guides/hardware.md
       - guides/benchmarking.md
+      - guides/methods.md
       - guides/building.md
   - Reference:
       - reference/commands.md

@@ -17,7 +17,7 @@ from earmark.cli.application import app
 from earmark.recognition import options
 from earmark.recognition.live.stream import Stream, Update
 from earmark.scoring import rules
-from earmark.transcript import Correction, Segment, SkippedTerm, Word
+from earmark.transcript import Correction, Mention, Segment, SkippedTerm, Word
 
 FOLDER = Path(__file__).parents[1] / "reference"
 NOTICE = "<!-- Written from the code by `python -m docs.tools.reference`. Do not edit. -->"
@@ -30,19 +30,26 @@ _FEWEST_TO_SHARE = 4
 PUBLIC: dict[Any, str] = {
     earmark.load: "",
     earmark.Recognizer: "transcribe stream correct encode decode with_settings note",
-    earmark.Transcript: "text words segments corrections suggestions skipped_terms warnings"
-    " speakers system recording duration language style read save edited renamed",
+    earmark.Transcript: "text words segments mentions corrections suggestions skipped_terms warnings"
+    " speakers system recording duration transcribed language style read save edited named renamed",
     Word: "text start end confidence speaker",
     Segment: "text start end speaker",
+    Mention: "term id start end confidence",
     Correction: "term replaced start end confidence",
     SkippedTerm: "term reason",
     Stream: "seconds skipped_terms feed flush set_vocabulary transcript finish close",
-    Update: "words pending pending_start speaking corrections suggestions",
+    Update: "text words spaces pending pending_start speaking corrections suggestions",
     earmark.Vocabulary: "terms skipped description notes warnings read",
-    earmark.Term: "text sounds_like weight",
+    earmark.Term: "text sounds_like weight id",
     earmark.learn: "",
     earmark.score: "",
     earmark.Score: "wer precision recall f b_wer u_wer errors words tp fp fn to_dict",
+    earmark.Method: "skipped decode",
+    earmark.Options: "terms strength language",
+    earmark.CtcModel: "",
+    earmark.TdtModel: "",
+    earmark.DualModel: "",
+    earmark.TdtEncoding: "path log_probs",
     earmark.EarmarkError: "",
 }
 _ALIASES = {
@@ -117,7 +124,8 @@ def _python_page() -> Iterator[str]:
     yield "# Python"
     yield (
         "`import earmark` gives the names that are headed `earmark.`, and `earmark.__version__`. "
-        "The other classes are what those return. Anything that is not on this page is internal. "
+        "The other classes are what those return. Anything that is not on this page, or in "
+        "[Your own biasing method](../guides/methods.md), is internal. "
         "The [guide](../guides/transcribing.md#in-python) has examples, and [Scoring](scoring.md) "
         "defines the scores. Times are in seconds from the start of the recording."
     )

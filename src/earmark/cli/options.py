@@ -15,7 +15,10 @@ from earmark.transcript.style import STYLES
 from earmark.vocabulary import Vocabulary
 from earmark.vocabulary.notes import counted
 
-_CHOICES = f"The speech recogniser: {', '.join(SYSTEMS)}, or your own as module:factory."
+_CHOICES = (
+    f"The speech recogniser: {', '.join(SYSTEMS)}, or your own system or method as module:name or "
+    "file.py:name. Settings may follow, as in parakeet,strength=2."
+)
 
 VocabOption = Annotated[
     list[Path] | None,

@@ -9,6 +9,7 @@ type ElementsById = Among<"player", HTMLAudioElement> &
   Among<"download-menu", HTMLDetailsElement> &
   Among<"speaker-dialog" | "keys-dialog", HTMLDialogElement> &
   Among<"key" | "recording" | "documents" | "again" | "speaker-name", HTMLInputElement> &
+  Among<"query" | "replacement" | "timestamps", HTMLInputElement> &
   Among<"level", HTMLMeterElement> &
   Among<"term-count" | "live-clock" | "status", HTMLOutputElement> &
   Among<"progress" | "reviewed", HTMLProgressElement> &

@@ -1,6 +1,7 @@
 """Copying the editor's storage out of a browser and into one, and reading what the page shows."""
 
 import json
+import re
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -90,9 +91,15 @@ def _transcript(page):
     for step in ("#redo", "#undo"):
         while page.is_enabled(step):
             page.click(step)
-            found["versions"].append(page.locator("#transcript p").all_text_contents())
+            found["versions"].append(_sentences(page))
     found["versions"].append(_version(page))
     return found
+
+
+def _sentences(page):
+    """Version 0.3.0 showed a line for each."""
+    text = "".join(f"{each} " for each in page.locator("#transcript p").all_text_contents())
+    return re.findall(r".*?[.?!] ", text)
 
 
 def _version(page):

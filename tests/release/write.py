@@ -108,9 +108,10 @@ def write_browser_storage(folder):
         page.click("#next")
         page.click("#reject")
         for word, text in ("revenue", "net sales"), ("about", "roughly"):
-            page.locator(".word", has_text=word).dblclick()
-            page.keyboard.insert_text(text)
-            page.keyboard.press("Enter")
+            page.click("[data-command=find]")
+            page.fill("#query", word)
+            page.fill("#replacement", text)
+            page.click("[data-command=replace]")
         page.click("#undo")
         page.set_input_files("#recording", folder / "transcripts/purchase.json")
         expect(page.locator("#shelf li")).to_have_count(2, timeout=60_000)

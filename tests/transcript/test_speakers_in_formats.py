@@ -159,3 +159,13 @@ def test_labelled_cues_fit_the_width_and_give_each_word_to_its_speaker(parts, wi
             said += [(speaker, word) for word in speech.split()]
     assert said == [(word.speaker, word.text) for word in transcript.words]
     assert all(first[1] <= second[0] for first, second in pairwise(found))
+
+
+def test_a_turn_with_no_speaker_is_not_given_to_the_one_before():
+    transcript = interview("Ana", None)
+    text = render(transcript, "txt")
+    assert text == INTERVIEW.replace("Bo Li", "Unknown")
+    assert "Unknown: They did." in render(transcript, "srt")
+    assert "\nThey did." in render(transcript, "vtt")
+    assert word_paragraphs(transcript)[1].text == "Unknown: They did."
+    assert transcript.edited(text) == transcript

@@ -75,6 +75,19 @@ class Mention(Timed):
 
 
 @dataclass(frozen=True, slots=True)
+class Verdict(Timed):
+    """A word that a person has reviewed in the editor, as they left it."""
+
+    text: str
+    start: float
+    end: float
+    accepted: str | None = None
+    """The term of the correction or suggestion that they accepted here."""
+    rejected: str | None = None
+    """The term of the one that they rejected."""
+
+
+@dataclass(frozen=True, slots=True)
 class SkippedTerm:
     """A listed term that the system could not use."""
 
@@ -107,6 +120,8 @@ class TranscriptRecord:
     """The day on which it was made, such as `2026-01-31`. A Word file shows it."""
     mentions: list[Mention] | None = None
     """Each place where a listed term stands, in order."""
+    verdicts: list[Verdict] | None = None
+    """The words that were reviewed in the editor. The editor does not ask about them again."""
 
     @property
     def speakers(self) -> list[str]:

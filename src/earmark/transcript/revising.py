@@ -13,6 +13,7 @@ from earmark.language.english.sentences import ends_sentence
 from earmark.transcript import timed_text
 from earmark.transcript.alignment import TOKEN, matches
 from earmark.transcript.formats.paragraphs import paragraphs
+from earmark.transcript.formats.spans import UNKNOWN
 from earmark.transcript.labels import Line, is_wrapped, labelled, lines_of, spoken_tokens
 from earmark.transcript.records import Correction, Segment, TranscriptRecord, Word
 from earmark.transcript.timed_text import TextWord, text_words, with_row
@@ -44,7 +45,7 @@ def edited(transcript: _RecordT, text: str) -> _RecordT:
 
 def revised(transcript: _RecordT, lines: Sequence[Line]) -> _RecordT:
     """The transcript as these `labelled` lines have it. Words that stayed keep their times."""
-    old = spoken_tokens(transcript)
+    old, known = spoken_tokens(transcript), transcript.speakers
     tokens = [token for line in _in_order(list(_tokenised(lines)), old) for token in line]
     texts = _with_usual_quotes([token.text for token in tokens], old)
     matched = matches([word.text for word in old], texts)
@@ -54,7 +55,12 @@ def revised(transcript: _RecordT, lines: Sequence[Line]) -> _RecordT:
     def written(spaces: Sequence[str]) -> _RecordT:
         text = "".join(space + each for space, each in zip(spaces, texts, strict=True))
         is_same = text.strip() == transcript.text.strip()
-        return _relabelled(transcript if is_same else timed_text.edited(transcript, text), speakers)
+        result = transcript if is_same else timed_text.edited(transcript, text)
+        labels = [
+            None if name == UNKNOWN and name not in known else name or word.speaker
+            for name, word in zip(speakers, spoken_tokens(result), strict=True)
+        ]
+        return _relabelled(result, labels)
 
     result = written(spaces)
     if any(line.space for line in lines):
@@ -64,6 +70,20 @@ def revised(transcript: _RecordT, lines: Sequence[Line]) -> _RecordT:
             joined = (" " if space.count("\n") > 1 else space for space in spaces)
             result = written(["\n\n" if at in starts else each for at, each in enumerate(joined)])
     return _with_standing_changes(result, transcript)
+
+
+def with_paragraphs(transcript: _RecordT, written: Sequence[tuple[str | None, str]]) -> _RecordT:
+    """The transcript with exactly these paragraphs, each a speaker and a text.
+
+    Words that stayed keep their times.
+    """
+    texts = [text for _, text in written]
+    speakers = [speaker for speaker, text in written for _ in TOKEN.findall(text)]
+    result = _relabelled(timed_text.edited(transcript, " ".join(texts)), speakers)
+    # The text gets empty lines only if the usual rule would not give the same paragraphs.
+    if [each.text for each in paragraphs(result)] == texts:
+        return result
+    return replace(result, text="\n\n".join(texts) + "\n\n" * (len(texts) == 1))
 
 
 def _tokenised(lines: Sequence[Line]) -> Iterator[list[_Token]]:
@@ -151,7 +171,7 @@ def _relabelled(transcript: _RecordT, speakers: Sequence[str | None]) -> _Record
     row = text_words(transcript)
     labels = [speakers[at] for at in [0, *_ends([each.word for each in row])][:-1]]
     new = [
-        each._replace(word=replace(each.word, speaker=speaker or each.word.speaker))
+        each._replace(word=replace(each.word, speaker=speaker))
         for each, speaker in zip(row, labels, strict=True)
     ]
     if new == row:

@@ -9,9 +9,18 @@ from itertools import count
 from websockets.sync.client import connect
 
 from tests.server.fakes import until
+from tests.server.page.using import BOX
 
 # WebDriver's codes for the keys that type nothing.
-_KEYS = {"Enter": "\ue007", "End": "\ue010", "Control": "\ue009", "Alt": "\ue00a"}
+_KEYS = {"Backspace": "\ue003", "Enter": "\ue007", "Control": "\ue009", "Alt": "\ue00a"}
+# Headless Firefox binds no key to moving the caret, on any page. These are the keys' commands.
+_MOVES = {
+    "End": ("forward", "lineboundary"),
+    "Home": ("backward", "lineboundary"),
+    "ArrowLeft": ("left", "character"),
+    "ArrowRight": ("right", "character"),
+    "ArrowDown": ("forward", "line"),
+}
 
 
 def find_firefox():
@@ -95,17 +104,27 @@ class Tab:
     def click(self, selector, times=1):
         self.evaluate(f"{_element(selector)}.scrollIntoView({{block: 'nearest'}})")
         origin = {"type": "element", "element": self._node(selector)}
-        clicks = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")] * times
-        self._act("pointer", [{"type": "pointerMove", "x": 0, "y": 0, "origin": origin}, *clicks])
+        self._click({"x": 0, "y": 0, "origin": origin}, times)
+
+    def click_text(self, text, times=1):
+        box = json.loads(
+            self.evaluate(f"JSON.stringify(({BOX})({json.dumps([text, 0])}))")["value"]
+        )
+        self._click({"x": int(box["x"] + box["width"] / 2), "y": int(box["y"] + 8)}, times)
 
     def press(self, *chords):
         """Each is a character, a key's name, or a tuple of them to hold together."""
-        actions = []
         for chord in chords:
+            if chord in _MOVES:
+                self.evaluate(f"getSelection().modify('move', ...{json.dumps(_MOVES[chord])})")
+                continue
             keys = [_KEYS.get(key, key) for key in (chord if isinstance(chord, tuple) else [chord])]
-            actions += [{"type": "keyDown", "value": key} for key in keys]
-            actions += [{"type": "keyUp", "value": key} for key in reversed(keys)]
-        self._act("key", actions)
+            downs = [{"type": "keyDown", "value": key} for key in keys]
+            self._act("key", downs + [{"type": "keyUp", "value": key} for key in reversed(keys)])
+
+    def _click(self, place, times):
+        clicks = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")] * times
+        self._act("pointer", [{"type": "pointerMove", **place}, *clicks])
 
     def _node(self, selector):
         return {"sharedId": self.evaluate(_element(selector))["sharedId"]}

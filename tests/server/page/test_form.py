@@ -16,9 +16,11 @@ from tests.media import media, tone
 from tests.server.fakes import Dialogue, Echo, Scripted, recording, running, until
 from tests.server.page.using import (
     CALL,
+    click,
     downloaded,
     downloads,
     drop,
+    marked,
     offered_formats,
     saying,
     timed,
@@ -37,14 +39,15 @@ def url():
 
 def test_corrections_are_marked_words_play_and_every_format_downloads(page, url):
     transcribe(page, url, "Kessaryn\nDravonyx Labs\nQ")
-    expect(page.locator("mark")).to_have_text(["Kessaryn", "Dravonyx Labs"])
+    until(lambda: marked(page, "corrected") == ["Kessaryn", "Dravonyx Labs"])
     expect(page.locator("#corrections del")).to_have_text(["Kesserin", "Dravonix labs"])
     expect(page.locator("#summary")).to_have_text("0:05 · 10 words · 2 corrections")
     expect(page.locator("#notes")).to_have_text("Skipped “Q”: too short")
 
     page.evaluate("player.playbackRate = 0.1")
-    page.get_by_text("bought").click()
-    expect(page.locator(".playing")).to_have_text("bought")
+    click(page, "bought")
+    page.keyboard.press("Alt+c")
+    until(lambda: marked(page, "playing") == ["bought"])
     until(lambda: page.evaluate("player.played.length"))
     assert page.evaluate("player.pause(), player.played.start(0)") == pytest.approx(2.85, abs=0.05)
 
@@ -65,7 +68,7 @@ def test_speakers_are_offered_shown_as_turns_and_downloaded(page):
         page.get_by_label("Speakers", exact=True).select_option("Detect")
         page.click("#start")
         expect(page.locator(".speaker")).to_have_text(["Speaker 1", "Speaker 2"])
-        expect(page.locator(".speaker + div p").last).to_have_text("We bought Dravonix labs today.")
+        expect(page.locator("#transcript p").last).to_have_text("We bought Dravonix labs today.")
         expect(page.locator("#summary")).to_contain_text("2 speakers")
         saved = downloads(page)
         page.get_by_label("Speakers", exact=True).select_option("3")
@@ -94,7 +97,7 @@ def test_a_suggestion_shows_its_time_and_probability_and_plays_in_context(page):
     with running(Dialogue()) as url:
         transcribe(page, url)
         expect(page.locator("#suggestions button")).to_have_text(["0:03 bought → Bort? 42%"])
-    expect(page.locator(".suggested")).to_have_text(["bought"])
+    assert marked(page, "suggested") == ["bought"]
     page.evaluate("player.playbackRate = 0.1")
     page.click("#suggestions button")
     until(lambda: page.evaluate("player.played.length"))
@@ -115,8 +118,8 @@ def test_when_two_talk_at_once_a_change_is_marked_in_the_right_turn_and_names_st
         transcribe(page, url)
         expect(page.locator(".speaker")).to_have_text(list(turns))
     expect(page.locator("#transcript p")).to_have_text(list(turns.values()))
-    expect(page.locator("mark")).to_have_text(["Exane", "Sify"])
-    expect(page.locator(".suggested")).to_have_text(["that."])
+    until(lambda: marked(page, "corrected") == ["Exane", "Sify"])
+    assert marked(page, "suggested") == ["that"]
     expect(page.locator("#suggestions button")).to_have_text([f"0:03 that → {markup}?"])
     assert page.locator("main img").count() == 0
 
@@ -151,7 +154,7 @@ def test_dropped_slides_and_lists_add_their_terms(page, url, tmp_path):
     )
     drop(page, *CALL)
     page.click("#start")
-    expect(page.locator("mark")).to_have_text(["Dravonyx Labs"])
+    until(lambda: marked(page, "corrected") == ["Dravonyx Labs"])
 
 
 def test_names_and_terms_stay_text_and_a_system_without_times_has_no_subtitles(page):
@@ -243,7 +246,7 @@ def test_a_list_dropped_before_the_key_is_read_once_the_key_is_right(page):
         drop(page, *CALL)
         page.fill("#key", "sesame")
         page.click("#start")
-        expect(page.locator("mark")).to_have_text(["Kessaryn"])
+        until(lambda: marked(page, "corrected") == ["Kessaryn"])
 
 
 def test_a_pasted_list_with_commas_becomes_a_term_a_line(page, url):

@@ -12,7 +12,6 @@ from tests.server.page.using import (
     drop,
     edit,
     lines,
-    press,
     restarted,
     retype,
     transcribe,
@@ -52,7 +51,7 @@ def test_everything_outlasts_a_reload_and_a_new_server_until_it_is_deleted(page)
 
     with restarted(url):
         visit(page, url)
-        expect(lines(page).first).to_have_text("Hello to the Kessaryn call.")
+        expect(lines(page).first).to_contain_text("Hello to the Kessaryn call.")
         expect(page.locator("#terms")).to_have_value("Kessaryn")
         expect(page.locator("#player")).to_have_js_property("duration", 5)
         assert downloaded(page, "The recording") == CALL
@@ -73,13 +72,13 @@ def test_transcribing_again_leaves_the_edited_transcript_and_deleting_one_leaves
     visit(page, url)
     page.fill("#terms", "Kessaryn")
     page.click("#start")
-    expect(lines(page).first).to_have_text("Welcome to the Kessaryn call.")
+    expect(lines(page).first).to_contain_text("Welcome to the Kessaryn call.")
     expect(page.locator("#shelf li")).to_have_count(2)
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_label("Delete call.wav").first.click()
     expect(page.locator("#shelf li")).to_have_count(1)
     visit(page, url)
-    expect(lines(page).first).to_have_text("Hello to the Kesserin call.")
+    expect(lines(page).first).to_contain_text("Hello to the Kesserin call.")
     expect(page.locator("#player")).to_have_js_property("duration", 5)
 
 
@@ -92,15 +91,16 @@ def test_two_tabs_follow_each_other_and_edits_that_cross_are_both_kept(page, url
     change(page, "Hello")
     expect(lines(other).first).to_contain_text("Hello")
 
-    other.get_by_text("bought").dblclick()
-    other.keyboard.type("sold")
+    # Its timers wait, so its edit is not stored yet.
+    other.evaluate("timers = []; setTimeout = (act) => -timers.push(act); null")
+    retype(other, "sold", "bought")
     change(page, "Hi")
-    press(other, "Enter")
+    other.evaluate("timers.splice(0).forEach((act) => act())")
     expect(other.locator("#alert")).to_contain_text("kept beside it, as “call (copy).wav”")
     expect(page.locator("#shelf li")).to_have_count(2)
     for tab, first, verb in ((page, "Hi", "bought"), (other, "Hello", "sold")):
         visit(tab, url)
-        expect(lines(tab)).to_contain_text([f"{first} to the", f"We {verb}"])
+        expect(lines(tab)).to_contain_text(f"{first} to the Kesserin call. We {verb}")
 
 
 def test_a_tab_that_missed_a_change_of_the_list_does_not_undo_it(page, url):
@@ -159,7 +159,7 @@ def test_a_job_starts_again_after_a_reload(page, slow):
         expect(page.locator("#job-note")).to_contain_text("call.wav has been started again")
         until(lambda count=count: len(system.requests) == count)
     system.open.set()
-    expect(lines(page).first).to_have_text("Welcome to the Kessaryn call.")
+    expect(lines(page).first).to_contain_text("Welcome to the Kessaryn call.")
     expect(page.locator("#saved")).to_have_text("Saved")
     visit(page, url)
     expect(page.locator("#shelf li")).to_have_count(1)
@@ -181,7 +181,7 @@ def test_a_tab_closed_during_a_job_leaves_its_recording_to_transcribe(page, slow
     expect(page.locator("#problem")).to_contain_text("has no transcript yet")
     expect(page.locator("#shelf")).to_contain_text("call.wavNot transcribed yet")
     page.click("#start")
-    expect(lines(page).first).to_have_text("Welcome to the Kessaryn call.")
+    expect(lines(page).first).to_contain_text("Welcome to the Kessaryn call.")
     expect(page.locator("#shelf")).not_to_contain_text("Not transcribed yet")
 
 

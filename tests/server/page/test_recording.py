@@ -161,17 +161,15 @@ def test_a_recording_that_starts_late_or_ends_leaves_the_word_being_typed(page):
         edit(page, url)
         with held_up(page, "**/page/lines"):
             page.click("#record")
-            page.get_by_text("bought").click()
-            page.keyboard.type("have")
+            retype(page, "have", "bought")
         record_until(page, 1)
         page.keyboard.type(" sold")
         with held_up(page, "**/page/jobs/*"):
             page.click("#stop")
-            page.get_by_text("today").click()
-            page.keyboard.type("at")
+            retype(page, "at", "today")
         expect(page.locator("#ready")).to_be_visible()
-        page.keyboard.type(" last\n")
-        expect(lines(page).last).to_have_text("We have sold Dravonix labs at last.")
+        page.keyboard.type(" last")
+        expect(lines(page)).to_contain_text("We have sold Dravonix labs at last.")
 
 
 def test_a_microphone_error_appears_under_the_record_button(page):

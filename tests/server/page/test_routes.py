@@ -73,8 +73,10 @@ def test_the_playable_copy_has_every_track(client):
     ("path", "content", "format", "message"),
     [
         ("/open", {"text": 1}, "", "call.json: not a transcript: text is not text"),
-        ("/export", {"text": "Hi"}, "srt", "gives no times"),
-        ("/export", {"text": "Hi"}, "pdf", "no format is named 'pdf'"),
+        ("/export", {"text": "Hi"}, "txt", "not as this server expects"),
+        ("/names", editable(Transcript("Hi")) | {"about": {"style": 1}}, "", "style is not text"),
+        ("/export", editable(Transcript("Hi")), "srt", "gives no times"),
+        ("/export", editable(Transcript("Hi")), "pdf", "no format is named 'pdf'"),
         ("/playable", {}, "", "call.json: not a recording"),
     ],
 )

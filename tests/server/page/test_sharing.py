@@ -1,7 +1,6 @@
 """The page's lists in the server's store, which others write too. In Chromium."""
 
 import json
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -11,12 +10,11 @@ from earmark.server.work import WorkQueue
 from earmark.vocabulary import Term, Vocabulary
 from tests.server.fakes import Scripted, until
 from tests.server.page.listing import choose, chosen, new_list, offered, press_and_confirm
-from tests.server.page.using import CALL, COUNT_STORED, drop, retype, visit
+from tests.server.page.using import AXE, CALL, COUNT_STORED, drop, retype, visit
 from tests.server.serving import serving
 
 pytestmark = pytest.mark.browser
 
-AXE = Path(__file__).parents[3] / "node_modules/axe-core/axe.min.js"
 CRM = [
     {"text": "Karla Duart", "id": "c-1", "weight": 2, "sounds_like": ["doo art"]},
     {"text": "Ann Lee", "id": "c-2"},

@@ -85,7 +85,6 @@ def test_a_learnt_name_goes_to_the_transcript_s_list_whichever_is_chosen(page, u
     page.keyboard.press("Enter")
     until(lambda: chosen(page) == ("Acme", ""))
     choose(page, "Bolt")
-    page.locator("#transcript").get_by_text("Welcome").first.click(position={"x": 9, "y": 9})
     learn(page, "Van Houten")
     expect(page.locator("#said")).to_contain_text("Van Houten")
     assert chosen(page) == ("Bolt", "")

@@ -1,5 +1,6 @@
 """What a person does on the page, and transcripts to do it to."""
 
+import json
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from unittest.mock import patch
@@ -7,12 +8,13 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-from earmark.transcript import Transcript, Word, segment
+from earmark.transcript import Correction, Transcript, Word, segment
 from tests.server import serving
 from tests.server.fakes import Fixed, Scripted, recording, running
 
 expect.set_options(timeout=20_000)
 
+AXE = Path(__file__).parents[3] / "node_modules/axe-core/axe.min.js"
 CALL = recording()
 DROP = """([name, hex]) => {
     const dataTransfer = new DataTransfer();
@@ -21,6 +23,20 @@ DROP = """([name, hex]) => {
     const event = new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true });
     document.querySelector("h1").dispatchEvent(event);
 }"""
+BOX = """([text, nth]) => {
+    const places = [...document.querySelectorAll("#transcript p")].flatMap(({ firstChild }) => {
+        const found = firstChild.textContent.matchAll(new RegExp(RegExp.escape(text), "g"));
+        return [...found].map(({ index }) => [firstChild, index]);
+    });
+    const [[node, index], range] = [places[nth], new Range()];
+    range.setStart(node, index);
+    range.setEnd(node, index + text.length);
+    node.parentElement.scrollIntoView({ block: "nearest" });
+    return range.getClientRects()[0].toJSON();
+}"""
+MARKED = """(kind) => [...CSS.highlights.get(kind) ?? []].map(
+    (range) => range.startContainer.data.slice(range.startOffset, range.endOffset)
+)"""
 COUNT_STORED = """async () => {
     const storage = await import("./page/assets/storage.js");
     const names = ["shelf", "transcripts", "recordings", "takes"];
@@ -41,6 +57,21 @@ def timed(*turns, doubtful=()):
 def transcript_of(words, **more):
     text = " ".join(word.text for word in words)
     return Transcript(text, words, segment(words), language="en", **more)
+
+
+SPOKEN = [
+    "Welcome to Kessarin. We sell Zyntara here.",
+    "Is Kessarin's plan sound?",
+    "Yes, Corvia likes Kessarin-made tools.",
+]
+TALK = transcript_of(
+    timed(
+        *zip(["Speaker 1", "Speaker 2", "Speaker 1"], SPOKEN, strict=True),
+        doubtful=("plan", "tools."),
+    ),
+    corrections=[Correction("Zyntara", "sin terra", 1.25, 1.45, 0.8)],
+    suggestions=[Correction("Quorvia", "Corvia", 3, 3.2, 0.4)],
+)
 
 
 def saying(words, **more):
@@ -65,7 +96,7 @@ def transcribe(page, url, terms="", file=CALL):
 
 
 def edit(page, url, terms=""):
-    """Open a transcript, with the keyboard on its first word."""
+    """Open a transcript, with the caret at its start."""
     transcribe(page, url, terms)
     expect(page.locator("#saved")).to_have_text("Saved")
 
@@ -75,10 +106,43 @@ def press(page, keys):
         page.keyboard.press(key)
 
 
-def retype(page, text):
-    page.keyboard.press("Enter")
-    page.keyboard.insert_text(text)
-    page.keyboard.press("Enter")
+def box(page, text, nth=0):
+    """Where some text of the transcript is on the screen."""
+    return page.evaluate(BOX, [text, nth])
+
+
+def click(page, text, nth=0, *, at=0.5, count=1):
+    """`at` is the share of the text's width that lies to the left of the pointer."""
+    place = box(page, text, nth)
+    x, y = place["x"] + place["width"] * at, place["y"] + place["height"] / 2
+    page.mouse.click(x, y, click_count=count)
+
+
+def drag(page, first, last):
+    start, end = box(page, first), box(page, last)
+    page.mouse.move(start["left"] + 1, start["y"] + 8)
+    page.mouse.down()
+    page.mouse.move(end["right"] - 1, end["y"] + 8, steps=2)
+    page.mouse.up()
+
+
+def retype(page, text, old=None, nth=0):
+    """Type over a word, by default the first."""
+    click(page, old or lines(page).first.text_content().split()[0], nth, count=2)
+    page.keyboard.type(text)
+
+
+def selected(page):
+    return page.evaluate("getSelection().toString()")
+
+
+def marked(page, kind):
+    """The texts that have a highlight, such as `corrected`."""
+    return page.evaluate(MARKED, kind)
+
+
+def stored(page):
+    return json.loads(downloaded(page, ".json")[1])
 
 
 def delete_everything(page):

@@ -1,25 +1,21 @@
 // Corrections and suggestions, tied to their words so that they follow edits.
 // Each has `shown`, its text as it stands, and `other`, what stands if it is rejected or accepted.
-import { cased, parted, rewritten, textOf } from "./words.js";
+import { rewritten, spliced } from "./splices.js";
+import { bisect, cased, layoutOf, parted, textOf } from "./words.js";
 
 // Of Parakeet's words for 70 read sentences, those under this held two thirds of its errors,
 // and six in ten of them were wrong.
 const DOUBTFUL_CONFIDENCE = 0.7;
 
 /** Move a new transcript's changes onto its words. Any that match no words stay in `about`. */
-export function attachChanges({ about, words, timed }) {
+export function attachChanges(transcript) {
+  const { about, words, timed } = transcript;
+  transcript.hasParagraphs = true;
   const middle = (at) => (words[at].start + words[at].end) / 2;
   const byTime = [...words.keys()].sort((a, b) => middle(a) - middle(b));
   const during = ({ start, end }) => {
     if (timed !== "words") return byTime.filter((at) => !timed || (words[at].start < end && start < words[at].end));
-    let [first, stop] = [0, byTime.length];
-    while (first < stop) {
-      const half = (first + stop) >> 1;
-      if (middle(byTime[half]) < start) first = half + 1;
-      else stop = half;
-    }
-    while (stop < byTime.length && middle(byTime[stop]) <= end) stop++;
-    return byTime.slice(first, stop);
+    return byTime.slice(bisect(words.length, (at) => middle(byTime[at]) >= start), bisect(words.length, (at) => middle(byTime[at]) > end));
   };
   let id = 0;
   for (const kind of ["corrections", "suggestions"]) {
@@ -29,7 +25,8 @@ export function attachChanges({ about, words, timed }) {
       const text = kind === "corrections" ? record.term : record.replaced;
       const place = runs.map((run) => find(run, text)).find(Boolean) ?? (timed === "words" && runs[0] && whole(runs[0]));
       if (!place) return true;
-      const change = { id: id++, kind, record, ...texts(kind, record, place) };
+      const checked = kind === "corrections" && place.words.some(({ accepted }) => accepted === record.term);
+      const change = { id: id++, kind, record, checked, ...texts(kind, record, place) };
       for (const word of place.words) word.changes = [...(word.changes ?? []), change];
       return false;
     });
@@ -89,17 +86,25 @@ export function placesToReview(words) {
 export const leftToReview = ({ words }) => placesToReview(words).filter(({ change }) => !change?.checked).length;
 
 /** The splice for a verdict. An accepted suggestion becomes a correction; a rejected change is gone. */
-export function decided({ words, timed }, { change, first, stop }, isAccepted) {
-  let row = words.slice(first, stop).map((word) => {
-    return { ...word, checked: true, changes: word.changes?.filter(({ id }) => id !== change.id) };
-  });
-  let kept = isAccepted && { ...change, checked: true };
+export function decided(words, { change, first, stop }, isAccepted) {
+  let [row, kept] = [words, isAccepted && { ...change, checked: true }];
+  let [from, to] = [first, stop];
   if (isAccepted === (change.kind === "suggestions")) {
-    const text = textOf(row).replace(change.shown, () => change.other);
-    const splice = rewritten({ words: row, timed }, { first: 0, stop: row.length }, text);
-    row = row.toSpliced(splice.first, splice.stop - splice.first, ...splice.words);
+    const { text, starts, ends } = layoutOf(words);
+    const start = starts[first] + Math.max(text.slice(starts[first], ends[stop - 1]).indexOf(change.shown), 0);
+    const end = text.startsWith(change.shown, start) ? start + change.shown.length : ends[stop - 1];
+    // A term that filled a gap takes its space with it.
+    const edit = { from: start - Number(!change.other && text[start - 1] === " "), to: end, text: change.other };
+    const splices = rewritten(words, [edit]);
+    row = spliced(words, splices);
+    [from, to] = [Math.min(first, splices[0]?.first ?? first), Math.max(stop, splices[0]?.stop ?? stop)];
     kept &&= { ...kept, kind: "corrections", shown: change.other, other: change.shown };
   }
-  if (kept) row = row.map((word) => ({ ...word, changes: [...(word.changes ?? []), kept] }));
-  return { first, stop, words: row };
+  const grown = row.length - words.length;
+  const judged = row.slice(from, to + grown).map((word, at) => {
+    if (from + at < first || from + at >= stop + grown) return word;
+    const changes = [...(word.changes ?? []).filter(({ id }) => id !== change.id), ...(kept ? [kept] : [])];
+    return { ...word, checked: true, changes, rejected: isAccepted ? word.rejected : change.record.term };
+  });
+  return { first: from, stop: to, words: judged };
 }

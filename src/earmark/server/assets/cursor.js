@@ -1,74 +1,88 @@
-// The selected words. They are within one line, and the last one reached holds the keyboard's focus.
+// The browser's selection, as a stretch of the text. It is remembered while the keyboard is elsewhere.
 import { draft } from "./draft.js";
-import { spanOf } from "./view.js";
-import { around, opensLine } from "./words.js";
+import { host, isInSight, placeOf, pointAt, reveal } from "./view.js";
+import { layoutOf } from "./words.js";
 
-let [anchor, head] = [0, 0];
-let painted = [];
-// The row of words that `anchor` and `head` count in.
+// A person who has used the caret this lately is still at work there.
+const AT_WORK_MILLISECONDS = 3000;
+const touchScreen = matchMedia("(pointer: coarse)");
+let held = { from: 0, to: 0 };
+// The words that `held` counts in, or null if it counts in those that are about to come.
 let seen = [];
+let usedAt = -Infinity;
+let sheetHeight = 0;
 
+/** Has a `move` event when the selection changes, and `placed` too if a person's keys or pointer moved it. */
 export const cursor = new EventTarget();
-export const selection = () => ({ first: Math.min(anchor, head), stop: Math.max(anchor, head) + 1 });
+export const isAtWork = () => performance.now() - usedAt < AT_WORK_MILLISECONDS;
+export const selectedWords = () => draft.layout.wordsIn(selection());
 
-export function select(first, stop = first + 1) {
-  [anchor, head] = [stop - 1, first];
-  paint();
-  focus();
+/** The browser's own selection, if the keyboard is in the text. */
+export function shownSelection() {
+  const range = document.activeElement === host && getSelection().rangeCount && getSelection().getRangeAt(0);
+  if (!range || !host.contains(range.commonAncestorContainer)) return null;
+  return { from: placeOf(range.startContainer, range.startOffset), to: placeOf(range.endContainer, range.endOffset) };
 }
 
-export function extendTo(at) {
-  const { first, stop } = around(draft.words, anchor, opensLine);
-  head = Math.min(Math.max(at, first), stop - 1);
-  paint();
-  focus();
-}
+const differs = (stretch) => stretch?.from !== held.from || stretch?.to !== held.to;
 
-export function moveByWord(step, isExtending) {
-  const { first, stop } = selection();
-  if (isExtending) extendTo(head + step);
-  else select(step > 0 ? stop : first - 1);
-}
-
-export function moveByLine(step) {
-  const { first, stop } = around(draft.words, head, opensLine);
-  select(step > 0 ? stop : around(draft.words, Math.max(first - 1, 0), opensLine).first);
-}
-
-export function moveToEdge(step, isExtending) {
-  const { first, stop } = around(draft.words, head, opensLine);
-  (isExtending ? extendTo : select)(step > 0 ? stop - 1 : first);
-}
-
-export function focus() {
-  const span = spanOf(draft.words[head]);
-  span?.focus({ preventScroll: true });
-  span?.scrollIntoView({ block: "nearest" });
-}
-
-function paint() {
-  for (const span of painted) {
-    span.classList.remove("selected");
-    if (span !== spanOf(draft.words[head])) span.removeAttribute("tabindex");
+export function selection() {
+  const shown = shownSelection();
+  if (shown && differs(shown)) {
+    [held, usedAt] = [shown, performance.now()];
+    for (const type of ["move", "placed"]) cursor.dispatchEvent(new Event(type));
   }
-  [anchor, head] = [anchor, head].map((at) => Math.max(Math.min(at, draft.words.length - 1), 0));
-  seen = draft.words;
-  const { first, stop } = selection();
-  painted = draft.words.slice(first, stop).map(spanOf);
-  for (const span of painted) span.classList.add("selected");
-  // One stop for the Tab key, however many words there are.
-  if (painted.length) spanOf(draft.words[head]).tabIndex = 0;
+  return held;
+}
+
+export function select({ from, to = from }) {
+  held = { from, to };
+  show();
+  reveal(held.from);
+}
+
+/** Make an edit after which the caret is at `place`. */
+export function withCaretAt(place, edit) {
+  [held, seen, usedAt] = [{ from: place, to: place }, null, performance.now()];
+  edit();
+}
+
+/** Bring the keyboard to the text, unless that would open one on the screen. */
+export function focus() {
+  if (touchScreen.matches || !draft.transcript || document.activeElement === host) return;
+  host.focus({ preventScroll: true });
+  show();
+}
+
+function show() {
+  const clamp = (place) => Math.max(Math.min(place, draft.layout.text.length), 0);
+  held = { from: clamp(held.from), to: clamp(held.to) };
+  // Setting it again would end what an input method is composing.
+  if (document.activeElement === host && differs(shownSelection())) {
+    getSelection().setBaseAndExtent(...pointAt(held.from), ...pointAt(held.to));
+  }
   cursor.dispatchEvent(new Event("move"));
 }
 
 /** The selection stays on its words when others before them come or go. */
 function follow() {
-  const [{ words }, held] = [draft, seen[head]];
-  const isInItsPlace = ({ start, speaker }) => draft.transcript.timed === "words" && start === held?.start && speaker === held.speaker;
-  const at = [words.indexOf(held), words.findIndex(isInItsPlace), head].find((place) => place >= 0);
-  [anchor, head] = [words.includes(seen[anchor]) ? words.indexOf(seen[anchor]) : at, at];
-  paint();
+  const followed = (place) => {
+    const at = layoutOf(seen).wordAt(place);
+    const now = draft.words.indexOf(seen[at]);
+    return now < 0 ? place : place + draft.layout.starts[now] - layoutOf(seen).starts[at];
+  };
+  if (seen) held = { from: followed(held.from), to: followed(held.to) };
+  seen = draft.words;
+  show();
 }
 
-draft.on("open", () => ([anchor, head, seen] = [0, 0, []]));
+document.addEventListener("selectionchange", () => selection());
+// Coming back with the Tab key, a browser would put the caret at the start.
+host.addEventListener("focus", () => host.matches(":active") || show());
+// An offer, or a keyboard on the screen, must not cover what is being typed.
+new ResizeObserver(([{ contentRect }]) => {
+  if (isAtWork() && draft.transcript && isInSight(held.from, sheetHeight) && !isInSight(held.from)) reveal(held.from);
+  sheetHeight = contentRect.height;
+}).observe(host.parentElement);
+draft.on("open", () => ([held, seen] = [{ from: 0, to: 0 }, null]));
 draft.on("words", follow);

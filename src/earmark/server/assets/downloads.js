@@ -1,10 +1,10 @@
 // Downloads. Each is written by the server when it is asked for, from the words as they stand.
-import { standing } from "./changes.js";
 import { draft } from "./draft.js";
 import { byId, download, element } from "./elements.js";
+import { askAbout } from "./held.js";
 import { recordingOf } from "./recordings.js";
-import { ask } from "./server.js";
-import { linesOf, speakersOf, textOf } from "./words.js";
+import { server } from "./server.js";
+import { speakersOf } from "./words.js";
 
 const FORMATS = {
   docx: "Word",
@@ -18,34 +18,24 @@ const FORMATS = {
 const NEEDING_TIMES = ["srt", "vtt", "tsv", "rttm"];
 const menu = byId("download-menu");
 
-/** Earmark's JSON for a transcript with its edits. */
-function edited({ about, timed, words }) {
-  const changes = standing(words).map(({ change }) => change);
-  const records = (kind) => {
-    const found = changes.filter((change) => change.kind === kind).map(({ record }) => record);
-    return found.length ? [...(about[kind] ?? []), ...found].sort((a, b) => a.start - b.start) : about[kind];
-  };
-  const segment = (line) => ({ text: textOf(line), start: line[0].start, end: line.at(-1).end, speaker: line[0].speaker });
-  return {
-    ...about,
-    text: words.map(({ text, space = " " }, at) => (at ? space : "") + text).join(""),
-    words: timed === "words" ? words.map(({ text, start, end, confidence, speaker }) => ({ text, start, end, confidence, speaker })) : null,
-    segments: timed ? linesOf(words).map(segment) : null,
-    corrections: records("corrections"),
-    suggestions: records("suggestions"),
-  };
-}
-
 async function save(format) {
-  const stem = draft.transcript.name.replace(/\.\w+$/, "");
-  const file = new File([JSON.stringify(edited(draft.transcript))], `${stem}.json`);
-  download(await (await ask("export", { file, format })).blob(), `${stem}.${format}`);
+  const { name, timed } = draft.transcript;
+  // A transcript that was renamed may have a full stop in its name.
+  const ending = name.match(/\.\w+$/)?.[0].toLowerCase();
+  const stem = [".json", ...server.recordingSuffixes.split(" ")].includes(ending) ? name.slice(0, -ending.length) : name;
+  const timestamps = Boolean(timed) && byId("timestamps").checked;
+  download(await (await askAbout("export", { format, stem, timestamps })).blob(), `${stem}.${format}`);
 }
 
 async function saveRecording() {
   const file = await recordingOf(draft.transcript.recording);
   if (!file) throw new Error("This browser does not have the recording.");
   download(file, file.name);
+}
+
+export function openMenu() {
+  menu.open = true;
+  items.get("docx").focus();
 }
 
 function item(label, hint, act) {
@@ -59,10 +49,11 @@ function item(label, hint, act) {
 }
 
 const items = new Map(Object.entries(FORMATS).map(([format, label]) => [format, item(label, `.${format}`, () => save(format))]));
-byId("downloads").append(...items.values(), item("The recording", "", saveRecording));
+byId("downloads").prepend(...items.values(), item("The recording", "", saveRecording));
 
 draft.on("words", () => {
   for (const format of NEEDING_TIMES) items.get(format).hidden = !draft.transcript?.timed;
+  byId("timestamps").parentElement.hidden = !draft.transcript?.timed;
   items.get("rttm").hidden ||= !speakersOf(draft.words).length;
 });
 document.addEventListener("click", ({ target }) => {

@@ -1,4 +1,6 @@
 // The open transcript. Its words never change: an edit puts new ones in their place, and can be undone.
+import { spliced } from "./splices.js";
+import { layoutOf } from "./words.js";
 
 const MOST_UNDO_STEPS = 200;
 
@@ -14,6 +16,10 @@ class Draft extends EventTarget {
     return this.transcript?.words ?? [];
   }
 
+  get layout() {
+    return layoutOf(this.words);
+  }
+
   on(type, listener) {
     this.addEventListener(type, listener);
   }
@@ -24,25 +30,32 @@ class Draft extends EventTarget {
     this.#tell("open", "words");
   }
 
-  /** Take a later revision. Words that are the same stay the same objects, and so stay on the screen. */
+  /** Take a later revision. Words that are the same stay the same objects, so the caret can follow them. */
   update(transcript) {
     // Where words have no times, only their neighbours tell them apart.
     const keyOf = (word, at, words) => JSON.stringify([word, word.end || words[at - 1]?.text]);
     const same = Map.groupBy(this.words, (word, at) => keyOf(word, at, this.words));
     const words = transcript.words.map((word, ...place) => same.get(keyOf(word, ...place))?.shift() ?? word);
-    this.transcript = { ...transcript, words };
+    Object.assign(this.transcript, transcript, { words });
     this.#tell("words");
   }
 
-  /** Each splice puts `words` in place of those from `first` to `stop`. They are in order, and apart. */
-  edit(splices) {
+  /** One step to undo. If it `amends` the last one, that is taken back first. */
+  edit(splices, amends = false) {
     const { done } = this.transcript;
-    if (done.push(this.#spliced(splices)) > MOST_UNDO_STEPS) done.shift();
+    if (amends) this.#splice(done.pop());
+    if (splices.length && done.push(this.#splice(splices)) > MOST_UNDO_STEPS) done.shift();
     this.transcript.undone = [];
     this.#tell("words", "edit");
   }
 
-  /** Both give the place of the first word that changed, or nothing if there was nothing to do. */
+  /** Set fields that are stored with the transcript, and are not undone. */
+  note(fields) {
+    Object.assign(this.transcript, fields);
+    this.#tell("edit");
+  }
+
+  /** Both give the range of the first words that changed, or nothing if there was nothing to do. */
   undo() {
     return this.#step(this.transcript.done, this.transcript.undone);
   }
@@ -54,23 +67,21 @@ class Draft extends EventTarget {
   #step(from, to) {
     const splices = from.pop();
     if (!splices) return undefined;
-    to.push(this.#spliced(splices));
+    to.push(this.#splice(splices));
     this.#tell("words", "edit");
-    return splices[0].first;
+    return to.at(-1)[0];
   }
 
   /** Gives the splices that take these back. */
-  #spliced(splices) {
-    const [old, parts, inverse] = [this.words, [], []];
-    let [done, shift] = [0, 0];
-    for (const { first, stop, words } of splices) {
-      parts.push(old.slice(done, first), words);
-      inverse.push({ first: first + shift, stop: first + shift + words.length, words: old.slice(first, stop) });
+  #splice(splices) {
+    const old = this.words;
+    let shift = 0;
+    this.transcript.words = spliced(old, splices);
+    return splices.map(({ first, stop, words }) => {
+      const start = first + shift;
       shift += words.length - (stop - first);
-      done = stop;
-    }
-    this.transcript.words = [...parts, old.slice(done)].flat();
-    return inverse;
+      return { first: start, stop: start + words.length, words: old.slice(first, stop) };
+    });
   }
 
   #tell(...types) {

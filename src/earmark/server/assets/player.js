@@ -1,60 +1,95 @@
-// Playing from a word, and showing which word is being said.
+// Playing, and showing which word is being said. While it is paused, the sound's place follows the caret.
+import { cursor, isAtWork, select, selectedWords } from "./cursor.js";
 import { draft } from "./draft.js";
 import { byId } from "./elements.js";
-import { spanOf } from "./view.js";
+import { isInSight, paint, reveal } from "./view.js";
 
 // A word's sound starts a little before the time that a model gives it.
 const LEAD_SECONDS = 0.15;
+// Enough to hear again the last few words before a pause.
+const RESUME_SECONDS = 1.5;
+const SPEEDS = [0.5, 0.75, 1, 1.25, 1.5, 1.75, 2];
 const player = byId("player");
-let byStart = [];
-let playing = null;
+let playing = -1;
 let stopAt = Infinity;
+// Whether the sound is still where it was paused.
+let isResuming = false;
 let frame;
-
-export const isPlaying = () => !player.paused;
 
 export function play(from, to = Infinity) {
   if (!player.getAttribute("src")) return;
   stopAt = to;
-  if (draft.transcript.timed) player.currentTime = Math.max(from - LEAD_SECONDS, 0);
+  if (from !== undefined) seek(from);
   player.play().catch(() => {}); // The error event deals with it.
 }
 
-/** Gives the word that was being said. */
-export function pause() {
-  player.pause();
-  return wordNow();
+export const pause = () => player.pause();
+export const playFromCaret = () => play(draft.words[selectedWords().first]?.start);
+
+/** Pausing puts the caret after the word that was being said, unless it is in use. */
+export function playOrPause() {
+  if (player.paused) return play();
+  pause();
+  const at = wordNow();
+  if (at >= 0 && !isAtWork()) select({ from: draft.layout.ends[at] });
 }
 
+export function skip(seconds) {
+  [stopAt, isResuming] = [Infinity, false];
+  player.currentTime = Math.max(player.currentTime + seconds, 0);
+}
+
+export function changeSpeed(step) {
+  const speeds = SPEEDS.filter((speed) => (speed - player.playbackRate) * step > 0);
+  player.playbackRate = speeds.at(step > 0 ? 0 : -1) ?? player.playbackRate;
+}
+
+function seek(seconds) {
+  isResuming = false;
+  if (draft.transcript.timed) player.currentTime = Math.max(seconds - LEAD_SECONDS, 0);
+}
+
+/** The first of the words that started last. Where two talk at once, words are not in order of time. */
 function wordNow() {
-  const seconds = player.currentTime + LEAD_SECONDS + 0.01;
-  const word = draft.transcript?.timed ? byStart.findLast(({ start }) => start <= seconds) : undefined;
-  // Where only sentences are timed, all their words start together.
-  return word && byStart.find(({ start }) => start === word.start);
+  const [{ words }, seconds] = [draft, player.currentTime + LEAD_SECONDS + 0.01];
+  let found = -1;
+  for (let at = 0; draft.transcript?.timed && at < words.length; at++) {
+    if (words[at].start <= seconds && (found < 0 || words[at].start > words[found].start)) found = at;
+  }
+  return found;
+}
+
+function showWord(at) {
+  playing = at;
+  paint("playing", at < 0 ? [] : [draft.layout.stretchOf({ first: at, stop: at + 1 })], 3);
 }
 
 function follow() {
   cancelAnimationFrame(frame);
-  const span = player.paused ? null : spanOf(wordNow());
-  if (span !== playing) {
+  const [at, { starts }] = [player.paused ? -1 : wordNow(), draft.layout];
+  if (at !== playing) {
     // The text scrolls along, unless the reader has gone elsewhere or is typing.
-    if (span && playing && isInSight(playing) && !byId("typing")) span.scrollIntoView({ block: "nearest", container: "nearest" });
-    playing?.classList.remove("playing");
-    span?.classList.add("playing");
-    playing = span;
+    if (at >= 0 && !isAtWork() && (playing < 0 || isInSight(starts[playing]))) reveal(starts[at]);
+    showWord(at);
   }
   if (!player.paused) frame = requestAnimationFrame(follow);
 }
 
-function isInSight(span) {
-  const [word, sheet] = [span, byId("sheet")].map((each) => each.getBoundingClientRect());
-  return word.top >= Math.max(sheet.top, 0) && word.bottom <= Math.min(sheet.bottom, innerHeight);
-}
-
-player.addEventListener("play", follow);
-player.addEventListener("timeupdate", () => {
-  if (player.currentTime < stopAt) return;
-  stopAt = Infinity;
-  player.pause();
+player.addEventListener("play", () => {
+  if (isResuming) skip(-RESUME_SECONDS);
+  follow();
 });
-draft.on("words", () => (byStart = draft.words.toSorted((a, b) => a.start - b.start)));
+player.addEventListener("pause", () => {
+  if (player.paused) [stopAt, isResuming] = [Infinity, !player.seeking];
+});
+player.addEventListener("seeking", () => (isResuming = false));
+player.addEventListener("timeupdate", () => player.currentTime >= stopAt && pause());
+player.addEventListener("ratechange", () => {
+  player.defaultPlaybackRate = player.playbackRate; // Or the next recording would reset it.
+  byId("speed").textContent = `${player.playbackRate}×`;
+});
+for (const type of ["play", "pause", "emptied"]) {
+  player.addEventListener(type, () => (byId("play").firstChild.textContent = player.paused ? "Play" : "Pause"));
+}
+cursor.addEventListener("placed", () => player.paused && draft.words.length && seek(draft.words[selectedWords().first].start));
+draft.on("words", () => showWord(player.paused ? -1 : wordNow()));

@@ -1,24 +1,30 @@
 // Storing each edit, and keeping tabs in step. No tab's work replaces another's.
-import { focus } from "./cursor.js";
 import { draft } from "./draft.js";
 import { byId } from "./elements.js";
 import { onErase } from "./erasing.js";
 import { thisTab } from "./settings.js";
 import * as storage from "./storage.js";
-import { hasUnfinishedText, isTyping } from "./typing.js";
+import { isMidCharacter } from "./typing.js";
 
+// A long transcript takes tens of milliseconds to store, which is too long for every key.
+const DELAY_MILLISECONDS = 300;
 const otherTabs = new BroadcastChannel("earmark");
 const queued = new Set();
 let saving = Promise.resolve();
 let underWay = 0;
 let isBehind = false;
+// Stores the edits that are waiting, if there are any.
+let flush = null;
 
 /** Has a `change` event when any tab has stored or deleted something. */
 export const store = new EventTarget();
 /** Those whose last edit the browser refused. They last only as long as the tab. */
 export const unsaved = new Set();
-export const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
-export const allSaved = () => saving;
+
+export function allSaved() {
+  flush?.();
+  return saving;
+}
 
 export function announce() {
   otherTabs.postMessage(null);
@@ -42,6 +48,19 @@ export function save(transcript) {
   return shownAsSaving(saving);
 }
 
+function saveSoon() {
+  if (flush) return;
+  const { transcript } = draft;
+  const timer = setTimeout(allSaved, DELAY_MILLISECONDS);
+  shownAsSaving(new Promise((resolve) => {
+    flush = () => {
+      flush = null;
+      clearTimeout(timer);
+      resolve(save(transcript));
+    };
+  }));
+}
+
 /** Until `work` is done, the page says that it is saving, and asks before it is closed. */
 export function shownAsSaving(work) {
   underWay++;
@@ -55,7 +74,7 @@ export function shownAsSaving(work) {
 /** Two versions cannot be merged for certain, so both are kept. */
 function branch(transcript) {
   const name = transcript.name.replace(/(\.\w+)?$/, " (copy)$1");
-  Object.assign(transcript, { id: newId(), revision: 0, name, created: Date.now() });
+  Object.assign(transcript, { id: storage.newId(), revision: 0, name, created: Date.now() });
   byId("alert").textContent = `Another tab changed or deleted this transcript meanwhile. Your version is kept beside it, as “${name}”.`;
   if (transcript !== draft.transcript) return;
   byId("title").textContent = name;
@@ -71,30 +90,31 @@ async function catchUp() {
   const { transcript } = draft;
   if (!transcript?.revision) return;
   const stored = await storage.get("transcripts", transcript.id);
-  const isBusy = underWay || unsaved.has(transcript) || isTyping() || byId("speaker-dialog").open;
+  const isBusy = underWay || unsaved.has(transcript) || isMidCharacter() || byId("speaker-dialog").open;
   isBehind = transcript === draft.transcript && !(stored?.revision <= transcript.revision);
   if (isBusy || !isBehind) return;
   isBehind = false;
-  const focused = document.activeElement;
   if (stored) draft.update(stored);
   else draft.open(null);
-  if (focused.matches(".word") && !focused.isConnected) focus();
   byId("said").textContent = "Updated from another tab.";
 }
 
 otherTabs.addEventListener("message", catchUp);
 // A tab that was asleep has missed the messages.
-document.addEventListener("visibilitychange", () => document.hidden || catchUp());
+document.addEventListener("visibilitychange", () => (document.hidden ? allSaved() : catchUp()));
 // One that was in the middle of an edit has put them off.
 document.addEventListener("focusin", () => isBehind && catchUp());
 addEventListener("beforeunload", (event) => {
-  if (underWay || unsaved.size || hasUnfinishedText()) event.preventDefault();
+  flush?.();
+  if (underWay || unsaved.size) event.preventDefault();
 });
 onErase(() => {
+  flush?.();
   queued.clear();
   unsaved.clear();
 });
-draft.on("edit", () => save(draft.transcript));
+draft.on("edit", saveSoon);
+draft.on("closing", allSaved);
 draft.on("open", () => {
   thisTab.set("open", draft.transcript?.id ?? null);
   byId("alert").textContent = byId("said").textContent = "";

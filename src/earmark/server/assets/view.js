@@ -1,92 +1,156 @@
-// The words on the screen: a line for each sentence, and a heading for each turn.
+// The text on the screen: plain paragraphs, each with its time and speaker. Marks are painted over
+// them as highlights, so the browser edits nothing but text.
 import { isDoubtful, standing } from "./changes.js";
 import { draft } from "./draft.js";
 import { byId, clock, counted, element, noteItems } from "./elements.js";
-import { linesOf, speakersOf } from "./words.js";
+import { BREAK, bisect, parted, speakersOf } from "./words.js";
 
-const spans = new WeakMap();
-// Each line's elements, by its first word. An edit draws only the lines that it changed.
-let drawn = new Map();
+// Of the sheet's height. What is scrolled to stays this far from its edges.
+const MARGIN = 0.15;
+export const host = byId("transcript");
+const sheet = byId("sheet");
+// Each paragraph's `text`, the place `from` which it runs, and its element `p`.
+let paragraphs = [];
 
-export const spanOf = (word) => spans.get(word);
+const shownParagraphs = () => [...host.querySelectorAll("p")];
+export const shownText = () => shownParagraphs().map((p) => p.textContent).join(BREAK);
+export const paragraphAt = (place) => paragraphs[bisect(paragraphs.length, (at) => paragraphs[at].from > place) - 1];
 
-/** The place of the word that an element stands for: a word, a line's time or a turn's heading. */
-export const placeOf = (target) => draft.words.indexOf(target.closest(".word, .time, .speaker")?.word);
+/** The place in `shownText` of a point in the document. */
+export function placeOf(node, offset) {
+  let place = 0;
+  for (const p of shownParagraphs()) {
+    const range = new Range();
+    range.selectNodeContents(p);
+    const side = range.comparePoint(node, offset);
+    if (side < 0) return place;
+    if (!side) {
+      range.setEnd(node, offset);
+      return place + range.toString().length;
+    }
+    place += p.textContent.length + BREAK.length;
+  }
+  return place - BREAK.length;
+}
+
+/** @returns {[Node, number]} */
+export function pointAt(place) {
+  const { p, from } = paragraphAt(place);
+  const text = p.firstChild;
+  return text instanceof Text ? [text, Math.min(place - from, text.length)] : [p, 0];
+}
+
+/** Give these stretches, and no others, the style `::highlight(name)`. */
+export function paint(name, stretches, priority = 0) {
+  const highlight = Object.assign(new Highlight(), { priority });
+  for (const { from, to } of stretches) {
+    const [[startContainer, startOffset], [endContainer, endOffset]] = [pointAt(from), pointAt(to)];
+    highlight.add(new StaticRange({ startContainer, startOffset, endContainer, endOffset }));
+  }
+  CSS.highlights.set(name, highlight);
+}
+
+function boxAt(place) {
+  const range = new Range();
+  range.setStart(...pointAt(place));
+  return range.getClientRects()[0] ?? paragraphAt(place).p.getBoundingClientRect();
+}
+
+export function isInSight(place, height = sheet.clientHeight) {
+  const [box, frame] = [boxAt(place), sheet.getBoundingClientRect()];
+  return box.bottom > frame.top && box.bottom <= frame.top + height;
+}
+
+export function reveal(place) {
+  const [box, { top, bottom, height }] = [boxAt(place), sheet.getBoundingClientRect()];
+  if (box.top < top + height * MARGIN || box.bottom > bottom - height * MARGIN) sheet.scrollTop += box.top - top - height / 3;
+}
+
+/** The stretch of some words, without the punctuation round them. */
+export function coreOf(range) {
+  const { from, to } = draft.layout.stretchOf(range);
+  const { lead, core } = parted(draft.layout.text.slice(from, to));
+  return core ? { from: from + lead.length, to: from + lead.length + core.length } : { from, to };
+}
 
 function draw() {
-  if (!draft.transcript) return;
-  const { words } = draft;
-  const changes = standing(words).map(({ change }) => change);
-  const [ids, speakers] = [new Set(changes.map(({ id }) => id)), speakersOf(words)];
-  const [before, wanted] = [drawn, []];
-  drawn = new Map();
-  let speaker = speakers.length ? undefined : null;
-  for (const line of linesOf(words)) {
-    const old = before.get(line[0]);
-    const isSame = old?.line.length === line.length && line.every((word, at) => word === old.line[at]);
-    const made = isSame ? old : { line, row: row(line, ids) };
-    drawn.set(line[0], made);
-    if (line[0].speaker !== speaker) {
-      speaker = line[0].speaker;
-      made.heading ??= heading(line[0]);
-      wanted.push(made.heading);
-      // Steps of the golden angle keep any number of colours apart.
-      made.heading.style.setProperty("--hue", 260 + 137.5 * speakers.indexOf(speaker));
+  const { words, layout, transcript } = draft;
+  let from = 0;
+  paragraphs = layout.text.split(BREAK).map((text) => {
+    from += text.length + BREAK.length;
+    return { text, from: from - text.length - BREAK.length };
+  });
+  const rows = rowsFor(paragraphs.map(({ text }) => text));
+  const speakers = speakersOf(words);
+  let speaker;
+  paragraphs.forEach((paragraph, at) => {
+    const [label, p] = rows[at].children;
+    paragraph.p = p;
+    // Text that the browser has just typed is left alone, or an input method would be cut off.
+    if (p.textContent !== paragraph.text || (p.firstChild?.nodeValue ?? "") !== paragraph.text || !p.firstChild) {
+      p.replaceChildren(paragraph.text || element("br", []));
     }
-    wanted.push(made.row);
-  }
-  if (!words.length) wanted.push(element("p", draft.transcript.done.length ? "No words are left." : "No speech heard."));
-  reconcile(byId("transcript"), wanted);
-  byId("summary").textContent = summary(speakers, changes);
+    // An empty paragraph goes with the one before it.
+    const word = words[layout.wordAt(paragraph.from)];
+    const isEmpty = !word || layout.starts[layout.wordAt(paragraph.from)] > paragraph.from + paragraph.text.length;
+    const name = !isEmpty && speakers.length && word.speaker !== speaker ? (word.speaker ?? "Unknown") : "";
+    if (!isEmpty) speaker = word.speaker;
+    fill(label, transcript?.timed && !isEmpty ? clock(word.start) : "", name, speakers.indexOf(speaker));
+  });
+  host.classList.toggle("untimed", !transcript?.timed);
+  host.dataset.empty = layout.text ? "" : transcript?.done.length ? "No words are left." : "No speech heard.";
+  const changes = standing(words);
+  mark(changes);
+  byId("summary").textContent = transcript ? summary(speakers, changes) : "";
 }
 
-/** Elements that stay are not moved, so they keep the focus and the page does not jump. */
-function reconcile(parent, wanted) {
-  const staying = new Set(wanted);
-  for (const child of [...parent.children]) if (!staying.has(child)) child.remove();
-  let next = parent.firstChild;
-  for (const child of wanted) {
-    if (child === next) next = next.nextSibling;
-    else parent.insertBefore(child, next);
+/** A row for each text. Those before and after a change stay, so that little is laid out again. */
+function rowsFor(texts) {
+  for (const row of [...host.childNodes]) {
+    if (row.childNodes.length !== 2 || !(row.lastChild instanceof HTMLParagraphElement)) row.remove();
   }
+  const rows = [...host.children];
+  let same = 0;
+  while (same < rows.length && rows[same].lastChild.textContent === texts[same]) same++;
+  for (const row of rows.splice(Math.min(same, texts.length), rows.length - texts.length)) row.remove();
+  for (let count = rows.length; count < texts.length; count++) {
+    const label = element("div", [], { className: "label", contentEditable: "false" });
+    host.insertBefore(element("div", [label, element("p", [], { dir: "auto" })]), rows[same] ?? null);
+  }
+  return [...host.children];
 }
 
-function heading(word) {
+function fill(label, time, name, number) {
+  const key = `${time} ${name} ${number}`;
+  if (label.key === key) return;
   const title = "Rename this speaker, or give the turn to another";
-  const button = element("button", word.speaker ?? "Unknown", { tabIndex: -1, title, dir: "auto" });
-  return element("h3", button, { className: "speaker", word });
+  label.key = key;
+  label.replaceChildren(...[
+    time && element("button", time, { className: "time", tabIndex: -1, title: "Play from here" }),
+    name && element("button", name, { className: number < 0 ? "speaker unknown" : "speaker", tabIndex: -1, title, dir: "auto" }),
+  ].filter(Boolean));
+  // Steps of the golden angle keep any number of colours apart.
+  label.style.setProperty("--hue", 260 + 137.5 * number);
 }
 
-function row(line, ids) {
-  const text = element("p", [], { dir: "auto" });
-  let mark;
-  for (const word of line) {
-    const changes = word.changes?.filter(({ id }) => ids.has(id)) ?? [];
-    const [correction, suggestion] = ["corrections", "suggestions"].map((kind) => changes.find((each) => each.kind === kind));
-    const span = element("span", word.text, { className: "word", word });
-    spans.set(word, span);
-    span.classList.toggle("suggested", Boolean(suggestion));
-    span.classList.toggle("doubtful", !changes.length && isDoubtful(word));
-    span.classList.toggle("edited", !correction && word.was !== undefined && word.was !== word.text);
-    if (suggestion) span.title = `Perhaps ${suggestion.other}`;
-    if (!correction) {
-      text.append(span, " ");
-    } else if (mark?.change === correction.id) {
-      mark.append(" ", span);
-    } else {
-      mark = element("mark", span, { change: correction.id, title: `Without the list: ${correction.other}` });
-      mark.classList.toggle("checked", Boolean(correction.checked));
-      text.append(mark, " ");
-    }
+function mark(changes) {
+  const marks = { corrected: [], accepted: [], suggested: [], doubtful: [], edited: [] };
+  const covered = new Set();
+  for (const { change, first, stop } of changes) {
+    marks[change.kind === "suggestions" ? "suggested" : change.checked ? "accepted" : "corrected"].push(coreOf({ first, stop }));
+    for (let at = first; at < stop; at++) covered.add(at);
   }
-  if (!draft.transcript.timed) return element("div", text, { className: "untimed" });
-  return element("div", [element("button", clock(line[0].start), { className: "time", tabIndex: -1, word: line[0] }), text]);
+  draft.words.forEach((word, at) => {
+    const kind = isDoubtful(word) ? "doubtful" : word.was !== undefined && word.was !== word.text && "edited";
+    if (kind && !covered.has(at)) marks[kind].push(draft.layout.stretchOf({ first: at, stop: at + 1 }));
+  });
+  for (const [name, stretches] of Object.entries(marks)) paint(name, stretches);
 }
 
 function summary(speakers, changes) {
   const { about, words } = draft.transcript;
-  const count = (kind) => changes.filter((change) => change.kind === kind).length + (about[kind]?.length ?? 0);
-  const parts = [about.duration !== null && clock(about.duration), counted(words.length, "word")];
+  const count = (kind) => changes.filter(({ change }) => change.kind === kind).length + (about[kind]?.length ?? 0);
+  const parts = [about.duration !== null && clock(about.duration), counted(words.length - Number(words.at(-1)?.text === ""), "word")];
   if (speakers.length) parts.push(counted(speakers.length, "speaker"));
   if (count("corrections")) parts.push(counted(count("corrections"), "correction"));
   if (count("suggestions")) parts.push(counted(count("suggestions"), "suggestion"));
@@ -99,7 +163,6 @@ draft.on("open", () => {
   byId("result").hidden = !transcript;
   byId("title").textContent = transcript?.name ?? "";
   byId("notes").replaceChildren(noteItems(transcript?.warnings ?? [], transcript?.about.skipped_terms));
-  if (!transcript) byId("transcript").replaceChildren();
-  drawn = new Map();
+  host.replaceChildren();
 });
 draft.on("words", draw);

@@ -1,14 +1,24 @@
 // Plain functions over a row of words. Besides a transcript's fields, a word may have:
-//   opens    it starts a sentence
-//   space    what stands before it, if that is not one space
-//   changes  the corrections and suggestions that it is part of
-//   was      what the system wrote here, once a person has changed it
-//   checked  a person has accepted or rejected it
-//   copied   its text came from a fix to another place, not from a person who looked at this one
+//   opens     it starts a sentence
+//   space     what stands before it, if that is not one space. An empty line ends a paragraph
+//   changes   the corrections and suggestions that it is part of
+//   heard     once it is typed, the timed words that it stands for. The server times it from them,
+//             and its own `start` and `end` only say where to play
+//   was       the text of those words
+//   checked   a person has accepted, rejected or typed it
+//   rejected  the term that they turned down here
+// The last word's text is empty if the transcript ends in a space, or has no words left.
+
+export const BREAK = "\n\n";
+// Scripts without spaces show no edges of words.
+const IN_WORD = String.raw`(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}\p{M}]`;
+const layouts = new WeakMap();
 
 export const textOf = (words) => words.map((word) => word.text).join(" ");
-export const isDecided = ({ checked, was, copied }) => Boolean(checked) || (was !== undefined && !copied);
+export const original = (word) => word.was ?? word.text;
 export const speakersOf = (words) => [...new Set(words.map((word) => word.speaker).filter(Boolean))];
+// Version 0.3.0 gave a typed word only `was`, and `copied` too if it followed a fix made elsewhere.
+export const isDecided = ({ checked, was, heard, copied }) => Boolean(checked) || (was !== undefined && !heard && !copied);
 
 /** `“Acme's,”` is the lead `“`, the core `Acme` and the trail `'s,”`. */
 export function parted(text) {
@@ -16,15 +26,11 @@ export function parted(text) {
   return { lead, core, trail };
 }
 
-export function opensLine(words, at) {
-  return at === 0 || Boolean(words[at].opens) || opensTurn(words, at);
-}
+export const opensTurn = (words, at) => at === 0 || words[at].speaker !== words[at - 1].speaker;
+export const opensParagraph = (words, at) => at === 0 || spaceBefore(words, at).includes(BREAK);
+export const opensSentence = (words, at) => Boolean(words[at].opens) || opensParagraph(words, at);
 
-export function opensTurn(words, at) {
-  return at === 0 || words[at].speaker !== words[at - 1].speaker;
-}
-
-/** The line or turn that holds a word, given `opensLine` or `opensTurn`. */
+/** The turn, paragraph or sentence that holds a word, given one of the three above. */
 export function around(words, at, opens) {
   let [first, stop] = [at, at + 1];
   while (!opens(words, first)) first--;
@@ -32,75 +38,69 @@ export function around(words, at, opens) {
   return { first, stop };
 }
 
-export function linesOf(words) {
-  const lines = [];
-  for (const [at, word] of words.entries()) {
-    if (opensLine(words, at)) lines.push([]);
-    lines.at(-1).push(word);
+export function spaceBefore(words, at) {
+  const space = words[at].space ?? (at ? " " : "");
+  return at && opensTurn(words, at) && !space.includes(BREAK) ? BREAK : space;
+}
+
+/** The index of the first of `count` items that passes a test, which all later ones pass too. */
+export function bisect(count, test) {
+  let [first, stop] = [0, count];
+  while (first < stop) {
+    const half = (first + stop) >> 1;
+    if (test(half)) stop = half;
+    else first = half + 1;
   }
-  return lines;
+  return first;
 }
 
-/** The splice that makes a range of words read `text`. Those at its ends that stay keep their times. */
-export function rewritten({ words, timed }, { first, stop }, text) {
-  const texts = text.split(/\s+/).filter(Boolean);
-  // A new word takes its time from a neighbour, so one old word is always left in.
-  const canTrim = () => stop - first > 1 && texts.length;
-  while (canTrim() && words[first].text === texts[0]) [first] = [first + 1, texts.shift()];
-  while (canTrim() && words[stop - 1].text === texts.at(-1)) [stop] = [stop - 1, texts.pop()];
-  const old = words.slice(first, stop);
-  if (texts.length) return { first, stop, words: retimed(old, texts, timed === "words") };
-  const { opens, space } = old[0];
-  if (!opens || stop === words.length) return { first, stop, words: [] };
-  return { first, stop: stop + 1, words: [{ space, ...words[stop], opens }] };
-}
+/** The words as one text. A place in it is an offset, and a stretch has `from` and `to`. */
+class Layout {
+  text = "";
+  starts = [];
+  ends = [];
 
-function retimed(old, texts, sharesTime) {
-  const changes = [...new Set(old.flatMap((word) => word.changes ?? []))];
-  const changesIn = (text) => changes.filter(({ shown }) => shown.split(" ").some((part) => text.includes(part)));
-  const original = (word) => word.was ?? word.text;
-  if (old.length === texts.length) {
-    return old.map((word, at) => {
-      const text = texts[at];
-      return text === word.text ? word : { ...word, text, confidence: null, was: original(word), copied: false, changes: changesIn(text) };
-    });
-  }
-  const { start, speaker, opens, space } = old[0];
-  const { end } = old.at(-1);
-  const timeAt = (count) => {
-    const share = texts.slice(0, count).join("").length / texts.join("").length;
-    return Math.round((start + (end - start) * share) * 1000) / 1000;
-  };
-  return texts.map((text, at) => ({
-    text,
-    ...(sharesTime ? { start: timeAt(at), end: timeAt(at + 1) } : { start, end }),
-    confidence: null,
-    speaker,
-    changes: changesIn(text),
-    ...(at ? { was: "" } : { was: old.map(original).join(" ").trim(), opens, space }),
-  }));
-}
-
-/** The ranges that spell one of `phrases`, in any case, whatever marks stand round them. The longest wins. */
-export function occurrences(words, phrases) {
-  const wanted = phrases.map((phrase) => phrase.toLowerCase()).filter(Boolean).sort((a, b) => b.length - a.length);
-  const found = [];
-  for (let first = 0; first < words.length; first++) {
-    for (const phrase of wanted) {
-      const stop = first + phrase.split(" ").length;
-      const run = words.slice(first, stop);
-      const { lead, core, trail } = parted(textOf(run));
-      // A name is also found in a compound, as in `Acme-based`.
-      const pieces = core.split(run.length > 1 || /[-/]/.test(phrase) ? /$^/ : /([-/])/);
-      const at = pieces.findIndex((piece) => piece.toLowerCase() === phrase);
-      if (at < 0 || stop > words.length || run.some((word) => word.speaker !== run[0].speaker)) continue;
-      const [before, after] = [lead + pieces.slice(0, at).join(""), pieces.slice(at + 1).join("") + trail];
-      found.push({ first, stop, before, text: pieces[at], after });
-      first = stop - 1;
-      break;
+  constructor(words) {
+    for (let at = 0; at < words.length; at++) {
+      this.text += spaceBefore(words, at);
+      this.starts.push(this.text.length);
+      this.text += words[at].text;
+      this.ends.push(this.text.length);
     }
   }
-  return found;
+
+  /** The word that touches a place, or else the next. */
+  wordAt(place) {
+    return Math.max(Math.min(bisect(this.ends.length, (at) => this.ends[at] >= place), this.ends.length - 1), 0);
+  }
+
+  /** The words that a stretch has letters of, or the one at a caret. */
+  wordsIn({ from, to }) {
+    const first = this.wordAt(Math.min(from + 1, to));
+    return { first, stop: Math.max(bisect(this.starts.length, (at) => this.starts[at] >= to), first + 1) };
+  }
+
+  stretchOf({ first, stop }) {
+    return { from: this.starts[first], to: this.ends[stop - 1] };
+  }
+}
+
+/** @returns {Layout} */
+export function layoutOf(words) {
+  if (!layouts.has(words)) layouts.set(words, new Layout(words));
+  return layouts.get(words);
+}
+
+/** The stretches of `text` that spell one of `phrases`, with either apostrophe. The longest wins. */
+export function matches(text, phrases, { matchCase = false, wholeWords = true } = {}) {
+  const patterns = phrases.filter(Boolean).sort((a, b) => b.length - a.length).map((phrase) => {
+    return phrase.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&").replace(/['’]/g, "['’]").replace(/\s+/g, "[^\\S\\n]+");
+  });
+  if (!patterns.length) return [];
+  const source = wholeWords ? `(?<!${IN_WORD})(?:${patterns.join("|")})(?!${IN_WORD})` : patterns.join("|");
+  return Array.from(text.matchAll(new RegExp(source, matchCase ? "gu" : "giu")), (found) => {
+    return { from: found.index, to: found.index + found[0].length };
+  });
 }
 
 /** A term in lower case takes a capital at the start of a sentence; `iPhone` does not. */

@@ -1,10 +1,8 @@
 """What the page asks of the server."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
-from pathlib import Path, PurePath
-from tempfile import TemporaryDirectory
+from dataclasses import asdict
 
 from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
@@ -12,19 +10,20 @@ from starlette.datastructures import FormData
 
 from earmark.audio import Recording
 from earmark.audio.containers import encode_blocks
-from earmark.errors import InputError
 from earmark.extraction import MAX_DOCUMENT_BYTES
-from earmark.files import read_bytes
 from earmark.recognition.options import Options
 from earmark.server.fields import on_top
 from earmark.server.forms import Upload
 from earmark.server.page import lists
-from earmark.server.page.editable import editable
-from earmark.server.page.worker import DOCUMENTS, EDITS
+from earmark.server.page.editable import Held, editable, paragraph_starts, transcript_of
+from earmark.server.page.spellings import near_spellings
+from earmark.server.page.worker import DOCUMENTS, EDITS, Worker
 from earmark.server.replies import json_response
 from earmark.server.work import WorkQueue, while_wanted
 from earmark.transcript import Transcript, formats
 from earmark.transcript.formats import stored
+from earmark.transcript.introductions import introductions
+from earmark.transcript.naming import spellings_of
 from earmark.vocabulary import Vocabulary
 
 # Every browser plays MP3, and seeks in it exactly if the rate is constant. This is 18 MB an hour.
@@ -50,7 +49,11 @@ def actions(queue: WorkQueue, vocabulary: Vocabulary) -> APIRouter:
     answer_with("/lines", _lines, EDITS.thread)
     answer_with("/learn", _learn, EDITS.thread)
     answer_with("/open", _open, EDITS.thread)
-    answer_with("/export", _export, EDITS.thread)
+    answer_with("/spellings", _spellings, EDITS.thread)
+    answer_with("/export", _about_held(_exported, EDITS), EDITS.thread)
+    answer_with("/paragraphs", _about_held(_paragraphs, EDITS), EDITS.thread)
+    # Nobody waits for these, so they must not hold up a download.
+    answer_with("/names", _about_held(_names, DOCUMENTS), DOCUMENTS.thread)
     answer_with("/playable", _playable, ThreadPoolExecutor(1, "playable"), queue.max_upload_bytes)
     return routes
 
@@ -103,41 +106,59 @@ def _learn(form: FormData) -> Response:
     return json_response({"terms": EDITS.call(lists.learnt, draft, edited, terms)})
 
 
+def _spellings(form: FormData) -> Response:
+    names = ("text", "wrong", "right", "terms", "language")
+    return json_response(EDITS.call(near_spellings, *(str(form.get(name, "")) for name in names)))
+
+
 def _open(form: FormData) -> Response:
-    with _saved(Upload(form)) as path:
-        return EDITS.call(_opened, path)
+    upload = Upload(form)
+    return EDITS.call(_opened, upload.read(), upload.name)
 
 
-def _opened(path: Path) -> Response:
+def _opened(data: bytes, name: str) -> Response:
     warnings: list[str] = []
-    data = read_bytes(path, stored.MAX_BYTES + 1)
-    return _for_editor(stored.from_json(Transcript, data, str(path), warnings.append), warnings)
+    return _for_editor(stored.from_json(Transcript, data, name, warnings.append), warnings)
 
 
-def _export(form: FormData) -> Response:
-    upload, format = Upload(form), str(form.get("format", "txt"))
-    with _saved(upload) as path:
-        return EDITS.call(_exported, path, format, PurePath(upload.name).stem)
+def _about_held(
+    answer: Callable[[Held, dict[str, str]], Response], worker: Worker
+) -> Callable[[FormData], Response]:
+    """For a form whose file is a transcript as the editor holds it, beside fields of text."""
+
+    def work(form: FormData) -> Response:
+        fields = {name: value for name, value in form.items() if isinstance(value, str)}
+        return worker.call(_answered, answer, Upload(form).read(), fields)
+
+    return work
 
 
-def _exported(path: Path, format: str, stem: str) -> Response:
-    content = formats.encoded(Transcript.read(path), format, stem=stem)
+def _answered(
+    answer: Callable[[Held, dict[str, str]], Response], data: bytes, fields: dict[str, str]
+) -> Response:
+    return answer(Held.read(data), fields)
+
+
+def _exported(held: Held, fields: dict[str, str]) -> Response:
+    transcript = transcript_of(held, _listed(fields))
+    layout = formats.Layout(timestamps=fields.get("timestamps") == "true")
+    content = formats.encoded(transcript, fields.get("format", "txt"), layout, fields.get("stem"))
     return Response(content, media_type="application/octet-stream")
+
+
+def _paragraphs(held: Held, _: dict[str, str]) -> Response:
+    return json_response(paragraph_starts(held))
+
+
+def _names(held: Held, fields: dict[str, str]) -> Response:
+    return json_response([*map(asdict, introductions(transcript_of(held), _listed(fields)))])
+
+
+def _listed(fields: dict[str, str]) -> tuple[str, ...]:
+    return spellings_of(lists.typed_list(fields.get("terms", "")))
 
 
 def _playable(form: FormData) -> Response:
     """The sound that was transcribed, all tracks mixed, on the transcript's clock."""
     blocks = Recording(Upload(form).as_file()).blocks()
     return Response(encode_blocks(blocks, *_PLAYABLE), media_type="audio/mpeg")
-
-
-@contextmanager
-def _saved(upload: Upload) -> Iterator[Path]:
-    """A private copy, which errors call by the upload's name."""
-    with TemporaryDirectory() as folder:
-        path = Path(folder) / "transcript.json"
-        path.write_bytes(upload.read())
-        try:
-            yield path
-        except InputError as error:
-            raise InputError(str(error).replace(str(path), upload.name)) from None

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from earmark.language.english.sentences import ends_sentence
-from earmark.transcript.formats.spans import label, timed_segments
+from earmark.transcript.formats.spans import UNKNOWN, label, timed_segments
 from earmark.transcript.records import Segment, TranscriptRecord, Word
 from earmark.transcript.segments import divide, joined, segment
 from earmark.transcript.timed_text import TextWord, text_of, text_words
@@ -21,17 +21,19 @@ def with_openings(transcript: TranscriptRecord, timestamps: bool) -> Iterator[tu
     """Each paragraph's `[00:01:02] `, `Ana: ` and text. The first two may be empty."""
     if timestamps:
         timed_segments(transcript, "a time at each paragraph", "leave the timestamps out")
+    unnamed = UNKNOWN if transcript.speakers else ""
     for each in paragraphs(transcript):
         minutes, seconds = divmod(int(max(each.start, 0)), 60)
         time = f"[{minutes // 60:02}:{minutes % 60:02}:{seconds:02}] " if timestamps else ""
-        yield time, f"{name}: " if (name := label(each.speaker)) else "", each.text
+        yield time, f"{name}: " if (name := label(each.speaker) or unnamed) else "", each.text
 
 
 def paragraphs(transcript: TranscriptRecord) -> list[Segment]:
     """Each is by one speaker, and an empty line ends one.
 
     Text that is not laid out in lines already is also divided between sentences: where it is
-    long, and in the readable style at a long pause.
+    long, and in the readable style at a long pause. An empty line at its end shows that one
+    paragraph is meant.
     """
     row = text_words(transcript)
     cuts = [
@@ -42,7 +44,7 @@ def paragraphs(transcript: TranscriptRecord) -> list[Segment]:
     blocks = [row[start:stop] for start, stop in pairwise([0, *cuts, len(row)])] if row else []
     # Lines that ignore the speakers' turns were only wrapped, unless they were dictated.
     are_meant = transcript.style == "dictation" or all("\n" in row[at].space for at in cuts)
-    if are_meant and any("\n" in each.space for each in row[1:]):
+    if are_meant and ("\n" in transcript.text.strip() or transcript.text.endswith("\n\n")):
         return [_paragraph(block, text_of(block).strip()) for block in blocks]
     is_punctuated = any(ends_sentence(a.word.text, b.word.text) for a, b in pairwise(row))
     found = []

@@ -6,6 +6,9 @@ from earmark.errors import UsageError
 from earmark.transcript.records import Segment, TranscriptRecord, Word
 from earmark.transcript.segments import segment
 
+UNKNOWN = "Unknown"
+"""The label of a turn with no speaker, where others have one. With none, it would seem theirs."""
+
 
 def timed_words(transcript: TranscriptRecord) -> list[Word]:
     """The words, or none if only the segments say who spoke."""

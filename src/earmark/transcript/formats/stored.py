@@ -15,6 +15,7 @@ from earmark.transcript.records import (
     Segment,
     SkippedTerm,
     TranscriptRecord,
+    Verdict,
     Word,
 )
 
@@ -32,6 +33,7 @@ _LISTS = {
     "corrections": Correction,
     "suggestions": Correction,
     "skipped_terms": SkippedTerm,
+    "verdicts": Verdict,
 }
 _TIMES = ("start", "end", "duration")
 _MAX_SECONDS = 1e9
@@ -46,6 +48,8 @@ def to_dict(transcript: TranscriptRecord) -> dict[str, Any]:
     transcript = in_step(transcript)
     values, sums = asdict(transcript), checksums(transcript)
     stored = {"format": _FORMAT} | {key: values[key] for key in _FIELDS}
+    if transcript.verdicts:
+        stored["verdicts"] = values["verdicts"]
     return stored | {"checksums": sums and sums._asdict()}
 
 

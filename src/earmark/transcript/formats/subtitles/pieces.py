@@ -11,7 +11,7 @@ from earmark.language.phrasing import bonds
 from earmark.language.readable import code_for
 from earmark.transcript.alignment import TOKEN
 from earmark.transcript.edits import retimed
-from earmark.transcript.formats.spans import label, timed_segments, timed_words
+from earmark.transcript.formats.spans import UNKNOWN, label, timed_segments, timed_words
 from earmark.transcript.formats.subtitles.limits import LONGEST_CUE, SHORTEST_OVERLAP
 from earmark.transcript.records import Segment, TranscriptRecord, Word
 
@@ -46,6 +46,9 @@ def runs(transcript: TranscriptRecord, format: str) -> list[list[Piece]]:
     """
     spans = timed_words(transcript) or timed_segments(transcript, format)
     pieces = list(_pieces(transcript, spans))
+    if format == "srt" and transcript.speakers:  # A name there holds until the next.
+        for piece in pieces:
+            piece.speaker = piece.speaker or UNKNOWN
     code = code_for(transcript.text, transcript.language)
     terms = {each.term for each in (*(transcript.mentions or ()), *(transcript.corrections or ()))}
     found: list[list[Piece]] = []

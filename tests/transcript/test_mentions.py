@@ -86,6 +86,17 @@ def shown(transcript):
         ("John Smith", "Hi, John Smith. Thanks, John.", "John Smith; John=John Smith"),
         ("Michael Jordan", "We sell in Jordan.", ""),
         ("Ana de Souza", "I met Rui de Souza.", ""),
+        # Other people.
+        ("Ann Lee", "Mary Ann Lee met Jo-Ann Lee and Ann Lee-Park.", ""),
+        ("Ann Lee", "Will Ann Lee go? Tom, Ann Lee will.", "Ann Lee; Ann Lee"),
+        ("Ann Lee", "It is an ex-Ann Lee team.", "ex-Ann Lee=Ann Lee"),
+        ("Ann Lee; Karla Denning", "Give Ann Lee Karla Denning.", "Ann Lee; Karla Denning"),
+        ("Ann Lee", "I told Tom Ann Lee would call.", "Ann Lee"),
+        ("Dravonyx Labs", "I sold Tom Dravonyx Labs.", "Dravonyx Labs"),
+        ("Paul Denning", "I met B. Denning and P. Denning.", "P. Denning=Paul Denning"),
+        ("Paul Denning", "I met Anna Denning. Then Denning left.", ""),
+        ("John Smith", "I met John Smith and John Ruiz. Thanks, John.", "John Smith"),
+        ("James Scott; Wei Wang", "I met Scott James and Wang Wei.", "Wang Wei=Wei Wang"),
     ],
 )
 def test_what_counts_as_a_mention(terms, text, expected):
@@ -100,10 +111,19 @@ def test_what_counts_as_a_mention(terms, text, expected):
         ("de", "Kessaryn", "Das ist Kessaryns Plan.", "Kessaryns"),
         ("fr", "Exane", "Le rapport d'Exane est prêt.", "d'Exane"),
         ("it", "Mario", "Ho visto Maria ieri.", None),
+        ("de", "Office", "Der Chief Financial Officer kommt.", None),
+        ("de", "Rechnung", "Ich habe die Rechnungen gesehen.", "Rechnungen"),
+        ("de", "Paul Berg", "Paul Berger und Paul Bergen fahren Paul Bergs Auto.", "Paul Bergs"),
+        ("da", "Lars Peters", "Jeg talte med Lars Petersen.", None),
     ],
 )
 def test_inflected_names(code, term, text, said):
     assert shown(spoken(text, [term], language=code)) == (f"{said}={term}" if said else "")
+
+
+def test_an_inflected_name_may_spell_another_terms_word():
+    found = spoken("Я видел Ивана Петрова.", ["Иван Петров", "Ольга Петрова"], language="ru")
+    assert shown(found) == "Ивана Петрова=Иван Петров"
 
 
 def test_a_mention_has_the_id_the_times_and_the_least_confidence():

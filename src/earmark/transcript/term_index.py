@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from enum import IntEnum
-from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from earmark.language.english.casing import typed_in_capitals
@@ -30,9 +29,15 @@ _POSSESSIVE = "'s"
 _AFTER_SUBJECT = re.compile(r"'s|is|was|has|had|does|did|will|would|can|sa(?:id|ys)|\w{2,}[^e]ed")
 # And these, that it is a verb: `Mark my words`.
 _OBJECTS = frozenset("a an the my your his her our their it me him us them".split())
+# Two people's names can follow these with nothing between: `I told Tom Ann Lee would call`.
+_ADDRESSING = re.compile(r"told|gave|sent|(?:tell|giv|send|ask|show|thank)(?:e?[sd]?|ing)|hi|hello")
 # On the Zipf scale, where 3 is once in a million words. A word below the first is a name in any
 # case. One above the second, such as `Smith` or `Jordan`, has too many bearers to stand alone.
 _RAREST_WORD, _COMMONEST_SURNAME = 2.0, 4.0
+# In these, a person's name takes only `s`: `Berger` and `Hansen` are not `Berg` and `Hans`.
+_GERMANIC = ("da", "de", "nl", "sv")
+# On any other name, these mostly make another word: `Officer`, `Berliner`.
+_DERIVING_ENDINGS = ("r", "rn", "m")
 
 
 class Listed(Protocol):
@@ -92,10 +97,7 @@ class TermIndex:
             for short in short_forms(term.text) if len(keys) > 1 else ():
                 self._spelt["".join(_keys(short))].append((_Kind.SHORT, at))
         self.longest = max(map(len, self._spelt), default=0)
-
-    @cached_property
-    def is_in_capitals(self) -> bool:
-        return typed_in_capitals([term.text for term in self.terms])
+        self.is_in_capitals = typed_in_capitals([term.text for term in terms])
 
     def having(self, key: str) -> set[int]:
         """The indexes of the terms that have this word."""
@@ -144,9 +146,18 @@ class _Search:
             if taken.isdisjoint(places := range(each.first, each.stop)):
                 found.append(each)
                 taken.update(places)
+        found = [each for each in found if not self._is_anothers(each, taken)]
         in_full = {each.term for each in found}
-        for run in self._names():
-            if taken.isdisjoint(run) and (term := self._owner(run, in_full)):
+        parts = {run: self._owner(run, in_full) for run in self._names() if taken.isdisjoint(run)}
+        # Once `Anna Kowal` has been named, `Kowal` may be she and not the listed `Paul Kowal`.
+        strangers = {
+            self._words[at].key
+            for run, term in parts.items()
+            if not term and len(run) > 1 and is_given_name(self._words[run.start].text)
+            for at in run
+        }
+        for run, term in parts.items():
+            if term and not strangers.issuperset(self._words[at].key for at in run):
                 found.append(Find(run.start, run.stop, term.text, term.id, is_whole=False))
         return [
             each._replace(
@@ -177,6 +188,21 @@ class _Search:
                     break
             head += word.key
 
+    def _is_anothers(self, find: Find, taken: Container[int]) -> bool:
+        """Whether a full name lies in a longer one, as `Ann Lee` does in `Mary Ann Lee`."""
+        words, before, after = self._words, find.first - 1, find.stop
+        is_full = after - find.first > 1 and is_given_name(words[find.first].text)
+        if not (is_full and _is_person(find.term)):
+            return False
+        if before >= 0 and before not in taken and not words[find.first].marks:
+            is_joined = words[before].token == words[find.first].token
+            is_addressee = before > 0 and _ADDRESSING.fullmatch(words[before - 1].key)
+            is_given = is_given_name(words[before].text) and not is_addressee
+            if (is_joined or is_given) and self._is_name(before):
+                return True
+        is_joined = after < len(words) and words[after].token == words[after - 1].token
+        return is_joined and after not in taken and not words[after].marks and self._is_name(after)
+
     def _lemmas(self, word: _Word) -> list[str]:
         """The keys of the words of which this may be an inflected form."""
         if self._is_english:
@@ -187,14 +213,22 @@ class _Search:
             key
             for key in dict.fromkeys(forms)
             if key != word.key and (places := self._index.having(key))
-            for listed in [_word_of(self._index.terms[min(places)], key)]
-            if self._language.is_inflected(word.text, listed)
+            if self._is_form_of(word, self._index.terms[min(places)], key)
         ]
+
+    def _is_form_of(self, word: _Word, term: Listed, key: str) -> bool:
+        listed = _word_of(term, key)
+        is_germanic_name = self._language.code in _GERMANIC and listed[0].isupper()
+        if is_germanic_name and (
+            word.key != f"{key}s" if _is_person(term.text) else word.key.endswith(_DERIVING_ENDINGS)
+        ):
+            return False
+        return self._language.is_inflected(word.text, listed)
 
     def _is_meant(self, term: Listed, run: range, is_inflected: bool) -> bool:
         """Whether words that spell a term mean it, unlike those of `a will` for `Will`."""
         words = [self._words[at] for at in run]
-        if is_inflected and self._is_english and _is_person(term):
+        if is_inflected and self._is_english and _is_person(term.text):
             return False  # `Roberts` is not `Robert`.
         if term.text.lower() == term.text.upper() or not all(map(self._is_everyday, words)):
             return True
@@ -260,14 +294,20 @@ class _Search:
         """The one term that has every word of a name, if those are enough to tell it by."""
         words = [self._words[at] for at in run if len(self._words[at].text) > 1]  # No initials.
         forms = [[each.key, *([] if self._is_english else self._lemmas(each))] for each in words]
-        owners = [next(filter(None, map(self._index.having, keys)), set()) for keys in forms]
+        owners = [set[int]().union(*map(self._index.having, keys)) for keys in forms]
         if not owners or len(places := set.intersection(*owners)) != 1:
             return None
         term = self._index.terms[min(places)]
-        own = [_key(each) for each in _WORD.findall(_bare(term)) if each[1:] and each[0].isupper()]
+        names = _WORD.findall(_bare(term.text))
+        own = [_key(each) for each in names if each[1:] and each[0].isupper()]
         said = [key for key in own if any(key in keys for keys in forms)]
         if not said or re.search(r"\d", term.text):  # `GPT` is not `GPT-4`.
             return None
+        head = self._words[run.start]
+        if len(head.text) == 1 and not any(_key(each)[:1] == head.key for each in names):
+            return None  # `B. Kowal` is not `Paul Kowal`.
+        if len(said) > 1 and head.key == own[-1] != own[0] and is_given_name(head.text):
+            return None  # Nor is `Scott James` `James Scott`, though `Wang Wei` is `Wei Wang`.
         rarity = min(self._language.zipf(_word_of(term, key)) for key in said)
         if rarity < EVERYDAY_ZIPF or (len(own) > 1 and said == own):
             return term
@@ -275,7 +315,7 @@ class _Search:
         if said[-1] == own[-1] and has_title:
             return None if is_firm(term.text) or is_company(term.text) else term
         has_surname = said[-1] == own[-1] and (len(said) > 1 or rarity < _COMMONEST_SURNAME)
-        return term if _is_person(term) and (has_surname or term.text in in_full) else None
+        return term if _is_person(term.text) and (has_surname or term.text in in_full) else None
 
 
 def _words(tokens: Sequence[str], written: Container[int]) -> Iterator[_Word]:
@@ -315,18 +355,18 @@ def _word_of(term: Listed, key: str) -> str:
     return next(word for word in words if _key(word) == key)
 
 
-def _bare(term: Listed) -> str:
+def _bare(name: str) -> str:
     """A name without its title, or what follows a comma: `Ann Lee` for `Dr. Ann Lee, PhD`."""
-    return HONORIFIC.sub("", term.text).partition(",")[0]
+    return HONORIFIC.sub("", name).partition(",")[0]
 
 
 def _is_honorific(word: str) -> bool:
     return bool(HONORIFIC.match(f"{word} ")) or word in ("Mister", "Doctor", "Professor")
 
 
-def _is_person(term: Listed) -> bool:
+def _is_person(name: str) -> bool:
     """Whether it opens with a title or a given name. A rare first word is most often one."""
-    first, _, rest = _bare(term).partition(" ")
-    is_named = is_given_name(first) or bool(HONORIFIC.match(term.text))
+    first, _, rest = _bare(name).partition(" ")
+    is_named = is_given_name(first) or bool(HONORIFIC.match(name))
     is_rare = rest.istitle() and not is_generic(rest) and is_unlike_english(first)
-    return (is_named or is_rare) and not (is_firm(term.text) or is_company(term.text))
+    return (is_named or is_rare) and not (is_firm(name) or is_company(name))

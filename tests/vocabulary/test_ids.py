@@ -1,9 +1,12 @@
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from earmark import Term, Vocabulary
 from earmark.errors import UsageError
+from earmark.vocabulary import term_list
 from earmark.vocabulary.adding import ListFile
 from earmark.vocabulary.terms import as_object
 from tests.vocabulary.reading import notes, ods, read
@@ -18,6 +21,8 @@ def ids(vocabulary):
     [
         ("a.csv", "ID,Name\n007,Ann Lee\n12,Bob Ray\n,Cy Dee\n"),
         ("a.csv", "First name;Last name;id\nAnn;Lee; 007 \nBob;Ray;12\nCy;Dee\n"),
+        ("a.csv", "Record ID,Name,Contact ID\n007,Ann Lee,1\n12,Bob Ray,2\nNULL,Cy Dee,3\n"),
+        ("a.csv", "Account ID,contact_id,Name\n1,007,Ann Lee\n2,12,Bob Ray\n3,n/a,Cy Dee\n"),
         ("a.md", "| Id | Term |\n|-|-|\n| 007 | Ann Lee |\n| 12 | Bob Ray |\n| | Cy Dee |\n"),
         ("a.json", '[{"term":"Ann Lee","id":"007"}, {"text":"Bob Ray","id":12}, "Cy Dee"]'),
         ("a.yaml", "- term: Ann Lee\n  id: 007\n- term: Bob Ray\n  id: 12\n- Cy Dee\n"),
@@ -39,7 +44,14 @@ def test_a_spreadsheet_number_is_an_id_unless_it_has_lost_digits():
     assert "is not read" in notes(book, "a.ods")
 
 
+def test_an_id_that_a_spreadsheet_rounded_on_saving_is_not_read():
+    table = "id,term\n1.23457E+11,Exane\n12E45,Sify\n"
+    assert ids(read(table, "a.csv")) == {"Exane": None, "Sify": "12E45"}
+    assert "has lost digits" in notes(table, "a.csv")
+
+
 def test_a_contacts_id_is_not_given_to_the_company():
+    assert ids(read("Contact ID,Company\n1,Exane\n", "a.csv")) == {"Exane": None}
     table = "id,name,company\n1,Ann Lee,Exane\n2,Bob Ray,Exane\n3,,Sify\n"
     assert ids(read(table, "a.csv")) == {
         "Ann Lee": "1",
@@ -74,6 +86,18 @@ def test_ids_tell_lists_apart_but_not_what_is_compiled():
     one, other = (Vocabulary([Term("Exane", id=each)]) for each in "12")
     assert one.digest != other.digest
     assert one.without_ids == other.without_ids == Vocabulary(["Exane"])
+
+
+def test_no_list_waits_while_another_is_indexed(monkeypatch):
+    both = threading.Barrier(2, timeout=30)
+
+    def index(vocabulary):
+        both.wait()
+        return vocabulary.terms[0].text
+
+    monkeypatch.setattr(term_list, "_index", index)
+    with ThreadPoolExecutor(2) as pool:
+        assert [*pool.map(lambda text: Vocabulary([text]).index, "AB")] == ["A", "B"]
 
 
 def test_adding_to_a_list_keeps_its_ids(tmp_path):

@@ -41,6 +41,8 @@ from earmark.vocabulary.terms import ID_RULE, MAX_CHARACTERS, Term, is_id
 _PAYMENT_TERMS = re.compile(r"(?i)\b(?:net ?\d+|\d+ days|on receipt|cod|prepaid|eom)\b")
 _IPA = re.compile("[ɐ-ʸˈˌː]")
 _NO_VALUE = frozenset({"-", "–", "—", "?", "n/a", "#n/a", "null"})
+# A spreadsheet saves a long number so, and different ids then become the same.
+_ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+")
 _SURNAME_FIRST = re.compile(rf"([^,|]+), (?!{NAME_SUFFIX})([^,|]+)")
 # Deepgram's boosts are small, like weights. Google's run to 20, which as a weight would do harm.
 _MOST_BOOST = 5
@@ -190,10 +192,13 @@ class _Columns:
     def _checked_id(self, cell: object) -> str | None:
         if isinstance(cell, float):  # A spreadsheet has no other numbers, and keeps 15 digits.
             cell = text_of(cell) if abs(cell) < 1e15 else cell
-        if cell is not None and not is_id(cell):
-            self._reading.warn(f"the id {{example}} is not read: it {ID_RULE}", cases=[str(cell)])
+        if cell is None or (key := str(cell).strip()).casefold() in _NO_VALUE:
             return None
-        return None if cell is None else str(cell).strip()
+        if is_id(cell) and not _ROUNDED.fullmatch(key):
+            return key
+        cause = "has lost digits; format its column as text" if is_id(cell) else ID_RULE
+        self._reading.warn(f"the id {{example}} is not read: it {cause}", cases=[key])
+        return None
 
     def _checked_cells(self, row: Row) -> list[object]:
         """One cell for each heading. Of those that are read, only a sound may be a JSON list."""
@@ -327,7 +332,11 @@ class _Columns:
         return []
 
     def _id_column(self) -> list[int]:
-        columns = [at for at in self._having(Role.OTHER) if letters(self._headings[at]) == "id"]
+        """The row's own id. A CRM's export also has those of the account, the owner and so on."""
+        keys = [*map(letters, self._headings)]
+        known = ["id", "recordid", *(["contactid", "personid"] if self._person else [])]
+        best = next((each for each in known if each in keys), None)
+        columns = [at for at in self._having(Role.OTHER) if keys[at] == best]
         if len(columns) > 1:
             self._warn("there is more than one id column, so none is read")
             return []

@@ -4,10 +4,11 @@ import hashlib
 import logging
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
+from typing import TypeVar
 
 from earmark.errors import UsageError, check_cancelled
 from earmark.files import read_bytes
@@ -29,6 +30,8 @@ ALREADY_LISTED = "already listed as"
 log = logging.getLogger(__name__)
 
 _GARBLED = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffd]")
+
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True, init=False)
@@ -103,17 +106,22 @@ class Vocabulary:
             keys = self.namesakes.get(term.text)
             yield from [replace(term, id=key) for key in keys] if keys else [term]
 
-    @cached_property
+    @property
     def without_ids(self) -> "Vocabulary":
         """The list as recognition needs it, so that a new id does not compile it again."""
-        if not (self.namesakes or any(term.id for term in self)):
-            return self
-        return _without_ids(self)
+        return self._kept(_without_ids) or self
 
-    @cached_property
+    @property
     def index(self) -> TermIndex:
         """For finding its mentions."""
-        return _index(self)
+        return self._kept(_index)
+
+    def _kept(self, make: Callable[["Vocabulary"], _T]) -> _T:
+        # Under Python 3.11's `cached_property`, every list would wait for the one being indexed.
+        if make.__name__ not in vars(self):
+            vars(self)[make.__name__] = make(self)
+        made: _T = vars(self)[make.__name__]
+        return made
 
     def __add__(self, other: Iterable[str | Term]) -> "Vocabulary":
         added = other if isinstance(other, Vocabulary) else Vocabulary(other)
@@ -131,7 +139,9 @@ class Vocabulary:
 
 # These are kept by content too, for a caller who passes the same plain list with each call.
 @lru_cache(2)
-def _without_ids(vocabulary: Vocabulary) -> Vocabulary:
+def _without_ids(vocabulary: Vocabulary) -> Vocabulary | None:
+    if not (vocabulary.namesakes or any(term.id for term in vocabulary)):
+        return None
     return Vocabulary([*vocabulary.skipped, *(replace(term, id=None) for term in vocabulary)])
 
 

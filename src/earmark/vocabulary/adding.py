@@ -84,7 +84,7 @@ class ListFile:
         for edits in _proposals(self._text, self._suffix, addition):
             text = edited_text(self._text, sorted(edits, key=lambda edit: edit.start))
             with suppress(InputError):
-                if set(Vocabulary.parse(text, str(self._path))) == meant:
+                if set(Vocabulary.parse(text.encode(), str(self._path))) == meant:
                     return text
         raise self._refusal("a list in this layout")
 

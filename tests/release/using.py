@@ -3,8 +3,10 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -42,7 +44,7 @@ def run(folder, line, status=0):
 
 @contextmanager
 def serving(folder, line, key=""):
-    """A client of `earmark LINE`, which is then stopped in good order."""
+    """A client of `earmark LINE`, which is then stopped as by Ctrl+C, with no drain."""
     command = [*_COMMAND, *line.split(), "--port", "0"]
     pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "encoding": "utf-8"}
     environment = os.environ | {"EARMARK_API_KEY": key}
@@ -53,11 +55,11 @@ def serving(folder, line, key=""):
                 note = process.stderr.readline()
                 assert note, notes
                 notes += note
+            log = ThreadPoolExecutor().submit(process.stderr.read)  # A full pipe would stall it.
             with httpx.Client(base_url=url[0], timeout=60, trust_env=False) as client:
                 yield client
-            process.terminate()
-            notes += process.communicate(timeout=60)[1]
-            assert process.returncode == 0, notes
+            process.send_signal(signal.SIGINT)
+            assert process.wait(60) == 0, notes + log.result()
         finally:
             process.kill()
 

@@ -31,7 +31,7 @@ def api(folder, parakeet):
         patch.setenv("EARMARK_HOME", str(folder / "home"))
         patch.setenv("no_proxy", "127.0.0.1")
         patch.delenv(OFF_SWITCH, raising=False)
-        with serving(folder, "serve --lists lists --threads 1 --drain 0") as client:
+        with serving(folder, "serve --lists lists --threads 1") as client:
             client.base_url = client.base_url.join("/v1")
             yield client
 

@@ -22,6 +22,7 @@ from earmark.vocabulary.terms import MAX_TERMS
 
 MAX_WRITES = 32  # Each holds its body in memory.
 _TERM_KEYS = tuple(field.name for field in fields(Term))
+_ENTRY_RULE = f"an entry is a string, or an object with text and any of {', '.join(_TERM_KEYS[1:])}"
 # The other keys of an answer are passed over, so that a client can change one and send it back.
 _LIST_KEYS = {"terms", "object", "name", "skipped_terms", "warnings", "notes"}
 
@@ -93,8 +94,7 @@ def _entries(body: Any) -> list[Any]:
             if not isinstance(entry, str):
                 Term(**entry)
         except (TypeError, OverflowError, UsageError) as error:
-            shapes = f"an entry is a string, or an object with {', '.join(_TERM_KEYS)} or only text"
-            cause = error if isinstance(error, UsageError) else shapes
+            cause = error if isinstance(error, UsageError) else _ENTRY_RULE
             raise RefusalError(f"terms, item {number}: {cause}", param="terms") from None
     return entries
 

@@ -13,7 +13,7 @@ from ipaddress import ip_address
 import psutil
 import pytest
 
-from earmark.batch import transcribing
+from earmark.batch import transcribing, workers
 from earmark.batch.sources import Source
 from earmark.batch.workers import plan
 from earmark.errors import InputError, UsageError
@@ -75,6 +75,26 @@ def run(run_earmark, tmp_path):
         (tmp_path / "calls" / f"{number}.wav").write_bytes(tone(number))
     environment = ENVIRONMENT | ON_LOOPBACK
     return lambda *arguments: run_earmark(*arguments, cwd=tmp_path, env=environment, timeout=300)
+
+
+@pytest.mark.parametrize(
+    ("system", "threads"),
+    [
+        ("parakeet,strength=2", 3),
+        ("tests.systems.test_own_method:Ctc", 3),
+        ("tests.batch.mortals:Mortal", None),
+    ],
+)
+def test_all_but_a_users_factory_keep_to_the_workers_cpus(system, threads, monkeypatch):
+    def load(**arguments):
+        given.update(arguments)
+        raise InputError("stop here")
+
+    given = {}
+    monkeypatch.setattr(workers, "load", load)
+    monkeypatch.setattr(workers.logging.getLogger("earmark"), "setLevel", lambda level: None)
+    workers._Actor().load({"system": system, "threads": None}, 3)
+    assert given["threads"] == threads
 
 
 def transcripts(folder, suffix="txt"):

@@ -19,7 +19,8 @@ import ray
 from ray.exceptions import RayError, RayTaskError
 
 from earmark.errors import EarmarkError, InputError, ModelError, UsageError
-from earmark.systems import SYSTEMS, load
+from earmark.systems import load, resolve
+from earmark.systems.custom import CustomRecognizer
 from earmark.systems.recognizer import Recognizer
 
 log = logging.getLogger(__name__)
@@ -50,9 +51,12 @@ class _Task(NamedTuple):
 class _Actor:
     """Expected errors are returned, because Ray adds a traceback to the message of a raised one."""
 
-    def load(self, arguments: Mapping[str, Any]) -> _SystemInfo | EarmarkError:
+    def load(self, arguments: Mapping[str, Any], threads: int) -> _SystemInfo | EarmarkError:
         logging.getLogger("earmark").setLevel(logging.INFO)
         try:
+            # A user's own factory is given `threads` only if the user set it.
+            if resolve(arguments["system"], arguments.get("settings"))[0] is not CustomRecognizer:
+                arguments = {**arguments, "threads": threads}
             system = self._system = load(**arguments)
         except EarmarkError as error:
             return error
@@ -83,8 +87,7 @@ class Workers:
         on_gpu = arguments.get("device", "cpu") != "cpu"
         nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]  # type: ignore[no-untyped-call]
         threads, self._size = plan(nodes, arguments.get("threads"), on_gpu)
-        # A user's own factory is given `threads` only if the user set it.
-        self._arguments = arguments | {"threads": threads} if self.name in SYSTEMS else arguments
+        self._arguments, self._threads = arguments, threads
         self._actor = ray.remote(num_cpus=threads, num_gpus=int(on_gpu))(_Actor)
         self._idle: list[Any] = []
         self._loading: dict[Any, tuple[Any, int]] = {}  # future -> worker, attempt
@@ -164,7 +167,7 @@ class Workers:
 
     def _start_worker(self, attempt: int = 1) -> None:
         worker: Any = self._actor.remote()
-        self._loading[worker.load.remote(self._arguments)] = worker, attempt
+        self._loading[worker.load.remote(self._arguments, self._threads)] = worker, attempt
 
     def _finish_loading(self, future: Any, others_running: bool = False) -> None:
         """Mark the worker idle, or drop it if it failed to load or differs from the first one."""

@@ -34,6 +34,8 @@ class Ctc(earmark.Method):
     def decode(self, log_probs):
         text = self.pieces.text(greedy_tokens(log_probs, self.pieces.blank))
         log_probs[:] = 0
+        if self.answer == "library":
+            np.stack([])
         return text if self.answer is None else {"text": "a b", "list": ["a"]}[self.answer]
 
 
@@ -86,6 +88,8 @@ def test_text_is_kept_where_the_model_heard_nothing(monkeypatch):
 def test_a_method_can_run_the_predictor_and_the_joint_and_be_live():
     system = earmark.load(f"{HERE}:Transducer,needed=1", model=HYBRID)
     assert system.transcribe(speech(), **HEARD).text
+    tdt = system.acoustic_model.tdt
+    assert "".join(tdt.pieces.texts[token] for token in tdt.tokenize("the end")) == " the end"
     with system.stream() as stream:
         stream.feed(speech())
         assert stream.finish().text
@@ -122,10 +126,19 @@ def test_a_wrong_method_is_refused_before_a_model_is_loaded(name, message):
         earmark.load(f"{HERE}:{name}", model="absent.nemo")
 
 
+def test_a_syntax_error_gives_only_its_own_line(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    (tmp_path / "slip.py").write_text("import earmark\nclass Slip(earmark.Method)\n")
+    with pytest.raises(ModelError, match=r"SyntaxError: expected ':' \(slip.py, line 2\)$"):
+        earmark.load(f"{tmp_path}/slip.py:Slip")
+
+
 def test_its_faults_and_limits_are_named():
     system = earmark.load(f"{HERE}:Ctc", model=HYBRID)
     with pytest.raises(ModelError, match=r"KeyError: 'x' \(test_own_method.py, line \d+\)"):
         system.with_settings({"answer": "x"}).transcribe(speech(), **HEARD)
+    with pytest.raises(ModelError, match=r"to stack \(test_own_method.py, line \d+\)"):
+        system.with_settings({"answer": "library"}).transcribe(speech(), **HEARD)
     with pytest.raises(ModelError, match=r"decode must return text, not \['a'\]"):
         system.with_settings({"answer": "list"}).transcribe(speech(), **HEARD)
     with pytest.raises(UsageError, match="cannot label speakers"):

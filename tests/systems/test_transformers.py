@@ -76,6 +76,7 @@ def test_a_model_without_a_prompt_says_that_the_list_is_not_used(load):
     ]
     assert transcript.warnings == [statement]
     assert "Uses no list in any context" in system.note
+    assert system.identity()["takes_list"] is False
     assert system.transcribe(SAMPLE).warnings == []
 
 

@@ -95,6 +95,11 @@ class _ParakeetEncoder:
         recipe = Recipe(name, _RECIPE_VERSION, _FILES, convert, ["*.nemo"], check)
         return converted(cls.default.unless(model), recipe)
 
+    @cached_property
+    def tokenize(self) -> Tokenize:
+        """Text to token ids. Not a bound method, so caching it does not keep the model alive."""
+        return partial(_tokenize, self._tokenizer, self.pieces)
+
     def with_priority(self, live: bool) -> Self:
         """The same loaded model. With `live` its runs go first, since someone waits for them."""
         other = copy.copy(self)
@@ -163,11 +168,6 @@ class ParakeetCtc(_ParakeetEncoder):
 
     default = Checkpoint("nvidia/parakeet-ctc-0.6b", "ad09ba1cc62743fbc9814de5d2016fca9096485a")
     model_type = "parakeet_ctc"
-
-    @cached_property
-    def tokenize(self) -> Tokenize:
-        """Text to token ids. Not a bound method, so caching it does not keep the model alive."""
-        return partial(_tokenize, self._tokenizer, self.pieces)
 
 
 def _tokenize(tokenizer: Tokenizer, pieces: Pieces, text: str) -> tuple[int, ...] | None:

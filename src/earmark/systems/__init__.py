@@ -48,9 +48,7 @@ def load(
     from earmark.systems.recognizer import LoadOptions
 
     options = LoadOptions(system, None if model is None else os.fspath(model), device, threads)
-    kind, checked = resolve(system, settings)
-    if device not in kind.devices:
-        raise UsageError(f"{system} runs on the device {' or '.join(kind.devices)}, not {device!r}")
+    kind, checked = resolve(system, settings, device)
     construct: Callable[..., Recognizer] = kind
     return construct(options, checked)
 
@@ -66,10 +64,14 @@ def download(
     return kind.download(model, checked)
 
 
-def resolve(name: str, settings: Mapping[str, object] | None) -> tuple[type[Recognizer], Settings]:
+def resolve(
+    name: str, settings: Mapping[str, object] | None, device: str = "cpu"
+) -> tuple[type[Recognizer], Settings]:
     """A system's class and its checked settings, with no model loaded."""
     system, own = split_name(name)
     kind = _class_of(system)
+    if device not in kind.devices:
+        raise UsageError(f"{system} runs on the device {' or '.join(kind.devices)}, not {device!r}")
     return kind, kind.settings_type.checked(system, {**(settings or {}), **own})
 
 

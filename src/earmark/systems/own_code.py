@@ -2,9 +2,11 @@
 
 import hashlib
 import inspect
+import os
 import pkgutil
 import re
 import sys
+import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from functools import cache
@@ -16,6 +18,12 @@ from typing import Any, NamedTuple
 from earmark.errors import EarmarkError, ModelError, UsageError
 
 _IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
+# How the file names of other code begin: frozen modules', Earmark's, Python's and packages'.
+_LIBRARIES = (
+    "<",
+    f"{Path(__file__).parents[1]}{os.sep}",
+    *map(sysconfig.get_path, ("stdlib", "purelib", "platlib")),
+)
 
 
 class OwnCode(NamedTuple):
@@ -95,7 +103,10 @@ def users_code(name: str) -> Iterator[None]:
     except EarmarkError:
         raise
     except Exception as error:
-        frame = extract_tb(error.__traceback__)[-1]
         cause = " ".join(f"{type(error).__name__}: {error}".split())
-        place = f"{Path(frame.filename).name}, line {frame.lineno}"
-        raise ModelError(f"{name}: {cause} ({place})") from error
+        if not isinstance(error, SyntaxError):  # That names its own line.
+            # The user's last line, and not one in a library that it called.
+            frames = extract_tb(error.__traceback__)
+            frame = ([f for f in frames if not f.filename.startswith(_LIBRARIES)] or frames)[-1]
+            cause += f" ({Path(frame.filename).name}, line {frame.lineno})"
+        raise ModelError(f"{name}: {cause}") from error

@@ -94,6 +94,8 @@ def _spotter(name: str, settings: Mapping[str, Any]) -> Iterator[str]:
         yield f"Uses {ours}, where OpenBench's spotter has {theirs}."
     else:
         yield "Uses OpenBench's spotter settings; the paper's tuned values are not published."
+    if (strength := settings.get("strength", 1)) != 1:
+        yield f"Uses a strength of {strength}, which multiplies the bonus."
     if settings.get("published"):
         return
     yield "Penalises a detection that ends inside a word."

@@ -138,6 +138,9 @@ class Transformers(LocalRecognizer[Heard]):
             return None
         return f"Uses no list in any context, because {self.model} takes no prompt."
 
+    def _identity(self) -> dict[str, object]:
+        return super()._identity() | {"takes_list": self.acoustic_model.pipeline.is_whisper}
+
     def method_for(self, options: Options) -> PipelineMethod:
         return PipelineMethod(self.acoustic_model, options, self.settings)
 

@@ -25,7 +25,7 @@ class PublishedSettings(Settings):
 
 
 class Published(fakes.LocalSystem):
-    settings_type = PublishedSettings
+    settings_type, devices = PublishedSettings, ("cpu", "cuda")
 
 
 @pytest.fixture
@@ -67,6 +67,21 @@ def test_the_documented_command_goes_from_the_hub_id_to_the_table_and_figures(ru
     assert all(each["identity"]["settings"]["published"] for each in systems.values())
     figures = {path.name for path in Path("figures").iterdir()}
     assert figures == {"f-against-wer.svg", "precision-against-recall.svg"}
+
+
+def test_with_a_gpu_whisper_stays_on_the_cpu(run):
+    status, printed = run(f"{PAPER} --device cuda")
+    assert (status, printed.count("whisper runs on the CPU")) == (0, 1)
+    devices = [each["identity"].get("device") for each in stored("bench.json")["systems"].values()]
+    assert devices == [None, "cuda", "cuda"]
+
+
+def test_a_device_that_one_system_lacks_is_refused_before_any_is_run(run):
+    status, printed = run(
+        "bench clips.parquet --out o --system ctc-ws --system hosted --device cuda"
+    )
+    assert (status, fakes.Local.encoded) == (2, [])
+    assert "hosted runs on the device cpu, not 'cuda'" in printed
 
 
 def test_a_checkpoint_that_cannot_be_had_stops_all_until_a_stand_in_is_named(run, absent):

@@ -1,9 +1,11 @@
+import csv
 import re
 import shutil
 import subprocess
 
 import pytest
 
+from earmark.lab.report.documents import spreadsheet
 from earmark.lab.report.latex import latex
 from earmark.lab.report.runs import build_report
 from tests.lab.report.results import row, run, write_folder
@@ -115,6 +117,19 @@ def test_a_run_with_failed_clips_is_marked(tmp_path):
     tables = tables_of(tmp_path, [row("Dan", "", error="timed out"), row("Dan", "Dan", "theirs")])
     assert r"\earmarkname ours † &" in tables
     assert r"\earmarkname theirs &" in tables
+
+
+def test_a_model_that_takes_no_list_says_so_in_its_rows(tmp_path):
+    deaf = [each | {"skipped_terms": [{"term": "Dan"}]} for each in run("deaf", "local", 3)]
+    systems = {"deaf": {"identity": {"takes_list": False}}}
+    report = build_report([write_folder(tmp_path, run("ours", "local", 9) + deaf, systems)], None)
+    tables = latex(report, "main")
+    names = re.findall(r"^\\earmarkname ((?:deaf|ours)[^,&]*)(?:, local)? &", tables, re.M)
+    assert set(names) == {"ours", "deaf (no list)"}
+    assert "The system deaf takes no list in any context." in tables
+    assert list(report.cautions()) == ["deaf, local used no list, because its model takes none."]
+    rows = csv.DictReader(spreadsheet(report).splitlines())
+    assert [each["list"] for each in rows] == ["", "not used"]
 
 
 def test_each_dataset_has_tables_of_its_own(tmp_path):

@@ -123,7 +123,7 @@ def test_damage_outside_the_terms_is_shown_side_by_side(show):
     expect(clips.locator(".fixed")).to_have_text(["dan", "dan"])
     shown.select_option("#change-system", "ours")
     expect(clips).to_have_count(0)
-    expect(shown.locator("#distractors svg")).to_have_count(3)
+    expect(shown.locator("#distractors svg[role=img]")).to_have_count(3)
 
 
 @pytest.mark.parametrize("width", [320, 390])

@@ -123,6 +123,15 @@ def test_failed_missing_and_cut_results_are_pointed_out(report_of):
     ]
 
 
+def test_a_variant_of_a_papers_system_is_set_against_that_system(tmp_path):
+    name, settings = "ctc-ws,bonus=4,strength=2", {"bonus": 4.0, "strength": 2.0}
+    systems = {name: {"identity": {"model": "m", "settings": settings}}}
+    folder = write_folder(tmp_path, run(name, "local", 3), systems)
+    found = build_report([folder], "paper").differences[name]
+    assert "Uses bonus 4.0, where OpenBench's spotter has 3.0." in found
+    assert "Uses a strength of 2.0, which multiplies the bonus." in found
+
+
 def test_one_system_in_two_folders_stays_two_runs(tmp_path):
     folders = [write_folder(tmp_path / name, run("ours", "none", 1)) for name in ("old", "new")]
     report = build_report([*folders, folders[0]], "paper")

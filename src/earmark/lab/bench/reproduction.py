@@ -1,5 +1,6 @@
 """The systems that `bench --paper` runs, with their checkpoints fetched before any work."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -7,6 +8,8 @@ from earmark.errors import ModelError
 from earmark.systems import download
 from earmark.systems.names import split_name
 from earmark.systems.paper import as_published
+
+log = logging.getLogger(__name__)
 
 # The paper's other three cost money and send the audio away, so they run only when named.
 LOCAL_SYSTEMS = ("whisper", "ctc-ws", "tdt-ctc-ws")
@@ -19,6 +22,9 @@ def published_systems(systems: Sequence[Mapping[str, Any]], *, fetch: bool) -> l
         name, own = split_name(given["system"])
         settings = {**(given.get("settings") or {}), **own}
         arguments = as_published({**given, "system": name, "settings": settings})
+        if name == "whisper" and given.get("device") == "cuda":
+            log.warning("%s runs on the CPU, since it cannot use a GPU", given["system"])
+            arguments["device"] = "cpu"
         published.append({**arguments, "system": given["system"]})
         if fetch and name in LOCAL_SYSTEMS:
             try:

@@ -40,14 +40,14 @@ class Group:
 
 
 def grouped(systems: Iterable[Mapping[str, Any]]) -> list[Group]:
-    """Takes arguments for `load`. Refuses an unknown name or setting, and loads no model."""
+    """Takes arguments for `load`. Refuses a wrong name, setting or device; loads no model."""
     groups: dict[str, Group] = {}
     for given in systems:
         key = name = given["system"]
         system, own = split_name(name)
         settings = {**(given.get("settings") or {}), **own}
         try:
-            kind, checked = resolve(system, settings)
+            kind, checked = resolve(system, settings, given.get("device", "cpu"))
         except UsageError:
             raise
         except EarmarkError:  # Such as a missing extra. Loading will report it.

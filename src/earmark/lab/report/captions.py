@@ -33,6 +33,8 @@ def describe(report: Report, runs: Sequence[Run]) -> str:
             sentences.append(f"Data: {name}, {size}; not the Contextual Earnings-22 test set.")
         if any(run.clips.keys() != found[0].clips.keys() for run in found):
             sentences.append("The runs cover different clips.")
+    unbiased = dict.fromkeys(run.system for run in runs if run.ignores_list)
+    sentences += (f"The system {name} takes no list in any context." for name in unbiased)
     if failed := max((run.failed for run in runs), default=0):
         sentences.append(f"Clips that failed, up to {failed:,} in a run, count as empty.")
     return " ".join([*sentences, f"Scoring follows {_SCORING[report.rules]}."])

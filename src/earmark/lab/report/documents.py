@@ -121,6 +121,7 @@ def _rows(report: Report) -> Iterator[dict[str, object]]:
     for run in report.runs:
         row: dict[str, object] = {"system": run.system, "context": run.context, "data": run.data}
         row |= {"rules": report.rules, "clips": len(run.results), "failed": run.failed}
+        row["list"] = "not used" if run.ignores_list else ""
         for rate, each in {**run.rates, "harm": report.harm(run)}.items():
             low, high = each.interval or (None, None)
             row |= {rate: each.value, f"{rate}_low": low, f"{rate}_high": high}

@@ -14,7 +14,7 @@ from earmark.lab.report.baseline import differences
 from earmark.lab.report.captions import datasets, describe
 from earmark.lab.report.documents import TITLE, printable
 from earmark.lab.report.placing import ems
-from earmark.lab.report.runs import Report, context_order
+from earmark.lab.report.runs import Report, Run, context_order
 from earmark.lab.report.tables import ReportTable, further_tables, remarks, results
 from earmark.scoring.counts import fraction, percent
 
@@ -104,6 +104,12 @@ def _tables(report: Report, baseline: str | None) -> Iterator[ReportTable]:
             sizes = {str(len(run.results)) for run in runs} | {row[2] for row in rows}
             if header[2] == "Clips" and len(sizes) == 1:  # The caption gives the number.
                 header, *rows = ([*row[:2], *row[3:]] for row in (header, *rows))
+            # Each row says so itself, since authors write their own captions.
+            unbiased = {run.system for run in runs if run.ignores_list}
+            rows = [
+                [name + " (no list)" * (name.removesuffix(" †") in unbiased), *cells]
+                for name, *cells in rows
+            ]
             note = f"{describe(part, runs)} {table.note}"
             yield replace(table, header=header, rows=rows, note=note)
 
@@ -112,7 +118,7 @@ def _results(report: Report) -> ReportTable:
     rows = []
     for run in report.runs:
         rates = ((percent if "wer" in r else fraction)(run.rates[r].value) for r in _RATES)
-        names = run.system + " †" * any(run.cautions()), run.context, str(len(run.results))
+        names = run.system + " †" * _is_flawed(run), run.context, str(len(run.results))
         rows.append([*names, *(rate.removesuffix("%") for rate in rates), str(run.score.fp)])
     note = (
         "Word error rates are in percent: B-WER on the words of listed terms, U-WER on all others. "
@@ -120,10 +126,14 @@ def _results(report: Report) -> ReportTable:
     )
     if len(rows) > 1:
         note += " The best" + " under each context" * (len(report.systems) > 1) + " is bold."
-    if any(any(run.cautions()) for run in report.runs):
+    if any(map(_is_flawed, report.runs)):
         note += " † Some clips failed, or had less than the whole list."
     header = "System", "Context", "Clips", *_RATES.values(), "FP"
     return ReportTable(_RANKED, header, rows, note)
+
+
+def _is_flawed(run: Run) -> bool:
+    return bool(run.failed) if run.ignores_list else any(run.cautions())
 
 
 def _floats(table: ReportTable) -> Iterator[list[str]]:

@@ -102,6 +102,11 @@ class Run:
     def has_list(self) -> bool:
         return has_list(self.context)
 
+    @property
+    def ignores_list(self) -> bool:
+        """Whether its model takes no list, whatever the context."""
+        return self.setup.identity.get("takes_list") is False
+
     def gave_list(self, row: Row) -> bool:
         """Whether the system is known to have had any term for this clip."""
         if is_scored_globally(self.context):
@@ -118,7 +123,9 @@ class Run:
         name, clips = f"{self.system}, {self.context}", f"of {len(self.results)} clips"
         if self.failed:
             yield f"{name} is incomplete: {self.failed} {clips} failed and count as empty."
-        if cut := sum(row.skipped_terms > 0 for row, _ in self.results):
+        if self.ignores_list and self.has_list:
+            yield f"{name} used no list, because its model takes none."
+        elif cut := sum(row.skipped_terms > 0 for row, _ in self.results):
             yield f"{name} left out part of the list on {cut} {clips}."
         if self.widened:
             yield (
@@ -133,12 +140,13 @@ class Run:
         """How the system differs from the paper's."""
         identity, note = self.setup.identity, self.setup.note
         language = str(identity.get("language") or "")
-        if self.stored_name not in PAPER_SYSTEMS:
+        system = self.stored_name.partition(",")[0].strip()  # A variant's settings follow.
+        if system not in PAPER_SYSTEMS:
             told = language and f"Is told that the language is {language}."
             return ["Is not one of the paper's systems.", *filter(None, [note, told])]
         if not identity:
             return ["Its model and settings are not recorded, so it may differ in any way."]
-        return differences(self.stored_name, identity, language)
+        return differences(system, identity, language)
 
 
 @dataclass(frozen=True)

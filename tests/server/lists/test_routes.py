@@ -88,6 +88,7 @@ def test_an_objects_fields_hold_no_list_syntax(api):
         '{"terms": [null]}',
         '{"terms": [["Exane"]]}',
         '{"terms": [{"id": "c-1"}]}',
+        '{"terms": [{"text": " ", "id": "c-1"}]}',
         '{"terms": [{"text": 5}]}',
         '{"terms": [{"text": "Exane", "soundslike": ["x"]}]}',
         '{"terms": [{"text": "Exane", "weight": -1}]}',

@@ -91,8 +91,8 @@ def _entries(body: Any) -> list[Any]:
         raise over_limit(f"more than {MAX_TERMS:,} terms, which is the limit")
     for number, entry in enumerate(entries, 1):
         try:
-            if not isinstance(entry, str):
-                Term(**entry)
+            if not (isinstance(entry, str) or Term(**entry).text.strip()):
+                raise UsageError("its text is empty")
         except (TypeError, OverflowError, UsageError) as error:
             cause = error if isinstance(error, UsageError) else _ENTRY_RULE
             raise RefusalError(f"terms, item {number}: {cause}", param="terms") from None

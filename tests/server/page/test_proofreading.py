@@ -87,6 +87,18 @@ def test_matches_are_counted_stepped_through_and_replaced(page):
     assert (selected(page), marked(page, "found")) == ("(gap)", [])
 
 
+def test_a_match_far_down_is_scrolled_to_and_marked(page):
+    with running(saying(timed((None, "Some more. " * 2000 + "Last.")))) as url:
+        edit(page, url)
+    press(page, "Control+f")
+    page.keyboard.type("last")
+    until(lambda: marked(page, "match") == ["Last"])
+    expect(lines(page).last).to_be_in_viewport()
+    press(page, "Escape End")
+    page.keyboard.type(" Bye.")
+    expect(lines(page).last).to_contain_text("Last. Bye.")
+
+
 def test_a_fixed_name_is_fixed_everywhere_added_to_the_list_and_in_every_download(page, url):
     edit(page, url, "# Firms\nZyntara")
     retype(page, "Kessaryn", "Kessarin")
@@ -239,6 +251,7 @@ def test_the_sound_is_played_from_the_keyboard_and_its_place_survives_a_reload(p
         press(page, "Escape")
         assert paused - 1.5 <= now() < paused - 1
         click(page, "Word100.", at=1)
+        until(lambda: now() == pytest.approx(24.85))
         page.evaluate("player.currentTime = 12; player.playbackRate = 1.5; sheet.scrollTop = 400")
         saved(page)
         visit(page, url)

@@ -7,8 +7,6 @@ import { rewritten } from "./splices.js";
 import { paint } from "./view.js";
 import { bisect, cased, matches } from "./words.js";
 
-// On each side of the current match. A single letter has thousands, which are slow to paint.
-const MOST_PAINTED = 300;
 const LONGEST_TAKEN = 100;
 const [bar, query] = [byId("finder"), byId("query")];
 let found = [];
@@ -79,6 +77,7 @@ function search() {
   const [matchCase, wholeWords] = ["match-case", "whole-words"].map((id) => byId(id).ariaPressed === "true");
   found = isFinding() ? matches(draft.layout.text, [query.value], { matchCase, wholeWords }) : [];
   searched = draft.words;
+  paint("found", found, 1);
   show();
 }
 
@@ -89,7 +88,6 @@ function searchAnew() {
 
 function show() {
   const [match, at] = [current(), firstFrom(selection().from)];
-  paint("found", found.slice(Math.max(at - MOST_PAINTED, 0), at + MOST_PAINTED), 1);
   paint("match", match ? [match] : [], 2);
   const count = found.length.toLocaleString("en");
   byId("count").textContent = match ? `${at + 1} of ${count}` : query.value && `${found.length ? count : "None"} found`;

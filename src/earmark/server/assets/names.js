@@ -4,11 +4,12 @@ import { byId, clock, element } from "./elements.js";
 import { askAbout } from "./held.js";
 import { play } from "./player.js";
 import { rename } from "./speakers.js";
-import { speakersOf } from "./words.js";
+import { opensTurn, speakersOf } from "./words.js";
 
 // An edit may mend the spelling of a name, or give a turn to the one who was introduced.
 const QUIET_MILLISECONDS = 2000;
 let found = [];
+let asked = "";
 let timer;
 
 const keyOf = ({ label, name }) => `${label}\n${name}`;
@@ -36,12 +37,19 @@ export function hearName() {
 }
 
 async function look() {
-  const { words } = draft;
+  const speakers = speakersOf(draft.words);
   // A speaker with no name yet has a number or a letter.
-  if (!speakersOf(words).some((speaker) => /\d|\b\p{L}$|^(left|right)$/iu.test(speaker))) return;
+  if (!speakers.some((speaker) => /\d|\b\p{L}$|^(left|right)$/iu.test(speaker))) return;
+  // The server reads the whole transcript, so it is asked again only if a name or a turn has changed.
+  const turns = draft.words.filter((_, at, words) => opensTurn(words, at)).map(({ speaker }) => speaker);
+  const now = `${draft.transcript.id} ${turns} ${draft.layout.text.match(/(?<=[\p{L},] )\p{Lu}\p{L}+/gu)}`;
+  if (now === asked) return;
+  asked = now;
   // They are only an offer, so a server that is away is no error.
-  const names = await askAbout("names").then((answer) => answer.json(), () => found);
-  if (draft.words === words) found = names;
+  const names = await askAbout("names").then((answer) => answer.json(), () => null);
+  if (now !== asked) return;
+  if (names) found = names;
+  else asked = "";
   show();
 }
 
@@ -54,7 +62,7 @@ function show() {
   byId("name-text").replaceChildren(`${next.label} is `, element("b", next.name), "? ", evidence);
 }
 
-draft.on("open", () => (found = []));
+draft.on("open", () => ([found, asked] = [[], ""]));
 draft.on("words", () => {
   clearTimeout(timer);
   timer = setTimeout(look, draft.transcript?.done.length ? QUIET_MILLISECONDS : 0);

@@ -1,6 +1,6 @@
 // Where the caret, the scroll and the sound were in each transcript. It is kept apart from the
 // transcript, since only reading in one tab must not conflict with edits in another.
-import { focus, select, selection } from "./cursor.js";
+import { cursor, focus, select, selection } from "./cursor.js";
 import { draft } from "./draft.js";
 import { byId } from "./elements.js";
 import { onErase } from "./erasing.js";
@@ -42,7 +42,10 @@ draft.on("open", () => {
   });
 });
 player.addEventListener("loadedmetadata", seek);
-for (const type of ["play", "seeking"]) player.addEventListener(type, () => (wanted = { ...wanted, seconds: undefined }));
+// A person who is quicker than the sound has chosen another place.
+const forgetSeconds = () => (wanted = { ...wanted, seconds: undefined });
+player.addEventListener("play", forgetSeconds);
+cursor.addEventListener("placed", forgetSeconds);
 draft.on("closing", keep);
 addEventListener("pagehide", keep);
 document.addEventListener("visibilitychange", () => document.hidden && keep());

@@ -11,6 +11,12 @@ export const host = byId("transcript");
 const sheet = byId("sheet");
 // Each paragraph's `text`, the place `from` which it runs, and its element `p`.
 let paragraphs = [];
+// Paragraphs far from the screen get no highlights, and are not laid out again when they change.
+const painted = new Map();
+const watcher = new IntersectionObserver((entries) => {
+  for (const { target, isIntersecting } of entries) target.className = isIntersecting ? "" : "far";
+  for (const [name, { stretches, priority }] of painted) paint(name, stretches, priority);
+}, { root: sheet, rootMargin: "100% 0px" });
 
 const shownParagraphs = () => [...host.querySelectorAll("p")];
 export const shownText = () => shownParagraphs().map((p) => p.textContent).join(BREAK);
@@ -43,7 +49,9 @@ export function pointAt(place) {
 /** Give these stretches, and no others, the style `::highlight(name)`. */
 export function paint(name, stretches, priority = 0) {
   const highlight = Object.assign(new Highlight(), { priority });
+  painted.set(name, { stretches, priority });
   for (const { from, to } of stretches) {
+    if (paragraphAt(from).p.className) continue;
     const [[startContainer, startOffset], [endContainer, endOffset]] = [pointAt(from), pointAt(to)];
     highlight.add(new StaticRange({ startContainer, startOffset, endContainer, endOffset }));
   }
@@ -115,7 +123,9 @@ function rowsFor(texts) {
   for (const row of rows.splice(Math.min(same, texts.length), rows.length - texts.length)) row.remove();
   for (let count = rows.length; count < texts.length; count++) {
     const label = element("div", [], { className: "label", contentEditable: "false" });
-    host.insertBefore(element("div", [label, element("p", [], { dir: "auto" })]), rows[same] ?? null);
+    const p = element("p", [], { dir: "auto" });
+    host.insertBefore(element("div", [label, p]), rows[same] ?? null);
+    watcher.observe(p);
   }
   return [...host.children];
 }
@@ -126,8 +136,8 @@ function fill(label, time, name, number) {
   const title = "Rename this speaker, or give the turn to another";
   label.key = key;
   label.replaceChildren(...[
-    time && element("button", time, { className: "time", tabIndex: -1, title: "Play from here" }),
     name && element("button", name, { className: number < 0 ? "speaker unknown" : "speaker", tabIndex: -1, title, dir: "auto" }),
+    time && element("button", time, { className: "time", tabIndex: -1, title: "Play from here" }),
   ].filter(Boolean));
   // Steps of the golden angle keep any number of colours apart.
   label.style.setProperty("--hue", 260 + 137.5 * number);
@@ -164,5 +174,6 @@ draft.on("open", () => {
   byId("title").textContent = transcript?.name ?? "";
   byId("notes").replaceChildren(noteItems(transcript?.warnings ?? [], transcript?.about.skipped_terms));
   host.replaceChildren();
+  watcher.disconnect();
 });
 draft.on("words", draw);

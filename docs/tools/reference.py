@@ -30,8 +30,9 @@ _FEWEST_TO_SHARE = 4
 PUBLIC: dict[Any, str] = {
     earmark.load: "",
     earmark.Recognizer: "transcribe stream correct encode decode with_settings note",
-    earmark.Transcript: "text words segments mentions corrections suggestions skipped_terms warnings"
-    " speakers system recording duration transcribed language style read save edited named renamed",
+    earmark.Transcript: "text words segments mentions corrections suggestions skipped_terms"
+    " warnings speakers system recording duration transcribed language style read save edited"
+    " named renamed",
     Word: "text start end confidence speaker",
     Segment: "text start end speaker",
     Mention: "term id start end confidence",

@@ -63,7 +63,9 @@ class PipelineModel:
     def encode(self, samples: Samples, known: float = 0.0, live: bool = False) -> Heard:
         near_voice = np.convolve(np.append(voiced(samples), False), np.ones(2 * _REACH + 1)) > 0
         edges = np.flatnonzero(np.diff(near_voice, prepend=False, append=False)) - _REACH
-        spans = tuple(map(tuple, (edges.reshape(-1, 2) / _FLAGS_A_SECOND).tolist()))
+        spans = tuple(
+            (start, end) for start, end in (edges.reshape(-1, 2) / _FLAGS_A_SECOND).tolist()
+        )
         is_silent = not (spans or SoundDetector().feed(samples).any())
         return Heard(samples, VoiceActivity(spans), is_silent)
 

@@ -68,7 +68,7 @@ def spread(
         covered = _touching(tries, width, spots[placed], widths[placed]).sum(axis=1)
         covered += _touching(tries, width, points, 0 * widths, 0.8 * MARK).any(axis=1)
         crossed = _on_tie(tries_down, points[placed], spots[placed])
-        crossed += _on_tie(spots[placed], points[n], tries_down)
+        crossed += _on_tie(spots[placed], points[[n]], tries_down)
         cost = abs(tries - points[n]) + _CROSSING * crossed + _COVERING * covered
         spots[n], placed[n] = tries[cost.argmin()], True
     return [

@@ -17,7 +17,7 @@ QUICK := biasing correcting decoding extraction language recognition scoring tra
 quick: $(VENV)/dev
 	$(BIN)/pytest -m 'not (model or browser or realdata or reference)' $(addprefix tests/,$(QUICK))
 
-test: $(VENV)/dev node_modules
+test: $(VENV)/dev
 	$(BIN)/pytest
 
 lint: $(VENV)/dev node_modules

@@ -11,6 +11,7 @@ import pytest
 from earmark.errors import pause
 from earmark.server import fields, work
 from earmark.server.app import create_app
+from earmark.server.lists.store import ListStore
 from earmark.server.page import routes
 from earmark.server.page.worker import Worker
 from earmark.server.work import WorkQueue
@@ -39,7 +40,7 @@ def sent(url, path, **data):
         (API, {"stream": "true"}, Scripted, "recognize_mono"),
         (API, {}, fields, "read_known_speakers"),
         ("/page/jobs/1", {}, Scripted, "recognize_mono"),
-        ("/page/jobs/1", {}, routes, "on_top"),
+        ("/page/jobs/1", {}, ListStore, "vocabulary"),
         ("/page/playable", {}, routes, "encode_blocks"),
         *((f"/page/{name}", {}, Worker, "call") for name in ("terms", "lines", "learn")),
         *((f"/page/{name}", {}, Worker, "call") for name in ("open", "export")),

@@ -71,7 +71,7 @@ def create_app(
     app.include_router(_probes(queue))
     app.include_router(page.files(queue, vocabulary, asks_for_key=bool(key)))
     api = _api(queue, limits or Limits())
-    for routes in (api, list_routes(queue, store), page.actions(queue, vocabulary)):
+    for routes in (api, list_routes(queue, store), page.actions(queue)):
         app.include_router(routes, dependencies=[Depends(authorize)])
     # These go round the whole app, so that a page can read a 500 too.
     shared = _shared_with(origins, app) if origins else app

@@ -4,8 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial, reduce
-from operator import add
+from functools import partial
 
 from starlette.datastructures import FormData, QueryParams
 from starlette.requests import Request
@@ -161,11 +160,6 @@ def refuse_query(query: QueryParams) -> None:
     for name in map(_bare, query):
         if name in KNOWN:
             raise _unsupported(name, f"{name} goes in the form, not in the URL")
-
-
-def on_top(*lists: Vocabulary) -> Vocabulary:
-    """Their sum, in which the first spelling wins. Adding takes time, so empty ones are not."""
-    return reduce(add, [each for each in lists if each or each.skipped] or lists[:1])
 
 
 def _grouped(form: FormData) -> dict[str, list[str]]:

@@ -12,8 +12,8 @@ from earmark.audio import Recording
 from earmark.audio.containers import encode_blocks
 from earmark.extraction import MAX_DOCUMENT_BYTES
 from earmark.recognition.options import Options
-from earmark.server.fields import on_top
 from earmark.server.forms import Upload
+from earmark.server.lists.store import lists_of
 from earmark.server.page import lists
 from earmark.server.page.editable import Held, editable, paragraph_starts, transcript_of
 from earmark.server.page.spellings import near_spellings
@@ -24,15 +24,14 @@ from earmark.transcript import Transcript, formats
 from earmark.transcript.formats import stored
 from earmark.transcript.introductions import introductions
 from earmark.transcript.naming import spellings_of
-from earmark.vocabulary import Vocabulary
 
 # Every browser plays MP3, and seeks in it exactly if the rate is constant. This is 18 MB an hour.
 _PLAYABLE = ("mp3", "libmp3lame", 40_000)
 
 
-def actions(queue: WorkQueue, vocabulary: Vocabulary) -> APIRouter:
+def actions(queue: WorkQueue) -> APIRouter:
     routes = APIRouter(prefix="/page")
-    _add_jobs(routes, queue, vocabulary)
+    _add_jobs(routes, queue)
 
     def answer_with(
         path: str,
@@ -58,7 +57,7 @@ def actions(queue: WorkQueue, vocabulary: Vocabulary) -> APIRouter:
     return routes
 
 
-def _add_jobs(routes: APIRouter, queue: WorkQueue, vocabulary: Vocabulary) -> None:
+def _add_jobs(routes: APIRouter, queue: WorkQueue) -> None:
     shares_done: dict[str, float] = {}
 
     @routes.post("/jobs/{job}")
@@ -71,7 +70,7 @@ def _add_jobs(routes: APIRouter, queue: WorkQueue, vocabulary: Vocabulary) -> No
 
         def read(form: FormData) -> tuple[Options, list[str]]:
             typed = lists.typed_list(str(form.get("terms", "")))
-            terms, warnings = on_top(typed, vocabulary), list(typed.warnings)
+            terms, warnings = lists_of(request).vocabulary(None, typed)
             speakers, style = form.get("speakers") or None, str(form.get("style", "verbatim"))
             return Options.of(terms, progress=progress, speakers=speakers, style=style), warnings
 

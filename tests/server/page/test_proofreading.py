@@ -16,6 +16,7 @@ from tests.server.page.using import (
     click,
     downloaded,
     downloads,
+    drag,
     drop,
     edit,
     lines,
@@ -85,6 +86,31 @@ def test_matches_are_counted_stepped_through_and_replaced(page):
     page.fill("#query", "(gap)")
     press(page, "Escape")
     assert (selected(page), marked(page, "found")) == ("(gap)", [])
+
+
+@pytest.mark.parametrize(("match", "typed"), [("", "Go! on, Go on."), ("Enter", "Go on, Go! on.")])
+def test_a_key_after_replacing_all_erases_nothing_and_clears_the_message(page, match, typed):
+    with running(saying(timed((None, "Prime Now on, Prime Now on.")))) as url:
+        edit(page, url)
+    press(page, "Control+f")
+    page.keyboard.type("Prime Now")
+    press(page, f"{match} Tab G o Alt+r")
+    expect(page.locator("#said")).to_have_text("Replaced 2 places.")
+    page.keyboard.type("!")
+    expect(lines(page)).to_have_text(typed)
+    expect(page.locator("#said")).to_be_empty()
+
+
+def test_a_sentence_that_is_ended_after_a_name_is_not_offered_as_a_name(page):
+    with running(saying(timed((None, "This is Ana on the line with Tom today.")))) as url:
+        edit(page, url)
+        drag(page, "Ana", "on")
+        page.keyboard.type("Ana. On")
+        retype(page, "Tim", "Tom")
+        expect(page.locator("#list-text")).to_have_text("Add Tim to “My list”?")
+        press(page, "Alt+l")
+        expect(page.locator("#said")).to_have_text("Added to “My list”: Tim")
+        expect(page.locator("#list-offer")).to_be_hidden()
 
 
 def test_a_match_far_down_is_scrolled_to_and_marked(page):
@@ -210,6 +236,17 @@ def test_each_thing_to_review_takes_one_key_and_its_verdict_survives_json(page, 
     open_its_json(page)
     expect(question).to_have_text("Nothing to review")
     assert (marked(page, "accepted"), stored(page)) == (["Quorvia"], first)
+
+
+def test_a_term_that_is_accepted_and_then_edited_away_is_not_stored_as_accepted(page):
+    suggestions = [Correction("Prime Now", "Prime", 0.25, 0.45, 0.4)]
+    with running(saying(timed((None, "Our Prime members.")), suggestions=suggestions)) as url:
+        edit(page, url)
+        press(page, "Alt+n Alt+a")
+        click(page, "Now", count=2)
+        press(page, "Backspace Backspace")
+        verdicts = stored(page)["verdicts"]
+    assert [(each["text"], each["accepted"]) for each in verdicts] == [("Prime", None)]
 
 
 def test_the_other_verdicts_leave_the_text_and_a_filled_gap_can_be_rejected(page):

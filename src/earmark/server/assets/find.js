@@ -49,28 +49,33 @@ export function goToMatch(step, place = selection().from + Number(step > 0 && Bo
 export function replace() {
   const match = current();
   if (!match) return goToMatch(1);
-  const length = draft.layout.text.length;
-  write([match]);
-  goToMatch(1, match.to + draft.layout.text.length - length);
+  goToMatch(1, match.from + write([match])[0].text.length);
 }
 
 export function replaceAll() {
   const count = found.length;
   if (!count) return;
-  write(found);
+  // A selection that stayed would now be of other words, and the next key would erase them.
+  const at = Math.min(firstFrom(selection().from), count - 1);
+  const { to } = found[at];
+  const shift = write(found).slice(0, at + 1).reduce((sum, edit) => sum + edit.text.length - (edit.to - edit.from), 0);
+  select({ from: to + shift });
   byId("said").textContent = `Replaced ${counted(count, "place")}.`;
   focus(); // So that Ctrl+Z undoes this, and not what was typed in the field.
 }
 
+/** Gives the edits that it made. */
 function write(stretches) {
   const [{ words, layout }, text] = [draft, byId("replacement").value.toWellFormed()];
-  const splices = rewritten(words, stretches.map((match) => {
+  const edits = stretches.map((match) => {
     const at = layout.wordAt(match.from + 1);
     const takesCapital = byId("match-case").ariaPressed !== "true" && layout.starts[at] === match.from;
     return { ...match, text: takesCapital ? cased(text, words[at]) : text };
-  }));
+  });
+  const splices = rewritten(words, edits);
   draft.edit(splices);
   if (splices.length) offerAfter(words, splices[0]);
+  return edits;
 }
 
 function search() {

@@ -12,10 +12,12 @@ export function askAbout(path, fields = {}) {
     const found = changes.filter((change) => change.kind === kind).map(({ record }) => record);
     return found.length ? [...(about[kind] ?? []), ...found].sort((a, b) => a.start - b.start) : about[kind];
   };
+  // A term that was accepted and then edited away is accepted no longer.
+  const accepted = new Set(changes.filter(({ checked }) => checked).map(({ id }) => id));
   const held = {
     about: { ...about, corrections: records("corrections"), suggestions: records("suggestions") },
     timed,
-    words: words.map(({ changes, ...word }) => ({ ...word, accepted: changes?.find(({ checked }) => checked)?.record.term })),
+    words: words.map(({ changes, ...word }) => ({ ...word, accepted: changes?.find(({ id }) => accepted.has(id))?.record.term })),
   };
   return ask(path, { ...fields, terms: listText(), file: new File([JSON.stringify(held)], "held.json") });
 }

@@ -64,6 +64,8 @@ function changedParts(texts) {
 
 /** Its first and last words have capitals that neither the start of a sentence nor `I` explains. */
 function looksLikeName(text, opensSentence) {
+  // `Darin. On` is two sentences. The stop in `Dr. Ruiz` follows a shorter word.
+  if (/\S{3}[.,;:?!] /.test(text)) return false;
   const parts = (opensSentence ? text.slice(1) : text).split(" ");
   return [parts.at(opensSentence ? -1 : 0), parts.at(-1)].every((part) => /\p{Lu}/u.test(part) && !/^I\b/.test(part));
 }
@@ -129,7 +131,7 @@ export async function answerListOffer(isAccepted) {
   await learning;
   const entry = unlisted().at(-1);
   if (!entry) return;
-  if (isAccepted && addToList([entry])) byId("said").textContent = `Added to the list: ${entry}`;
+  if (isAccepted && addToList([entry])) byId("said").textContent = `Added to “${listName()}”: ${entry}`;
   draft.note({ offered: offered().filter((each) => each !== entry) });
   show();
 }

@@ -2,6 +2,7 @@
 // removes a paragraph, or may bring markup, is done here instead.
 import { cursor, selection, shownSelection, withCaretAt } from "./cursor.js";
 import { draft } from "./draft.js";
+import { byId } from "./elements.js";
 import { offerAfter } from "./offer.js";
 import { rewritten } from "./splices.js";
 import { host, paragraphAt, placeOf, reveal, shownText } from "./view.js";
@@ -38,6 +39,7 @@ function take(text, caret) {
   while (head + tail < Math.min(old.length, text.length) && old[head] === text[head]) head++;
   const edit = { from: head, to: old.length - tail, text: text.slice(head, text.length - tail) };
   const [splices, amends] = [rewritten(run.before, [edit], true), run.splices.length > 0];
+  byId("said").textContent = ""; // It spoke of an earlier step.
   withCaretAt(caret, () => draft.edit(splices, amends));
   Object.assign(run, { splices, after: draft.words, isNew: splices.length > 0 });
   clearTimeout(timer);

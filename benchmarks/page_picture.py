@@ -18,7 +18,7 @@ def main() -> None:
     app = create_app(WorkQueue(earmark.load(), 1, 10**9), earmark.Vocabulary())
     terms = earmark.Vocabulary.read(ROOT / "examples" / "sample.terms.txt")
     with serving(app) as url, chromium() as browser:
-        page = browser.new_page(viewport={"width": 1080, "height": 646}, device_scale_factor=1.25)
+        page = browser.new_page(viewport={"width": 1080, "height": 672}, device_scale_factor=1.25)
         page.goto(url)
         page.set_input_files("#recording", ROOT / "examples" / "dialogue.opus")
         page.fill("#terms", "\n".join(map(str, terms)))

@@ -15,6 +15,7 @@ def learnt(old, new):
         *((old, "Amazon.com") for old in ("amazon dot com", "Amazon com", "Amazon. Com")),
         *((old, "AT&T") for old in ("AT and T", "ATT", "AT & T", "A T and T")),
         ("P L", "P&L"),
+        *((old, "re:Invent") for old in ("reInvent", "reinvent", "re invent")),
         ("Procter and Gamble", "Procter & Gamble"),
         ("OBrien", "O'Brien"),
         ("Obrien", "O’Brien"),

@@ -10,7 +10,7 @@ from earmark.correcting.wording import COMMON_ZIPF, SMALL_WORD_ZIPF, Wording
 from earmark.language.english.generic import is_generic, is_trade_acronym
 from earmark.language.protocol import EVERYDAY_ZIPF
 
-_MARKS = re.compile(r" ?[-./@&'(] ?")
+_MARKS = re.compile(r" ?[-./@&'(:] ?")
 _NAME_WITH_APOSTROPHE = re.compile(r"\w'[A-Z]\w\w|[A-Z]\w+'(?!(?:t|d|m|ll|re|ve)$)[a-z]")
 _COMMONEST_NAME_ZIPF = 4.8  # `Johnson` is below it, and `Long` and `Term` above.
 _LEAST_LIKENESS = 0.6
@@ -78,7 +78,7 @@ def _is_tied(wording: Wording, index: int) -> bool:
     gap, words = wording.gap(index), wording.texts(range(index - 1, index + 1))
     if "&" in words:
         return gap in ("", " ")
-    return gap in ("-", ".", "/", "@") or (gap == "(" and words[0].isdigit())
+    return gap in ("-", ".", "/", "@", ":") or (gap == "(" and words[0].isdigit())
 
 
 def _without_modifiers(wording: Wording, span: range) -> range:
@@ -110,6 +110,8 @@ def _is_term(wording: Wording, span: range) -> bool:
     if marks & {".", "@"}:  # Not `U.S.`, nor two sentences that lack a space between them.
         is_sentence = last.istitle() or language.zipf(last) >= SMALL_WORD_ZIPF
         return len(last) > 1 and not is_sentence
+    if ":" in marks:  # `re:Invent`, but not a colon that lacks the space after it.
+        return first.islower() and len(first) <= 2 and _are_names(wording, [last])
     if "/" in marks:  # `CI/CD`, but not `and/or` or `US/UK`.
         return all(map(str.isupper, words)) and not is_generic(" ".join(words))
     return _is_hyphenated_term(wording, span)

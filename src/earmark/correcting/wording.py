@@ -18,7 +18,7 @@ _ELISION = re.compile(r"(?i:[cdjlmnst]|qu|un|(?:a|da|de|ne|su)ll)['’](?=\w)")
 _TITLES = ("herr", "herrn", "frau", "dr")  # In German, where a capital says nothing.
 _ELIDING = ("fr", "it")
 _SENTENCE_MARK = re.compile(r"[.?!…:]\W*\s|[\"“„«¿¡]$")
-_WITHIN_A_TERM = re.compile(r"(?:['’]s?)? |[-./+@(]?")
+_WITHIN_A_TERM = re.compile(r"(?:['’]s?)? |[-./+@(:]?")
 _TYPESET_HYPHEN = re.compile("[\u2010\u2011]")
 _CODE_OR_ADDRESS = re.compile(r"[A-Z][-&/]|\w+\.\w")  # P&L, T-cell, Booking.com
 _BREAKS_OFF = re.compile(r"-(?:\s|$)")

@@ -65,7 +65,8 @@ def find(name: str) -> OwnCode:
         found = getattr(found, part, None)
     if not callable(found):
         raise UsageError(f"{name}: {place} has no function or class {attribute}")
-    return OwnCode(found, _source_digest(module))
+    # Any object may stand in `sys.modules`, and then it has no source.
+    return OwnCode(found, _source_digest(module) if isinstance(module, ModuleType) else "")
 
 
 @cache

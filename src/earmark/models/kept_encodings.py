@@ -71,7 +71,8 @@ class EncodingStore:
                 if _room_in(self._folder, self._most).take(_CHECKSUM_BYTES + len(content)):
                     write_atomically(path, _checksum(key, content) + content)
         except EarmarkError as error:
-            _warn_once(f"encodings are not kept: {str(error).replace(key, '')}")
+            # The cause alone, since each file's name would make the warning a new one.
+            _warn_once(f"encodings are not kept in {self._folder}: {str(error).split(': ')[-1]}")
         return arrays
 
 

@@ -44,6 +44,7 @@ def test_the_file_gives_vocab_the_terms_that_the_server_uses(api, folder):
         objects = [
             {"text": words[n], "sounds_like": [words[n + 10]], "weight": n / 3, "id": f"#{n}, é"}
             for n in range(10)
+            if words[n].strip()  # An entry with no text is refused.
         ]
         answer = api.put("/vocabularies/a", content=json.dumps({"terms": objects + words[20:]}))
         shown = [Term(**each) for each in answer.json()["terms"]]

@@ -235,6 +235,9 @@ def test_a_script_without_spaces_gains_none(page, url):
     content = json.loads(formats.render(talk, "json")) | {"text": "我们在北京开会。"}
     drop(page, "talk.json", json.dumps(content).encode())
     expect(lines(page)).to_have_text("我们在北京开会。")
+    # Both move the text when they appear, so the pointer must wait for them.
+    expect(page.locator("#missing")).to_be_visible()
+    expect(page.locator("#saved")).to_have_text("Saved")
     drag(page, "北", "京")
     page.keyboard.insert_text("上海")
     assert plain_text(page) == ["我们在上海开会。"]

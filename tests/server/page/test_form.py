@@ -283,7 +283,8 @@ def test_a_recording_that_the_browser_cannot_play_is_converted_and_kept(page, ur
     transcribe(page, url, file=file)
     until(lambda: page.evaluate("player.duration > 4.9"))
     expect(page.locator("#notes")).to_be_hidden()
-    page.get_by_text("bought").click()
+    click(page, "bought")
+    page.keyboard.press("Alt+c")
     until(lambda: page.evaluate("player.played.length && player.currentTime > 3"))
 
 

@@ -113,17 +113,29 @@ def box(page, text, nth=0):
 
 def click(page, text, nth=0, *, at=0.5, count=1):
     """`at` is the share of the text's width that lies to the left of the pointer."""
-    place = box(page, text, nth)
-    x, y = place["x"] + place["width"] * at, place["y"] + place["height"] / 2
-    page.mouse.click(x, y, click_count=count)
+
+    def clicking(place):
+        x, y = place["x"] + place["width"] * at, place["y"] + place["height"] / 2
+        page.mouse.click(x, y, click_count=count)
+
+    pointing(lambda: [box(page, text, nth)], clicking)
 
 
 def drag(page, first, last):
-    start, end = box(page, first), box(page, last)
-    page.mouse.move(start["left"] + 1, start["y"] + 8)
-    page.mouse.down()
-    page.mouse.move(end["right"] - 1, end["y"] + 8, steps=2)
-    page.mouse.up()
+    def dragging(start, end):
+        page.mouse.move(start["left"] + 1, start["y"] + 8)
+        page.mouse.down()
+        page.mouse.move(end["right"] - 1, end["y"] + 8, steps=2)
+        page.mouse.up()
+
+    pointing(lambda: [box(page, first), box(page, last)], dragging)
+
+
+def pointing(places, act):
+    """Act at these places, and again if a panel that came or went has moved them meanwhile."""
+    act(*(before := places()))
+    if (after := places()) != before:
+        act(*after)
 
 
 def retype(page, text, old=None, nth=0):

@@ -70,7 +70,7 @@ def test_bad_audio_does_not_trip_it(failure, seconds):
 @pytest.mark.parametrize(("is_hosted", "checks"), [(False, 1), (True, 0)])
 def test_polling_does_not_keep_the_model_busy_or_run_up_a_bill(monkeypatch, is_hosted, checks):
     if is_hosted:
-        monkeypatch.setattr(readiness, "HostedRecognizer", Breakable)
+        monkeypatch.setattr(Breakable, "is_hosted", True)
     with running(system := Breakable()) as url:
         assert [ready(url) for _ in range(3)] == [200] * 3
         assert len(system.requests) == checks

@@ -191,10 +191,10 @@ def test_a_changed_method_is_benched_again_with_no_encoder(earmark_here, monkeyp
     Path("clips.jsonl").write_text(json.dumps(clip))
 
     def bench(code):
-        Path("fusion.py").write_text(code)
+        Path("retried.py").write_text(code)  # The manual's tests may have imported a `fusion`.
         command = f"bench clips.jsonl --out out --context local --model {HYBRID}"
-        status, _ = earmark_here(f"{command} --system fusion.py:Fusion,weight=1")
-        del sys.modules["fusion"]
+        status, _ = earmark_here(f"{command} --system retried.py:Fusion,weight=1")
+        del sys.modules["retried"]
         [row] = results()
         return status, row["hypothesis"], row["includes_encoder"]
 

@@ -90,7 +90,7 @@ async function stop(warning) {
   byId("stop").disabled = true;
   byId("stop").textContent = "Finishing…";
   const { stopMicrophone, take, session } = running;
-  const erased = untilErased();
+  const [erased, isEditorInUse] = [untilErased(), watchEditor()];
   await stopMicrophone();
   const file = erased.aborted || (await take.finish());
   if (erased.aborted) return;
@@ -98,6 +98,7 @@ async function stop(warning) {
   running = null;
   choose(file);
   await working(async (job) => {
+    job.isEditorInUse = isEditorInUse; // Since Stop was pressed, and not only since the sound was stored.
     job.signal.addEventListener("abort", () => session.abandon());
     // Live text has no speakers: they are told apart over the whole recording.
     if (byId("speakers").value) session.abandon();

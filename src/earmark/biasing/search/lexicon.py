@@ -9,7 +9,7 @@ import numpy as np
 
 from earmark.biasing.search.compiling import Columns, compiled
 from earmark.biasing.search.forms import Form
-from earmark.biasing.search.similarity import Strings
+from earmark.biasing.search.similarity import Shortlist, similarities
 from earmark.language.phones import blurred
 from earmark.language.protocol import Language
 from earmark.language.text import letters
@@ -46,7 +46,8 @@ class Lexicon:
         self.size = sum(term.weight > 0 for term in vocabulary)
         self.longest_span = columns.longest_span
         self._letters = [words.replace(" ", "") for words in columns.words]
-        self._spellings, self._sounds = Strings(self._letters), Strings(columns.sounds)
+        self._shortlist = Shortlist(columns.sounds)
+        self._starts = np.array(columns.starts)
         self._entries: dict[int, LexiconEntry] = {}
 
     @property
@@ -88,21 +89,19 @@ class Lexicon:
         no lower than the matching value in `least`.
         """
         for first in range(0, len(decoded), _ROWS_AT_ONCE):
-            rows = slice(first, first + _ROWS_AT_ONCE)
-            forms, floors = decoded[rows], least[rows]
-            shares = self._spellings.similarities([form.letters for form in forms])
-            sounds = [blurred(form.phones) or "?" for form in forms]
-            np.maximum(shares, self._sounds.similarities(sounds), out=shares)
-            for row, floor in zip(shares, floors, strict=True):
-                near = np.flatnonzero(row >= floor)
-                entries: set[int] = set()
-                for index in near[np.argsort(-row[near], kind="stable")].tolist():
-                    entries.add(self._owner(index))
-                    if len(entries) == most:
-                        break
-                own = (i for entry in entries for i in self._columns.form_rows(entry))
-                found = sorted((i for i in own if row[i] >= floor), key=lambda i: (-row[i], i))
-                yield [(*self.form(index), row.item(index)) for index in found]
+            part = slice(first, first + _ROWS_AT_ONCE)
+            spellings = [form.letters for form in decoded[part]]
+            sounds = [blurred(form.phones) or "?" for form in decoded[part]]
+            rows = self._shortlist(sounds)
+            table = similarities(spellings, self._letters, rows)
+            np.maximum(table, similarities(sounds, self._columns.sounds, rows), out=table)
+            owners = np.searchsorted(self._starts, rows, side="right")
+            for shares, floor in zip(table, least[part], strict=True):
+                near = np.flatnonzero(shares >= floor)
+                near = near[np.argsort(-shares[near], kind="stable")]
+                entries = list(dict.fromkeys(owners[near].tolist()))[:most]
+                found = (at for at in near.tolist() if owners.item(at) in entries)
+                yield [(*self.form(rows.item(at)), shares.item(at)) for at in found]
 
     def pronunciations(self, heard: Sequence[str]) -> dict[int, str]:
         """The phones to spot, by their form's row: of a long list, those most like `heard`."""
@@ -112,16 +111,15 @@ class Lexicon:
         best = np.zeros(len(phones), np.float32)
         for first in range(0, len(heard), _ROWS_AT_ONCE):
             some = list(map(blurred, heard[first : first + _ROWS_AT_ONCE]))
-            np.maximum(best, self._sounds.similarities(some).max(axis=0), out=best)
+            rows = self._shortlist(some)
+            shares = similarities(some, self._columns.sounds, rows).max(axis=0)
+            best[rows] = np.maximum(best[rows], shares)
         rows = np.flatnonzero(best)
         rows = rows[np.argsort(-best[rows], kind="stable")[:_MOST_SPOTTED]]
         return {row: phones[row] for row in rows.tolist()}
 
-    def _owner(self, row: int) -> int:
-        return bisect_right(self._columns.starts, row) - 1
-
     def form(self, row: int) -> tuple[LexiconEntry, Form]:
-        entry = self._entry(owner := self._owner(row))
+        entry = self._entry(owner := bisect_right(self._columns.starts, row) - 1)
         return entry, entry.forms[row - self._columns.starts[owner]]
 
     def _entry(self, row: int) -> LexiconEntry:

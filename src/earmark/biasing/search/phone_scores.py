@@ -5,7 +5,7 @@ A cost is in nats, against the best phone of each step, along the best alignment
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, zip_longest
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -106,13 +106,12 @@ class PhoneScores:
 
     def _advanced(self, costs: Costs, pronunciations: Sequence[str]) -> Costs:
         """`_forward` for each row, in place."""
-        rows = [indexes(each) for each in pronunciations]
-        for depth in range(max(map(len, rows), default=0)):
-            active = [at for at, row in enumerate(rows) if len(row) > depth]
-            costs[active] = self._step(costs[active], [rows[at][depth] for at in active])
+        for phones in np.array([*zip_longest(*map(indexes, pronunciations), fillvalue=-1)]):
+            active = np.flatnonzero(phones >= 0)
+            costs[active] = self._step(costs[active], phones[active])
         return costs
 
-    def _step(self, costs: Costs, phones: list[int]) -> Costs:
+    def _step(self, costs: Costs, phones: list[int] | NDArray[np.intp]) -> Costs:
         """The costs after one more phone, for all steps at once."""
         said = np.minimum.accumulate(costs[:, :-1] + self._entered[phones], axis=1)
         costs = costs + round(_DELETION * _NAT)

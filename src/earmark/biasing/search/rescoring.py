@@ -6,8 +6,9 @@ rejoins the path at a later token. Probabilities are summed over all alignments 
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -90,8 +91,8 @@ class Hypothesis:
     """As the model would best have written it."""
     doubts: tuple[float, ...]
     """In nats, for each token of that text."""
-    prior_loss: float
-    """The part of `loss` that remains with no audio, which is the internal language model's."""
+    prior_loss: Callable[[], float]
+    """Works out the part of `loss` that remains with no audio: the internal language model's."""
 
 
 def rescore(
@@ -107,20 +108,23 @@ def rescore(
         floors[spelling] = min(greedy[stop] - limit, floors.get(spelling, math.inf))
     beam = _Beam(model, path, start, max(_rejoining(path, stop).stop for stop in greedy))
     reached = beam.follow(_Trie(floors, model.pieces))
-    found, width = {}, path.frames.shape[1]
+    found = {}
     for (spelling, stop), limit in limits.items():
         prefixes = reached.get(spelling, [])
         rejoined = [_rejoined(prefix, path, stop) for prefix in prefixes]
         if sum(rejoined) and (loss := greedy[stop] - math.log(sum(rejoined))) <= limit:
             steps = prefixes[int(np.argmax(rejoined))].steps()
-            tokens = [step.token for step in steps[1:]]
-            text = "".join(model.pieces.texts[token] for token in tokens)
+            text = "".join(model.pieces.texts[step.token] for step in steps[1:])
             doubts = tuple(math.log(a.probability / b.probability) for a, b in pairwise(steps))
-            own = [token.id for token in path.tokens[start:stop]]
-            prior = _prior(model, width, path.states[start:stop], own)
-            prior -= _prior(model, width, [step.state for step in steps[:-1]], tokens)
+            prior = partial(_prior_loss, model, path, slice(start, stop), steps)
             found[spelling, stop] = Hypothesis(loss, greedy[stop] - loss, text, doubts, prior)
     return found
+
+
+def _prior_loss(model: Transducer, path: TokenSequence, own: slice, steps: list[_Prefix]) -> float:
+    prior = partial(_prior, model, path.frames.shape[1])
+    greedy = prior(path.states[own], [token.id for token in path.tokens[own]])
+    return greedy - prior([each.state for each in steps[:-1]], [each.token for each in steps[1:]])
 
 
 def _prior(

@@ -3,6 +3,8 @@
 from functools import lru_cache
 from heapq import nsmallest
 
+import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import extract
 
@@ -37,9 +39,24 @@ def _difference(candidate: Candidate) -> tuple[str, list[str], list[str], str]:
 @lru_cache(10_000)
 def _nearest_words(spelling: str, code: str) -> list[str]:
     most = min(len(spelling) // _LETTERS_AN_EDIT, _MOST_EDITS)
-    found = []
+    found, own = [], _letter_sets([spelling])
     for length in range(len(spelling) - most, len(spelling) + most + 1):
-        words = words_by_length(code).get(length, [])
-        near = extract(spelling, words, scorer=Levenshtein.distance, score_cutoff=most, limit=6)
+        words, theirs = _with_letter_sets(code, length)
+        # Each letter that only one side has takes an edit, which rules out nearly all the words.
+        apart = np.maximum(np.bitwise_count(own & ~theirs), np.bitwise_count(theirs & ~own))
+        ranked = {rank: words[rank] for rank in np.flatnonzero(apart <= most).tolist()}
+        near = extract(spelling, ranked, scorer=Levenshtein.distance, score_cutoff=most, limit=6)
         found += [(edits, rank / len(words), word) for word, edits, rank in near if edits]
     return [word for _, _, word in nsmallest(_MOST_RIVALS, found)]
+
+
+@lru_cache(1000)
+def _with_letter_sets(code: str, length: int) -> tuple[list[str], NDArray[np.uint32]]:
+    words = words_by_length(code).get(length, [])
+    return words, _letter_sets(words)
+
+
+def _letter_sets(words: list[str]) -> NDArray[np.uint32]:
+    """A bit for each letter, which it may share with others. The words are of one length."""
+    codes = np.array(words, str)[:, None].view(np.uint32)
+    return np.asarray(np.bitwise_or.reduce(np.uint32(1) << codes % 32, axis=1))

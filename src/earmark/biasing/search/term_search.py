@@ -214,7 +214,7 @@ def _with_rescoring(
     known = found.features._replace(
         loss=term.loss,
         spelling_loss=term.loss - min(own.loss if own else 0, 0),
-        acoustic_loss=term.loss - term.prior_loss,
+        acoustic_loss=term.loss - term.prior_loss(),
         term_doubt=-term.log_prob,
         worst_token=worst,
         other_tokens=sum(rest) / max(len(rest), 1),

@@ -61,7 +61,8 @@ function texts(kind, { term, replaced }, { words, text, after }) {
 export function standing(words) {
   const found = new Map();
   words.forEach((word, at) => {
-    for (const change of word.changes ?? []) {
+    if (!word.changes) return;
+    for (const change of word.changes) {
       found.set(change.id, { change, first: found.get(change.id)?.first ?? at, stop: at + 1 });
     }
   });

@@ -29,7 +29,7 @@ export function rewritten(words, edits, isByHand = false) {
     let [text, done] = ["", layout.ends[first - 1] ?? 0];
     for (const edit of edits) [text, done] = [text + layout.text.slice(done, edit.from) + edit.text, edit.to];
     text += layout.text.slice(done, layout.ends[stop - 1]);
-    const tokens = Array.from(text.matchAll(/(\s*)(\S*)/g), ([, space, text]) => ({ space, text })).slice(0, -1);
+    const tokens = (text.match(/\s*\S+|\s+/g) ?? []).map((each) => ({ space: each.match(/^\s*/)[0], text: each.trimStart() }));
     // With no word at all, an empty one keeps the speaker and the time.
     if (!tokens.length && stop - first === words.length) tokens.push({ space: "", text: "" });
     return splice(words, { first, stop }, tokens, layout.ends[first] <= edits[0].from, isByHand);
@@ -77,8 +77,7 @@ function typed(old, tokens, neighbour, isByHand) {
     if (old.length === tokens.length && own[0].text === text) return own[0];
     const { start, end, speaker } = own[0] ?? old[Math.floor(place(at))] ?? neighbour;
     return {
-      ...own[0],
-      ...{ text, start, end: own.at(-1)?.end ?? end, speaker, confidence: null },
+      ...own[0], text, start, end: own.at(-1)?.end ?? end, speaker, confidence: null,
       heard: own.flatMap(({ text, start, end, space, opens, heard }) => heard ?? { text, start, end, space, opens }),
       was: own.map(original).join(" ").trim(),
       // A comma that is added says nothing of the word.

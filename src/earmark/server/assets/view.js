@@ -9,6 +9,8 @@ import { BREAK, bisect, parted, speakersOf } from "./words.js";
 const MARGIN = 0.15;
 export const host = byId("transcript");
 const sheet = byId("sheet");
+// One for all measuring: the browser updates every range at each change, until it is collected.
+const range = new Range();
 // Each paragraph's `text`, the place `from` which it runs, and its element `p`.
 let paragraphs = [];
 // Paragraphs far from the screen get no highlights, and are not laid out again when they change.
@@ -26,7 +28,6 @@ export const paragraphAt = (place) => paragraphs[bisect(paragraphs.length, (at) 
 export function placeOf(node, offset) {
   let place = 0;
   for (const p of shownParagraphs()) {
-    const range = new Range();
     range.selectNodeContents(p);
     const side = range.comparePoint(node, offset);
     if (side < 0) return place;
@@ -59,8 +60,8 @@ export function paint(name, stretches, priority = 0) {
 }
 
 function boxAt(place) {
-  const range = new Range();
   range.setStart(...pointAt(place));
+  range.collapse(true);
   return range.getClientRects()[0] ?? paragraphAt(place).p.getBoundingClientRect();
 }
 
@@ -75,8 +76,8 @@ export function reveal(place) {
 }
 
 /** The stretch of some words, without the punctuation round them. */
-export function coreOf(range) {
-  const { from, to } = draft.layout.stretchOf(range);
+export function coreOf(words) {
+  const { from, to } = draft.layout.stretchOf(words);
   const { lead, core } = parted(draft.layout.text.slice(from, to));
   return core ? { from: from + lead.length, to: from + lead.length + core.length } : { from, to };
 }

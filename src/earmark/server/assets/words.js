@@ -16,7 +16,7 @@ const layouts = new WeakMap();
 
 export const textOf = (words) => words.map((word) => word.text).join(" ");
 export const original = (word) => word.was ?? word.text;
-export const speakersOf = (words) => [...new Set(words.map((word) => word.speaker).filter(Boolean))];
+export const speakersOf = (words) => [...layoutOf(words).speakers];
 // Version 0.3.0 gave a typed word only `was`, and `copied` too if it followed a fix made elsewhere.
 export const isDecided = ({ checked, was, heard, copied }) => Boolean(checked) || (was !== undefined && !heard && !copied);
 
@@ -59,6 +59,7 @@ class Layout {
   text = "";
   starts = [];
   ends = [];
+  speakers = new Set();
 
   constructor(words) {
     for (let at = 0; at < words.length; at++) {
@@ -66,6 +67,7 @@ class Layout {
       this.starts.push(this.text.length);
       this.text += words[at].text;
       this.ends.push(this.text.length);
+      if (words[at].speaker && opensTurn(words, at)) this.speakers.add(words[at].speaker);
     }
   }
 

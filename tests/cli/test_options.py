@@ -11,6 +11,12 @@ def test_set_overrides_a_settings_file_and_values_have_types(tmp_path):
     assert chosen["settings"] == {"a": 1, "b": 2.5, "c": "x=y"}
 
 
+def test_a_settings_file_holds_for_a_variant_of_its_system(tmp_path):
+    SettingsFile("ctc-ws", {"bonus": 4}).write(path := tmp_path / "tuned.json")
+    (chosen,) = load_arguments(["ctc-ws,beam=9"], settings=[str(path)])
+    assert (chosen["system"], chosen["settings"]) == ("ctc-ws,beam=9", {"bonus": 4})
+
+
 def test_with_several_systems_a_prefix_says_which():
     chosen = load_arguments(
         ["whisper", "mine:load"], ["mine:load:C:/m"], assignments=["whisper:a=1"]

@@ -10,6 +10,7 @@ from earmark.cli import console
 from earmark.errors import UsageError
 from earmark.scoring import RuleName
 from earmark.systems import SYSTEMS
+from earmark.systems.names import split_name
 from earmark.systems.settings_file import SettingsFile, parse_value
 from earmark.transcript.style import STYLES
 from earmark.vocabulary import Vocabulary
@@ -181,10 +182,14 @@ def load_arguments(
     assignments: Sequence[str] | None = None,
     settings: Sequence[str] | None = None,
 ) -> list[LoadArguments]:
-    """What the options say about each system, in the order in which the systems were named."""
+    """What the options say about each system, in the order in which the systems were named.
+
+    What is said of a system holds for all its variants, such as `ctc-ws,beam=9`.
+    """
+    variants = {variant: split_name(variant)[0] for variant in systems or ["parakeet"]}
     chosen = {
         name: LoadArguments(system=name, model=None, device=device, threads=threads, settings={})
-        for name in systems or ["parakeet"]
+        for name in variants.values()
     }
     names = list(chosen)
     for given in model or ():
@@ -201,7 +206,7 @@ def load_arguments(
         if not (key.strip() and equals):
             raise UsageError(f"--set takes KEY=VALUE, not {assignment!r}")
         chosen[name]["settings"][key.strip()] = parse_value(value.strip())
-    return list(chosen.values())
+    return [{**chosen[name], "system": variant} for variant, name in variants.items()]
 
 
 def _split(option: str, given: str, systems: Sequence[str]) -> tuple[str | None, str]:

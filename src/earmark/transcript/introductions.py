@@ -40,7 +40,7 @@ class Introduction:
     name: str
     evidence: str
     """The words that gave the name."""
-    start: float | None
+    start: float
     """When they were said, in seconds."""
 
 

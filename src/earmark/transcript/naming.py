@@ -54,8 +54,8 @@ class Naming:
             # A name that the user gave to someone else would make one speaker of the two.
             if each.label not in names and each.name not in self.given.values():
                 names[each.label] = each.name
-                when = "" if each.start is None else f" at {timedelta(seconds=int(each.start))}"
-                notes.append(f'{each.label} is {each.name}, from "{each.evidence}"{when}')
+                when = timedelta(seconds=int(each.start))
+                notes.append(f'{each.label} is {each.name}, from "{each.evidence}" at {when}')
         if kept := [label for label in labels if label not in names and label[-1].isdigit()]:
             advice = f'--name "{kept[0]}=NAME" gives one'
             notes.append(f"found no sure name for {', '.join(kept)}; {advice}")

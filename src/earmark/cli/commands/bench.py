@@ -9,7 +9,6 @@ import typer
 from earmark.cli import console, options
 from earmark.cli.commands.report import FiguresOption, rules_if_given
 from earmark.errors import UsageError
-from earmark.systems.names import split_name
 
 DatasetArgument = Annotated[
     str,
@@ -103,7 +102,7 @@ def bench(
     check_figures_folder(figures)
     names = [*(system or ()), *(redo or ())] or (reproduction.LOCAL_SYSTEMS if paper else ())
     systems: Sequence[Mapping[str, Any]]
-    systems = variant_arguments(
+    systems = options.load_arguments(
         names or ["parakeet"], model, device, threads, assignments, settings
     )
     further = further_terms(distractors, contexts)
@@ -124,13 +123,6 @@ def bench(
         if folder.rows:
             console.output(report_folder(out, rules_if_given(command, rules), figures))
     raise typer.Exit(0 if complete else 1)
-
-
-def variant_arguments(names: Sequence[str], *given: Any) -> list[dict[str, Any]]:
-    """`options.load_arguments`, where what is said of a system holds for all its variants."""
-    systems = {name: split_name(name)[0] for name in names}
-    shared = {each["system"]: each for each in options.load_arguments([*systems.values()], *given)}
-    return [{**shared[system], "system": name} for name, system in systems.items()]
 
 
 def further_terms(files: Sequence[Path] | None, contexts: Sequence[str]) -> list[str]:

@@ -13,7 +13,6 @@ from earmark.cli.commands.bench import (
     SeedOption,
     SplitOption,
     further_terms,
-    variant_arguments,
 )
 
 
@@ -58,7 +57,7 @@ def tune(
     from earmark.systems.names import split_name
 
     contexts, given = parse_contexts(context), grids.parse_grid(grid or ())
-    [arguments] = variant_arguments([system], model, device, threads, assignments, settings)
+    [arguments] = options.load_arguments([system], model, device, threads, assignments, settings)
     name, own = split_name(system)
     [fixed] = options.load_arguments([name], assignments=assignments)
     tuning.check_writable(out)

@@ -57,8 +57,7 @@ function show() {
   const [next, ...later] = waiting();
   byId("name-offer").hidden = !next;
   if (!next) return;
-  const when = next.start === null ? "" : ` at ${clock(next.start)}`;
-  const evidence = element("small", `“${next.evidence}”${when}${later.length ? ` · ${later.length} more` : ""}`);
+  const evidence = element("small", `“${next.evidence}” at ${clock(next.start)}${later.length ? ` · ${later.length} more` : ""}`);
   byId("name-text").replaceChildren(`${next.label} is `, element("b", next.name), "? ", evidence);
 }
 

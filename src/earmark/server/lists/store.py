@@ -34,6 +34,7 @@ class ListStore:
     def __init__(self, folder: Path | None, standing: Vocabulary) -> None:
         """`standing` is the server's own list. With no `folder`, nothing is stored."""
         self._folder, self.standing = ListFolder(folder) if folder else None, standing
+        self.has_folder = folder is not None
         self._parsed = ListCache(Vocabulary.parse)
         self._sums: ListCache[Vocabulary] = ListCache(lambda *lists: reduce(add, lists))
         self._pool = ThreadPoolExecutor(_THREADS, "lists")

@@ -13,7 +13,6 @@ from earmark import audio, extraction
 from earmark.recognition.options import MAX_SPEAKERS
 from earmark.server.lists.store import lists_of
 from earmark.server.page.worker import DOCUMENTS, EDITS
-from earmark.server.refusals import RefusalError
 from earmark.server.work import WorkQueue
 from earmark.vocabulary import Vocabulary
 
@@ -45,7 +44,8 @@ def files(queue: WorkQueue, vocabulary: Vocabulary, *, asks_for_key: bool) -> AP
     async def home(request: Request) -> Response:
         for worker in (DOCUMENTS, EDITS):
             worker.start()
-        return Response(index(stores_lists=_stores_lists(request)), 200, _HEADERS, "text/html")
+        stores_lists = str(lists_of(request).has_folder).lower()
+        return Response(index(stores_lists=stores_lists), 200, _HEADERS, "text/html")
 
     @routes.get("/page/assets/{name}")
     async def asset(name: str) -> Response:
@@ -54,10 +54,3 @@ def files(queue: WorkQueue, vocabulary: Vocabulary, *, asks_for_key: bool) -> AP
         return Response(assets[name], 200, _HEADERS, _TYPES[PurePath(name).suffix])
 
     return routes
-
-
-def _stores_lists(request: Request) -> str:
-    try:
-        return str(bool(lists_of(request).folder)).lower()
-    except RefusalError:
-        return "false"

@@ -1,10 +1,17 @@
 """Parakeet checkpoints with random weights, small enough to convert in a moment."""
 
 import json
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
-from safetensors.numpy import save_file
+from onnx import TensorProto
+from safetensors.numpy import load_file, save_file
 from tokenizers import Tokenizer, models, pre_tokenizers
+
+from earmark.models.conformer import Conformer
+from earmark.models.graph import Graph, Weights
+from earmark.models.runtime import open_graph
 
 PIECES = ["<unk>", "▁", "a", "b", "c"]
 WIDTH, HEADS, BINS, CHANNELS, HIDDEN, LAYERS = 64, 2, 16, 4, 12, 2
@@ -81,3 +88,25 @@ def _shapes():
     for name, shape in layers.items():
         shapes |= {f"{name}.weight": shape, f"{name}.bias": shape[:1]}
     return shapes
+
+
+def edit_checkpoint(folder, edit):
+    """`edit` changes a dict of the tensors in place."""
+    edit(tensors := load_file(path := Path(folder, "model.safetensors")))
+    save_file(tensors, path)
+    return Weights(path)
+
+
+def encoded(weights, folder, precision="int8"):
+    """What an encoder with these weights gives for some fixed features."""
+    config = json.loads(Path(folder, "config.json").read_bytes())["encoder_config"]
+    with TemporaryDirectory() as scratch:
+        graph = Graph(path := Path(scratch, "encoder.onnx"), precision)
+        graph.save({"x": TensorProto.FLOAT}, {"y": Conformer(graph, weights, config).build("x")})
+        features = np.random.default_rng(0).standard_normal((1, 200, BINS), np.float32)
+        return open_graph(path, 1).run(None, {"x": features})[0]
+
+
+def distance(one, other):
+    assert one.shape == other.shape
+    return np.linalg.norm(one - other) / np.linalg.norm(other - other.mean())

@@ -52,7 +52,7 @@ def test_each_head_gives_what_it_gives_in_nemo(nemo, tmp_path, family, changes):
                     kind(path, Scheduler(1))
                 continue
             exact, int8 = (
-                kind(path, Scheduler(1), float32=x, amplifies=False) for x in (True, False)
+                kind(path, Scheduler(1), float32=x, published=True) for x in (True, False)
             )
             assert distance(exact.encode(samples), theirs[key]) < 1e-3
             assert distance(int8.encode(samples), theirs[key]) < 0.1

@@ -13,7 +13,7 @@ from earmark.errors import ModelError
 from earmark.models.parakeet import ParakeetCtc, ParakeetTdt
 from earmark.models.scheduling import Scheduler
 from earmark.recognition.models import CtcModel, TdtModel
-from tests.models.checkpoints import write_checkpoint
+from tests.models.checkpoints import distance, write_checkpoint
 
 pytestmark = pytest.mark.usefixtures("home", "gpu_on_cpu")
 both = pytest.mark.parametrize("kind", [ParakeetTdt, ParakeetCtc])
@@ -26,11 +26,6 @@ def tiny(tmp_path):
 
 def noise(seconds):
     return np.random.default_rng(0).normal(0, 0.1, int(seconds * SAMPLE_RATE)).astype(np.float32)
-
-
-def distance(one, other):
-    assert one.shape == other.shape
-    return np.linalg.norm(one - other) / np.linalg.norm(other - other.mean())
 
 
 @both

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from earmark.models.graph import LARGEST_WEIGHT, Floats, Graph, Weights, rounded_columns
+from earmark.models.pruning import BLOCKS
 
 # The first convolution outputs 3 MB per second of audio, so it runs on a few channels at a time to
 # stay in the CPU's cache. Splitting attention or feed-forward layers like this gained 3% at most.
@@ -16,14 +17,6 @@ _CHANNELS_AT_ONCE = 32
 MAX_FRAMES = 400  # 32 s. The relative-position keys are precomputed up to this length.
 # Most attention falls within this many frames, so quantisation should be finest there.
 _NEAR_FRAMES = 100
-
-# A feed-forward unit counts as dead if its mean pre-activation, in standard deviations, is below
-# both -4 and three times the layer's median. These bounds were chosen on the two default models,
-# where the dead units hold under 1e-4 of any layer's output energy.
-_DEAD_OFFSET, _DEAD_TIMES_MEDIAN = -4.0, 3.0
-# Its output weights must be small too: weight decay shrinks them, unless a rare firing matters.
-_DEAD_SHARE_OF_MEDIAN_OUTPUT = 0.9
-_COLUMNS_IN_BLOCK = 16  # The int8 kernels pad to this, so a narrower last block saves nothing.
 
 
 class Attention:
@@ -45,15 +38,17 @@ class Attention:
         self._rows_of_frames = op("Concat", [0, 0, -1], frames, axis=0)
 
     def build(self, x: str, name: str) -> str:
+        """The heads' outputs side by side, before the output projection."""
         graph, op, weights = self._graph, self._graph.op, self._weights
         content_bias, position_bias = (weights[f"{name}.bias_{kind}"].ravel() for kind in "uv")
         (weight, bias), *others = (weights.linear(f"{name}.{part}_proj") for part in "qkv")
         query, key, value = graph.linears(x, [(weight, bias + content_bias), *others])
         table = _position_table(weights[f"{name}.relative_k_proj.weight"], self._heads)
         position_query = op("Add", query, position_bias - content_bias)
-        attend = self._in_int8 if graph.quantized else self._in_float
-        x = attend(query, key, value, position_query, table)
-        return graph.linear(x, *weights.linear(f"{name}.o_proj"))
+        if not graph.quantized:
+            return self._in_float(query, key, value, position_query, table)
+        key_size = len(others[0][0]) // self._heads
+        return self._in_int8(query, key, value, position_query, table, key_size)
 
     def _in_float(
         self, query: str, key: str, value: str, position_query: str, table: Floats
@@ -64,7 +59,9 @@ class Attention:
             scores = op("Add", scores, self._padding_bias)
         return op("MultiHeadAttention", query, key, value, "", "", scores, num_heads=self._heads)
 
-    def _in_int8(self, query: str, key: str, value: str, position_query: str, table: Floats) -> str:
+    def _in_int8(
+        self, query: str, key: str, value: str, position_query: str, table: Floats, key_size: int
+    ) -> str:
         """Both kinds of score are int8 products. The attention weights need more precision.
 
         They are multiplied with the values in float.
@@ -78,7 +75,9 @@ class Attention:
         peak = op("ReduceMax", op("Abs", key), keepdims=0)
         step = op("Mul", peak, np.array(1 / LARGEST_WEIGHT, "f"))
         key = op("QuantizeLinear", key, step, np.array(0, np.int8))
-        key = op("Reshape", op("Transpose", key, perm=[0, 2, 1]), [0, self._heads, size, -1])
+        key = op("Reshape", op("Transpose", key, perm=[0, 2, 1]), [0, self._heads, key_size, -1])
+        if key_size < size:  # Pruned keys meet only the start of each head's query.
+            query = op("Slice", op("Reshape", query, [0, 0, -1, size]), [0], [key_size], [3])
         by_content = scores(query, key, op("Mul", step, np.array(size**-0.5, "f")))
         columns, scales = rounded_columns(table)
         by_distance = scores(position_query, self._sliced(columns), self._sliced(scales))
@@ -111,6 +110,8 @@ class Conformer:
         self._width: int = config["hidden_size"]
         self._mask: str | None = None
         """The padding mask, (batch, 1, time, 1). `_subsample` reduces it to the frame rate."""
+        self.units: dict[str, str] = {}
+        """Once it is built, the value that each block's last layer reads."""
 
     def build(self, features: str, mask: str | None = None) -> str:
         """From log-mel features (batch, time, bins) to frames at an eighth of their rate.
@@ -138,15 +139,19 @@ class Conformer:
         op = self._graph.op
 
         # Not SkipLayerNormalization: it is 27% slower than the Add and the norm that it fuses.
-        def add(x: str, branch: str) -> str:
+        def add(x: str, kind: str, units: str, gain: float = 1.0) -> str:
+            self.units[block := f"{layer}.{kind}"] = units
+            weight, bias = self._weights.linear(f"{block}.{BLOCKS[kind].last}")
+            branch = self._graph.linear(units, weight * gain, bias * gain)
             if shrink != 1:
                 branch = op("Mul", branch, np.full(1, 1 / shrink, "f"))
             return op("Add", x, branch)
 
-        x = add(x, self._feed_forward(x, layer, "feed_forward1"))
-        x = add(x, attention.build(self._norm(x, f"{layer}.norm_self_att"), f"{layer}.self_attn"))
-        x = add(x, self._convolution(x, layer))
-        x = add(x, self._feed_forward(x, layer, "feed_forward2"))
+        x = add(x, "feed_forward1", self._feed_forward(x, layer, "feed_forward1"), 0.5)
+        heads = attention.build(self._norm(x, f"{layer}.norm_self_att"), f"{layer}.self_attn")
+        x = add(x, "self_attn", heads)
+        x = add(x, "conv", self._convolution(x, layer))
+        x = add(x, "feed_forward2", self._feed_forward(x, layer, "feed_forward2"), 0.5)
         return self._norm(x, f"{layer}.norm_out")
 
     def _subsample(self, features: str, gain: float) -> str:
@@ -186,13 +191,8 @@ class Conformer:
         return self._graph.op("Mul", x, mask) if mask else x
 
     def _feed_forward(self, x: str, layer: str, name: str) -> str:
-        graph, weights = self._graph, self._weights
-        norm = weights[f"{layer}.norm_{name}.weight"], weights[f"{layer}.norm_{name}.bias"]
-        first, (weight, bias) = (weights.linear(f"{layer}.{name}.linear{n}") for n in (1, 2))
-        units = live_units(norm, first, weight) if graph.quantized else slice(None)
-        x = graph.op("LayerNormalization", x, *norm)
-        x = graph.silu(graph.linear(x, *(each[units] for each in first)))
-        return graph.linear(x, weight[:, units] * 0.5, bias * 0.5)
+        graph, x = self._graph, self._norm(x, f"{layer}.norm_{name}")
+        return graph.silu(graph.linear(x, *self._weights.linear(f"{layer}.{name}.linear1")))
 
     def _convolution(self, x: str, layer: str) -> str:
         graph, op, weights = self._graph, self._graph.op, self._weights
@@ -209,9 +209,8 @@ class Conformer:
         scaled, reach = (kernel * gain[:, None])[:, None, None], kernel.shape[1] // 2
         # As a 2-D convolution: onnxruntime has no fast depthwise kernel for 1-D.
         x = op("Transpose", self._masked(op("Unsqueeze", x, [1]), self._mask), perm=[0, 3, 1, 2])
-        x = op("Conv", x, scaled, bias, group=self._width, pads=[0, reach, 0, reach])
-        x = op("Squeeze", op("Transpose", x, perm=[0, 2, 3, 1]), [1])
-        return graph.linear(graph.silu(x), *weights.linear(f"{name}.pointwise_conv2"))
+        x = op("Conv", x, scaled, bias, group=len(kernel), pads=[0, reach, 0, reach])
+        return graph.silu(op("Squeeze", op("Transpose", x, perm=[0, 2, 3, 1]), [1]))
 
     def _norm(self, x: str, name: str) -> str:
         gain, bias = self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
@@ -232,22 +231,3 @@ def _position_table(projection: Floats, heads: int) -> Floats:
     # leaving it in would waste most of the int8 range.
     keys -= keys[np.abs(distances) <= _NEAR_FRAMES].mean(axis=0)
     return np.asarray(keys.reshape(len(keys), heads, -1).transpose(1, 2, 0), np.float32)
-
-
-def live_units(
-    norm: tuple[Floats, Floats], first: tuple[Floats, Floats], second: Floats
-) -> NDArray[np.intp]:
-    """Indexes of the feed-forward units that training did not leave dead, judged by the weights.
-
-    `norm` is the gain and bias of the layer norm before the units, `first` the weight and bias of
-    the first linear layer, and `second` the weight of the second.
-    """
-    (gain, shift), (weight, bias) = norm, first
-    deviations = np.maximum(np.linalg.norm(weight * gain, axis=1), 1e-12)
-    offsets, outputs = (weight @ shift + bias) / deviations, np.linalg.norm(second, axis=0)
-    is_dead = (offsets < min(_DEAD_OFFSET, _DEAD_TIMES_MEDIAN * np.median(offsets))) & (
-        outputs < _DEAD_SHARE_OF_MEDIAN_OUTPUT * np.median(outputs)
-    )
-    count = -(-np.count_nonzero(~is_dead) // _COLUMNS_IN_BLOCK) * _COLUMNS_IN_BLOCK
-    kept: NDArray[np.intp] = np.sort(np.lexsort((-offsets, is_dead))[:count])
-    return kept

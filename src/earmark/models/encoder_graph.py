@@ -32,7 +32,7 @@ class EncoderGraph:
         biases = [numpy_helper.to_array(t) for t in self._graph.initializer if t.name in names]
         return np.array(biases, np.float32).ravel()
 
-    def fits(self, probe: Probe) -> bool:
+    def _fits(self, probe: Probe) -> bool:
         """Whether the probe was fitted to this encoder, or to one that it was fine-tuned from."""
         own = self.fingerprint(probe.layers)
         return own.shape == probe.fingerprint.shape and bool(
@@ -40,8 +40,10 @@ class EncoderGraph:
         )
 
     def with_probes(self, probes: Mapping[str, Probe]) -> bytes:
-        """The graph with each probe's values as a further output."""
+        """The graph with a further output for each of the probes that fits it."""
         for name, probe in probes.items():
+            if not self._fits(probe):
+                continue
             x = self._op("MatMul", self._joined(probe.layers), probe.weight)
             x = self._op("Add", x, probe.bias)
             if probe.kernel is not None and probe.kernel_bias is not None:

@@ -12,7 +12,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from threading import Lock
-from typing import Any, Self, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 import onnxruntime
@@ -22,8 +22,6 @@ from earmark.audio import Samples
 from earmark.decoding.pieces import Floats
 from earmark.errors import EarmarkError, UsageError
 from earmark.files import home, write_atomically, writing
-from earmark.models import manifest
-from earmark.models.parakeet import ParakeetCtc, ParakeetTdt, Probed, _ParakeetEncoder
 
 log = logging.getLogger(__name__)
 
@@ -110,42 +108,9 @@ def _checksum(key: str, content: bytes) -> bytes:
     return hashlib.sha256(key.encode() + content).digest()
 
 
-class _Keeping(_ParakeetEncoder):
-    """An encoder that can keep its outputs in a store."""
-
-    _store: EncodingStore | None = None
-
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
-        # Read now, since the files may be replaced while this process runs the old ones.
-        weights = manifest.file_digest(self._folder / manifest.NAME)
-        self._recipe = repr((weights, self._device, self._amplifies, self.probes, _runtime()))
-
-    def keeping(self, store: EncodingStore) -> Self:
-        other = self.with_priority(self._is_live)
-        other._store = store
-        return other
-
-    def encode_and_probe(self, samples: Samples) -> tuple[Floats, Probed]:
-        encode = super().encode_and_probe
-        if self._store is None:
-            return encode(samples)
-
-        def make() -> _Arrays:
-            frames, probed = encode(samples)
-            return {"frames": frames, **probed}
-
-        key = hashlib.sha256(self._recipe.encode() + samples.tobytes()).hexdigest()
-        arrays = self._store.get(key, make)
-        return arrays["frames"], {name: arrays[name] for name in self.probes}
-
-
-class KeepingCtc(_Keeping, ParakeetCtc):
-    pass
-
-
-class KeepingTdt(_Keeping, ParakeetTdt):
-    pass
+def key_of(recipe: str, samples: Samples) -> str:
+    """`recipe` stands for the converted model and how it is run."""
+    return hashlib.sha256(f"{recipe} {_runtime()}".encode() + samples.tobytes()).hexdigest()
 
 
 @cache

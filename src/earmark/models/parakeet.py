@@ -1,9 +1,10 @@
 """The two Parakeet models on onnxruntime."""
 
 import copy
+import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeAlias
 
@@ -14,10 +15,12 @@ from onnxruntime import InferenceSession
 from earmark.audio import SAMPLE_RATE, Samples
 from earmark.decoding.pieces import Floats, Pieces, Tokenize
 from earmark.decoding.transducer import TokenSequence, greedy_batch
+from earmark.models import manifest
 from earmark.models.architectures import require
 from earmark.models.batching import Batcher, Gatherer
 from earmark.models.failures import check_finite, loading, run_failure
 from earmark.models.features import HOP, load_features
+from earmark.models.kept_encodings import EncodingStore, key_of
 from earmark.models.probe import Probe
 from earmark.models.runtime import check_device, device_error, open_graph
 from earmark.models.scheduling import Scheduler, cores
@@ -26,8 +29,8 @@ from earmark.models.tokenizer import Tokenizer, load_tokenizer
 
 Probed: TypeAlias = dict[str, Floats]
 
-_RECIPE_VERSION = 4
-_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+_RECIPE_VERSION = 5
+FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _WINDOWS_IN_GPU_BATCH = 16
 # Greedy decoding of three windows takes little longer than of one. More would delay the text.
 _WINDOWS_DECODED_TOGETHER = 3
@@ -51,18 +54,19 @@ class _ParakeetEncoder:
         probes: Mapping[str, Probe] | None = None,
         *,
         float32: bool = False,
-        amplifies: bool = True,
+        published: bool = False,
     ) -> None:
-        """`amplifies` raises the level of very quiet audio, which NeMo does not do."""
+        """`published` neither prunes the encoder nor amplifies very quiet audio, like NeMo."""
         check_device(device)
-        self._device, self._float32, self._amplifies = device, float32, amplifies
+        self._device, self._float32, self._amplifies = device, float32, not published
         self.checkpoint = self.default.unless(model)
-        self._folder = self.download(model, device, float32)
+        self._folder = self.download(model, device, float32, published)
         self._scheduler, self._is_live = scheduler or Scheduler(), False
         path = self._folder / "encoder.onnx"
-        self.probes, probed = _probed(path, probes) if probes else ([], None)
-        """The names of those `probes` that were fitted to this encoder. The others are left out."""
+        probed = _probed(path, probes) if probes else None
         self._encoder = open_graph(path, self._scheduler.threads, device, probed, float32)
+        self.probes: list[str] = [output.name for output in self._encoder.get_outputs()[1:]]
+        """The names of the installed and given probes, less any fitted to another encoder."""
         self._batcher = (
             None if device == "cpu" else Batcher(self._encode_batch, _WINDOWS_IN_GPU_BATCH)
         )
@@ -72,6 +76,10 @@ class _ParakeetEncoder:
         """How many concurrent calls of `encode` it takes to keep the device busy."""
         with loading(path := self._folder / "config.json"):
             self._config = json.loads(path.read_bytes())
+        # Read now, since the files may be replaced while this process runs the old ones.
+        weights = manifest.file_digest(self._folder / manifest.NAME)
+        self._recipe = repr((weights, device, published, self.probes))
+        self._store: EncodingStore | None = None
         self._log_mel, size = load_features(self._folder, self._config), self._config["vocab_size"]
         self._tokenizer = load_tokenizer(self._folder, size - 1)
         self.pieces = Pieces(
@@ -81,18 +89,26 @@ class _ParakeetEncoder:
         )
 
     @classmethod
-    def download(cls, model: str | None = None, device: str = "cpu", float32: bool = False) -> Path:
+    def download(
+        cls,
+        model: str | None = None,
+        device: str = "cpu",
+        float32: bool = False,
+        published: bool = False,
+    ) -> Path:
         batched = device != "cpu"
+        prunes = not (batched or float32 or published)
 
         def convert(source: Path, target: Path) -> None:
             from earmark.models import parakeet_conversion  # onnx is slow to import.
 
-            parakeet_conversion.convert(source, target, cls.model_type, batched, float32)
+            parakeet_conversion.convert(source, target, cls.model_type, batched, float32, prunes)
 
-        kinds = ("float32", "float32-batched") if float32 else ("int8", "float16")
-        name = f"{cls.model_type}-{kinds[batched]}"
+        kinds = ("float32", "float32-batched") if float32 else ("int8-whole", "float16")
+        name = f"{cls.model_type}-{'int8' if prunes else kinds[batched]}"
+        name += f"-{_fitted_digest()}" if cls.model_type == "parakeet_tdt" else ""
         check = partial(require, cls.model_type)
-        recipe = Recipe(name, _RECIPE_VERSION, _FILES, convert, ["*.nemo"], check)
+        recipe = Recipe(name, _RECIPE_VERSION, FILES, convert, ["*.nemo"], check)
         return converted(cls.default.unless(model), recipe)
 
     @cached_property
@@ -106,12 +122,23 @@ class _ParakeetEncoder:
         other._is_live = live
         return other
 
+    def keeping(self, store: EncodingStore) -> Self:
+        """The same loaded model, with its encoder's outputs kept in a store."""
+        other = copy.copy(self)
+        other._store = store
+        return other
+
     def encode(self, samples: Samples) -> Floats:
         """The encoder's output for up to 32 s of audio, with a row for each frame."""
         return self.encode_and_probe(samples)[0]
 
     def encode_and_probe(self, samples: Samples) -> tuple[Floats, Probed]:
         """What `encode` gives, and each probe's values for the same frames."""
+        run, store = partial(self._run, samples), self._store
+        outputs = store.get(key_of(self._recipe, samples), run) if store else run()
+        return outputs["frames"], {name: outputs[name] for name in self.probes}
+
+    def _run(self, samples: Samples) -> dict[str, Floats]:
         features = self._log_mel(_prepared(samples, self._amplifies), precise=self._float32)
         if self._batcher:
             frames, *probed = self._batcher.run(features)
@@ -120,7 +147,7 @@ class _ParakeetEncoder:
             outputs = self._scheduler.run(self._encoder, feed, self._is_live)
             frames, *probed = (batch[0] for batch in outputs)
             check_finite(features, [frames], self._folder / "encoder.data")
-        return frames, dict(zip(self.probes, probed, strict=True))
+        return dict(zip(self.probes, probed, strict=True), frames=frames)
 
     def _encode_batch(self, windows: Sequence[Floats]) -> list[list[Floats]]:
         """Encode several windows' features as one padded batch. Returns each one's outputs."""
@@ -147,12 +174,17 @@ def _step(session: InferenceSession, feed: Mapping[str, NDArray[Any]]) -> list[F
     return outputs
 
 
-def _probed(path: Path, probes: Mapping[str, Probe]) -> tuple[list[str], bytes]:
+def _probed(path: Path, probes: Mapping[str, Probe]) -> bytes:
     from earmark.models.encoder_graph import EncoderGraph  # onnx is slow to import.
 
-    graph = EncoderGraph(path)
-    fitting = {name: probe for name, probe in probes.items() if graph.fits(probe)}
-    return list(fitting), graph.with_probes(fitting)
+    return EncoderGraph(path).with_probes(probes)
+
+
+@cache
+def _fitted_digest() -> str:
+    """Of the calibration and the probes, so that a model is converted again when they change."""
+    paths = sorted(Path(__file__).parent.glob("*.npz"))
+    return hashlib.sha256(b"".join(map(Path.read_bytes, paths))).hexdigest()[:8]
 
 
 def _prepared(samples: Samples, amplifies: bool = True) -> Samples:
@@ -223,6 +255,26 @@ class ParakeetTdt(_ParakeetEncoder):
     def join(self, frames: Floats, states: Floats) -> tuple[Floats, Floats]:
         tokens, durations = _step(self._joint, {"sums": frames + states[:, : self._width]})
         return tokens, durations
+
+
+class Units:
+    """The whole encoder of the checkpoint in `source`, in int8, for measuring its units."""
+
+    def __init__(self, source: Path, scratch: Path) -> None:
+        from earmark.models import parakeet_conversion  # onnx is slow to import.
+
+        parakeet_conversion.write_units(source, path := scratch / "units.onnx")
+        self._log_mel = load_features(source, json.loads((source / "config.json").read_bytes()))
+        self._encoder = open_graph(path, threads=1)
+
+    def features(self, samples: Samples) -> Floats:
+        return self._log_mel(_prepared(samples))
+
+    def encode(self, samples: Samples) -> dict[str, Floats]:
+        """Each block's units, with a row for each frame."""
+        batches = _step(self._encoder, {"features": self.features(samples)[None]})
+        blocks = (output.name for output in self._encoder.get_outputs())
+        return {block: batch[0] for block, batch in zip(blocks, batches, strict=True)}
 
 
 class EarlyLayers:

@@ -12,9 +12,13 @@ from onnx import TensorProto
 from tokenizers import Tokenizer
 
 from earmark.errors import ModelError
-from earmark.models import nemo
+from earmark.models import nemo, probe
+from earmark.models.calibration import Calibration
 from earmark.models.conformer import Conformer
+from earmark.models.encoder_graph import EncoderGraph
 from earmark.models.graph import Floats, Graph, Precision, Weights
+from earmark.models.manifest import file_digest
+from earmark.models.pruning import Pruned, without_dead_units
 
 _FLOAT, _INT = TensorProto.FLOAT, TensorProto.INT64
 _FIXED_IN_ENCODER = {
@@ -25,12 +29,14 @@ _FIXED_IN_ENCODER = {
 }
 
 
-def convert(source: Path, target: Path, model_type: str, batched: bool, float32: bool) -> None:
+def convert(
+    source: Path, target: Path, model_type: str, batched: bool, float32: bool, prunes: bool
+) -> None:
     """Write the model's graphs, config and tokenizer into `target`.
 
     `source` is a folder or a `.nemo` file, and `model_type` is `parakeet_tdt` or `parakeet_ctc`. A
     `batched` encoder is for a GPU: it takes padded batches and runs in float16. The rest is int8.
-    With `float32`, everything is float32.
+    With `float32`, everything is float32. With `prunes`, the encoder is made smaller.
     """
     precision: Precision = "float32" if float32 else "int8"
     encoder_precision: Precision = "float16" if batched and not float32 else precision
@@ -40,9 +46,11 @@ def convert(source: Path, target: Path, model_type: str, batched: bool, float32:
     )
     try:
         with opened as (config, weights):
-            encoder = Graph(target / "encoder.onnx", encoder_precision)
-            _write_encoder(encoder, weights, config, batched)
+            encoder = Graph(path := target / "encoder.onnx", encoder_precision)
+            kept = _pruned(source, weights, config) if prunes else weights
+            _write_encoder(encoder, kept, config, batched)
             if model_type == "parakeet_tdt":
+                path.write_bytes(EncoderGraph(path).with_probes(probe.installed()))
                 _write_predictor(Graph(target / "predictor.onnx", precision), weights, config)
                 _write_joint(Graph(target / "joint.onnx", precision), weights, config)
     except KeyError as error:
@@ -50,6 +58,22 @@ def convert(source: Path, target: Path, model_type: str, batched: bool, float32:
     except (TypeError, ValueError, IndexError, ZeroDivisionError) as error:
         place, config_name = (archive, "its config") if archive else (source, "config.json")
         raise ModelError(f"{place}: the weights do not fit {config_name}: {error}") from error
+
+
+def write_units(source: Path, path: Path) -> None:
+    """Write the whole encoder in int8, with each block's units as an output. For calibrating."""
+    config = json.loads((source / "config.json").read_bytes())["encoder_config"]
+    encoder = Conformer(graph := Graph(path), Weights(source / "model.safetensors"), config)
+    encoder.build("features")
+    graph.save({"features": _FLOAT}, encoder.units)
+
+
+def _pruned(source: Path, weights: Weights, config: dict[str, Any]) -> Weights:
+    calibration, path = Calibration.installed(), source / "model.safetensors"
+    if path.is_file() and file_digest(path) == calibration.digest:
+        return calibration.applied(weights)
+    layers = config["encoder_config"]["num_hidden_layers"]
+    return Pruned(weights, dict(without_dead_units(weights, layers)))
 
 
 @contextmanager

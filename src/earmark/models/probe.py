@@ -3,7 +3,6 @@
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from functools import cache
 from importlib.resources import files
 from typing import Self
 
@@ -38,7 +37,9 @@ class Probe:
         return file.getvalue()
 
 
-@cache
-def installed(name: str) -> Probe:
-    """A probe that ships, `voices` or `phones`. `earmark.lab.fitting` writes them."""
-    return Probe.from_bytes((files(__package__) / f"{name}.npz").read_bytes())
+def installed() -> dict[str, Probe]:
+    """The probes that ship. `earmark.lab.fitting` writes them."""
+    return {
+        name: Probe.from_bytes((files(__package__) / f"{name}.npz").read_bytes())
+        for name in ("voices", "phones")
+    }

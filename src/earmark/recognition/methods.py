@@ -97,6 +97,8 @@ class SearchMethod(Method[TdtEncoding]):
     @property
     def skipped(self) -> list[SkippedTerm]:  # type: ignore[override]
         """The first reading compiles the list."""
+        if not self._has_terms:
+            return []
         # Python 3.11's `cached_property` would make every call wait while any list is compiled.
         return _unspellable(lexicon_for("", self._options), self._tdt.pieces)
 

@@ -12,10 +12,9 @@ from earmark.decoding.ctc import greedy_tokens
 from earmark.decoding.pieces import Floats
 from earmark.decoding.retries import decode_with_retries
 from earmark.decoding.transducer import TokenSequence
-from earmark.models.kept_encodings import EncodingStore, KeepingCtc, KeepingTdt
+from earmark.models.kept_encodings import EncodingStore
 from earmark.models.pairs import split_pair
 from earmark.models.parakeet import ParakeetCtc, ParakeetTdt, Probed
-from earmark.models.probe import installed
 from earmark.models.scheduling import Scheduler
 from earmark.recognition.options import Options
 from earmark.transcript import Word
@@ -75,8 +74,7 @@ class TdtModel:
     skips_silence = True
 
     def __init__(self, model: str | None, scheduler: Scheduler, device: str) -> None:
-        probes = {name: installed(name) for name in ("voices", "phones")}
-        self.tdt = KeepingTdt(model, scheduler, device, probes)
+        self.tdt = ParakeetTdt(model, scheduler, device)
         self.checkpoint, self.windows_at_once = str(self.tdt.checkpoint), self.tdt.windows_at_once
 
     @staticmethod
@@ -101,14 +99,14 @@ class CtcModel:
         published: bool = False,
         float32: bool = False,
     ) -> None:
-        self.ctc = KeepingCtc(model, scheduler, device, float32=float32, amplifies=not published)
+        self.ctc = ParakeetCtc(model, scheduler, device, float32=float32, published=published)
         if published:
             self.skips_silence = False
         self.checkpoint, self.windows_at_once = str(self.ctc.checkpoint), self.ctc.windows_at_once
 
     @staticmethod
     def download(model: str | None, published: bool = False, float32: bool = False) -> list[Path]:
-        return [ParakeetCtc.download(model, float32=float32)]
+        return [ParakeetCtc.download(model, float32=float32, published=published)]
 
     def encode(self, samples: Samples, known: float = 0.0, live: bool = False) -> Floats:
         return self.ctc.with_priority(live).encode(samples)
@@ -133,9 +131,9 @@ class DualModel:
         self._side_by_side, self.runs_ctc = scheduler.threads > 1, True
         self.skips_silence = self._retries = not published
         (tdt, ctc), (first, second) = split_pair(model), scheduler.halves()
-        options = {"float32": float32, "amplifies": not published}
-        self.tdt = KeepingTdt(tdt, first, device, {"voices": installed("voices")}, **options)
-        self.ctc = KeepingCtc(ctc, second, device, None, **options)
+        options = {"float32": float32, "published": published}
+        self.tdt = ParakeetTdt(tdt, first, device, None, **options)
+        self.ctc = ParakeetCtc(ctc, second, device, None, **options)
         self.checkpoint = f"{self.tdt.checkpoint} + {self.ctc.checkpoint}"
         # A second window takes up the cores of whichever model is done first.
         self.windows_at_once = max(self.tdt.windows_at_once, min(scheduler.threads, 2))
@@ -144,8 +142,8 @@ class DualModel:
     def download(model: str | None, published: bool = False, float32: bool = False) -> list[Path]:
         tdt, ctc = split_pair(model)
         return [
-            ParakeetTdt.download(tdt, float32=float32),
-            ParakeetCtc.download(ctc, float32=float32),
+            ParakeetTdt.download(tdt, float32=float32, published=published),
+            ParakeetCtc.download(ctc, float32=float32, published=published),
         ]
 
     def encode(self, samples: Samples, known: float = 0.0, live: bool = False) -> TdtEncoding:

@@ -55,7 +55,7 @@ def differences(name: str, identity: Mapping[str, Any], language: str | None = N
     settings = settings if isinstance(settings, Mapping) else {}
     found = list(_checkpoints(name, str(identity.get("model"))))
     if name in ("ctc-ws", "tdt-ctc-ws"):
-        found += [*_precision(name, identity, settings), *_spotter(name, settings)]
+        found += [*_precision(name, identity, settings), *_spotter(name, identity, settings)]
     elif name == "whisper":
         found += [*_precision(name, identity, settings), *_whisper(settings)]
     else:
@@ -84,7 +84,7 @@ def _precision(
         yield f"Runs in {ours}, where {theirs} float32."
 
 
-def _spotter(name: str, settings: Mapping[str, Any]) -> Iterator[str]:
+def _spotter(name: str, identity: Mapping[str, Any], settings: Mapping[str, Any]) -> Iterator[str]:
     if name == "tdt-ctc-ws":
         yield "Stands in for Argmax's closed system, whose merge and settings are not published."
     changed = [key for key, value in PUBLISHED_SPOTTER.items() if settings.get(key, value) != value]
@@ -105,6 +105,8 @@ def _spotter(name: str, settings: Mapping[str, Any]) -> Iterator[str]:
     yield "Also searches for spoken forms of a term, such as an acronym letter by letter."
     yield "Keeps the punctuation and possessive ending of a word that it replaces."
     yield "Has its own merge, which never drops a word's first letters as NeMo's can."
+    if identity.get("device", "cpu") == "cpu" and not settings.get("float32"):
+        yield "Leaves out the encoder's least used units."
     yield "May shorten long silences and amplify very quiet audio."
     if name == "tdt-ctc-ws":
         yield "Decodes skipped speech a second time, and removes words that look invented."

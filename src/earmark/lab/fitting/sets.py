@@ -3,7 +3,8 @@
 import io
 import pickle
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -76,7 +77,8 @@ class Sets:
     def encoded(self, name: str, condition: str) -> list[EncodedClip]:
         stored = self._cache / f"{name}-{condition}.pickle"
         if not stored.exists():
-            encodings = list(map(self._encode, audio(self.data, name, condition)))
+            with ThreadPoolExecutor(self.model.windows_at_once) as pool:
+                encodings = list(pool.map(self._encode, audio(self.data, name, condition)))
             write_atomically(stored, pickle.dumps(encodings))
         encodings = pickle.loads(stored.read_bytes())
         if (self.data / name).is_dir():
@@ -95,12 +97,20 @@ def language_of(row: Mapping[str, Any]) -> Language:
     return language_for("", row.get("language", "en"))
 
 
-def audio(data: Path, name: str, condition: str = "clean") -> Iterator[Samples]:
-    """A set's clips. `condition` is `clean`, `telephone` or a room's noise, or several with `+`."""
+def audio(
+    data: Path, name: str, condition: str = "clean", wanted: Callable[[int], bool] = lambda _: True
+) -> Iterator[Samples]:
+    """A set's clips, or those whose numbers are `wanted`.
+
+    `condition` is `clean`, `telephone` or a room's noise, or several with `+`.
+    """
     noises: dict[str, degrading.Noise] = {"steady": degrading.steady, "clatter": degrading.clatter}
     if "babble" in condition:
-        noises["babble"] = degrading.babble(list(_clean(data / "voices"))[::6])
-    for number, samples in enumerate(_clean(data / name)):
+        noises["babble"] = degrading.babble(list(audio(data, "voices", wanted=lambda n: not n % 6)))
+    for number, read in enumerate(_readers(data / name)):
+        if not wanted(number):
+            continue
+        samples = read()
         dice = np.random.default_rng([number, zlib.crc32(condition.encode())])
         for step in condition.split("+"):
             if step == "telephone":
@@ -110,11 +120,11 @@ def audio(data: Path, name: str, condition: str = "clean") -> Iterator[Samples]:
         yield samples
 
 
-def _clean(path: Path) -> Iterator[Samples]:
+def _readers(path: Path) -> Iterator[Callable[[], Samples]]:
     """The windows of a folder's recordings, or else the clips of the Parquet file of that name."""
     if path.is_dir():
         for recording in map(Recording, sorted(path.glob("*.opus"))):
-            yield from (window.samples for window in split(recording.blocks(), _WINDOW_SECONDS, 0))
+            yield from (w.samples.copy for w in split(recording.blocks(), _WINDOW_SECONDS, 0))
     else:
         for clip in pq.read_table(path.with_suffix(".parquet"))["audio"].to_pylist():
-            yield Recording(io.BytesIO(clip["bytes"]), quiet=True).read()
+            yield Recording(io.BytesIO(clip["bytes"]), quiet=True).read

@@ -1,0 +1,15 @@
+import numpy as np
+import pytest
+
+from earmark.lab.fitting.activity import activities
+
+
+def test_a_little_speech_in_one_of_the_models_languages_outweighs_much_of_another():
+    def units_of(window):
+        return {"block": np.stack([window, -2 * window], 1)}
+
+    groups = {"mt": [np.full(70, 7, "f")], "ja": [np.zeros(700, "f")] * 100}
+    [(mean, variance, covariance)] = activities(units_of, groups).values()
+    assert mean == pytest.approx([5, -10])
+    assert variance == pytest.approx([10, 40], rel=1e-4)
+    assert covariance / covariance[0, 0] == pytest.approx(np.array([[1, -2], [-2, 4]]))

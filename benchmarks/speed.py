@@ -26,7 +26,8 @@ import numpy as np
 import onnx
 
 from benchmarks.changes import print_changes
-from earmark.audio import SAMPLE_RATE, Recording
+from benchmarks.command import command
+from earmark.audio import SAMPLE_RATE, Recording, encode
 from earmark.models.graph import Graph
 from earmark.models.parakeet import ParakeetTdt
 from earmark.models.runtime import open_graph
@@ -105,7 +106,7 @@ def product_shapes():
 
 
 def share_kept():
-    """How much of the products' work is left once the dead units are gone."""
+    """How much of the products' work is left after pruning."""
     model = onnx.load(ParakeetTdt.download() / "encoder.onnx", load_external_data=False)
     shapes = [t.dims for t in model.graph.initializer if t.data_type == onnx.TensorProto.INT8]
     _subsampling, *layers = (shape for shape in shapes if len(shape) == 2)
@@ -153,6 +154,19 @@ def measured(rows, repeats, seconds):
     return times, texts
 
 
+def print_commands(path, clip, release):
+    """From command to text, taking turns."""
+    path.write_bytes(encode(clip, "wav", "pcm_s16le"))
+    sides = {"now": {}, "release": {"PYTHONPATH": str(release)}}
+    rounds = [
+        [command("transcribe", path, **each) for each in sides.values()]
+        for _ in range(CLIP_REPEATS)
+    ]
+    for side, runs in zip(sides, zip(*rounds, strict=True), strict=True):
+        seconds, _, gigabytes, _ = min(runs)
+        print(f"The command on a 5 s clip, {side}: {seconds:.2f} s and {gigabytes:.2f} GB")
+
+
 def main(given, scratch):
     recording, arrays = scratch / given.recording.name, scratch / "arrays.npz"
     write_opening(given.recording, recording, given.seconds)
@@ -161,11 +175,15 @@ def main(given, scratch):
     room_tone = np.random.default_rng(0).standard_normal(len(minute), "f") * minute.std() / 100
     np.savez(arrays, clip=minute[: 5 * SAMPLE_RATE], speech=minute, silence=room_tone)
     seconds, ours = len(samples) / SAMPLE_RATE, (of_earmark, recording, arrays)
-    rows = {"parakeet": (*ours, "parakeet", [given.terms]), "products": (of_products, seconds)}
+    rows = {
+        "parakeet": (*ours, "parakeet", [given.terms]),
+        "no list": (*ours, "parakeet", []),
+        "products": (of_products, seconds),
+    }
     if given.peer:
         rows["onnx-asr"] = (of_peer, recording, arrays, given.peer)
     if given.release:
-        rows["release"] = (*rows["parakeet"], given.release)
+        rows["release"] = (*rows["no list"], given.release)
     if given.long:
         rows["long list"] = (*ours, "parakeet", [given.terms, given.long])
     times, texts = measured(rows, given.repeats, seconds)
@@ -178,8 +196,8 @@ def main(given, scratch):
         whole, clip = (peer[key] / own[key] for key in ("whole", "clip"))
         print(f"{whole:.2f}x the speed of onnx-asr, and {clip:.2f}x on the clip")
     if release := times.get("release"):
-        share = (own["whole"] - kept * limit) / (release["whole"] - limit)
-        print(f"The time outside the products is {share:.0%} of the release's")
+        print(f"{release['whole'] / times['no list']['whole']:.2f}x the release, with no list")
+        print_commands(scratch / "clip.wav", minute[: 5 * SAMPLE_RATE], given.release)
     if given.long:
         print_changes(texts["parakeet"], texts["long list"])
 

@@ -37,4 +37,4 @@ def test_only_the_calibrated_checkpoint_is_cut_and_never_as_published(tmp_path, 
 
 @pytest.mark.model
 def test_the_default_model_is_pruned_by_its_calibration():
-    assert size() < 520e6  # It would be 559 MB with only its dead units gone.
+    assert size() < 530e6  # It would be 559 MB with only its dead units gone.

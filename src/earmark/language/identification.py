@@ -40,6 +40,12 @@ def language_for(text: str, code: str | None = None) -> Language:
     return _language(code)
 
 
+def load_word_lists() -> None:
+    """Load now what the first text that is not plainly English would: 0.1 GB, in about a second."""
+    for code in COUNTED:
+        zipf("a", code, common_only=True)
+
+
 def as_english_number(text: str, code: str | None) -> str | None:
     """The English number that a lone foreign word stands for: `Six.` for `Sechs.` or `Seks.`.
 

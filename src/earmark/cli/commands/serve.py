@@ -94,6 +94,7 @@ def serve(
     with needs_extra("web"):
         import websockets  # noqa: F401  Uvicorn would miss it only after the model has loaded.
 
+        from earmark.language.identification import load_word_lists
         from earmark.recognition import lexicon_store
         from earmark.server.app import create_app
         from earmark.server.guard import KEY_VARIABLE, checked_key, checked_origins
@@ -108,6 +109,7 @@ def serve(
     vocabulary = options.read_vocabulary(vocab, term)
     console.note_skipped(vocabulary.skipped)
     work = WorkQueue(load(**arguments), queue, max_upload * 10**6)
+    load_word_lists()  # Or else one request would stall the others, and memory would jump.
     # What the server's own list skips is no news for its clients.
     app = create_app(
         work, Vocabulary(vocabulary.terms), key, origins, Limits(sessions, idle_timeout), lists

@@ -17,20 +17,23 @@ from earmark.lab.fitting.sets import audio
 from earmark.language.codes import SCRIPTS, primary_code
 from earmark.models.scheduling import cores
 
+# Clips take these in turn. Rare words use rare units, so new clips teach more than copies would.
 CONDITIONS = {
     "languages": ("clean", "babble"),
     "voices": ("clean", "telephone"),
-    "names": ("clean", "steady"),
-    "plain": ("telephone",),
+    "names": ("clean", "steady", "telephone"),
+    "plain": ("clean",),
+    "books": ("clean", "babble"),
     "conversations": ("clean",),
+    "calls": ("clean",),
 }
 NOISE = "noise alone"
 # The weight of the model's other languages, of English and noise, and of all other languages.
 # Those stand in for the five of the model's that have no clips.
-_SHARES = {"known": 0.5, "english": 0.3, "unknown": 0.2}
+_SHARES = {"known": 0.45, "english": 0.4, "unknown": 0.15}
 _LONGEST_JOINED, _LONGEST_PAUSE = 20 * SAMPLE_RATE, SAMPLE_RATE // 2
-_NOISE_WINDOWS = 6
-_FRAMES_APART = 7  # Of those that go into the covariance. Neighbours say much the same.
+_HELD_OUT_EVERY, _NOISE_WINDOWS = 3, 6
+_FRAMES_APART = 9  # Of those that go into the covariance. Neighbours say much the same.
 _WINDOWS_AT_ONCE = 64
 
 Speech: TypeAlias = Mapping[str, Sequence[Samples]]
@@ -47,7 +50,7 @@ class Activity(NamedTuple):
 
 def is_calibrated_on(number: int) -> bool:
     """The other clips of each set are kept for checking."""
-    return number % 2 == 0
+    return number % _HELD_OUT_EVERY != 0
 
 
 def speech(data: Path) -> Speech:
@@ -66,15 +69,15 @@ def speech(data: Path) -> Speech:
 
 
 def _clips(data: Path, name: str, condition: str) -> Iterable[tuple[str, Samples]]:
-    """Each with its group. Languages that the model does not know are heard only clean."""
-    if not (languages := languages_of(data, name)):
-        return zip(repeat(f"{name} {condition}"), audio(data, name, condition, is_calibrated_on))
-    groups = {
-        number: code
-        for number, code in enumerate(languages)
-        if is_calibrated_on(number) and (condition == "clean" or code in SCRIPTS)
-    }
-    return zip(groups.values(), audio(data, name, condition, groups.__contains__), strict=True)
+    """Each with its group."""
+
+    def wanted(number: int) -> bool:
+        turn = number // _HELD_OUT_EVERY % len(CONDITIONS[name])
+        return is_calibrated_on(number) and CONDITIONS[name][turn] == condition
+
+    languages = [code for at, code in enumerate(languages_of(data, name)) if wanted(at)]
+    groups = languages or repeat(f"{name} {condition}")
+    return zip(groups, audio(data, name, condition, wanted), strict=False)
 
 
 def languages_of(data: Path, name: str) -> list[str]:

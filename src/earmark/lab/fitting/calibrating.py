@@ -31,13 +31,13 @@ from earmark.models.scheduling import Scheduler
 from earmark.models.smoothing import Smoothing
 from earmark.models.store import download
 
-KEPT = 0.78  # Of the feed-forward units. docs/figures.md has what other shares cost.
+KEPT = 0.8  # Of the feed-forward units. docs/figures.md has what other shares cost.
 # The time that these take, where a feed-forward unit's is 1. They are from a profile.
 _CHANNEL_TIME, _KEY_DIMENSION_TIME = 1.8, 0.8
 _RANK = 8  # Twice this takes twice the space, and gains little.
 # Of the kept units' mean variance. With less, weak units get weights that magnify their rounding.
 _RIDGE = 0.3
-_WINDOWS_OF_ENGLISH = 3  # From each of its groups, for the gradients. Other languages give one.
+_WINDOWS_OF_ENGLISH = 2  # From each of its groups, for the gradients. Other languages give one.
 
 
 def measured(
@@ -48,7 +48,8 @@ def measured(
     with TemporaryDirectory() as scratch:
         units = Units(source, Path(scratch))
         windows = [units.features(each) for g in groups for each in groups[g][: counts[g]]]
-        return activities(units.encode, groups), sensitivities(source, decoder, windows)
+        measures = sensitivities(source, decoder, windows)
+        return activities(units.encode, groups), measures
 
 
 def calibrated(

@@ -1,11 +1,13 @@
 """Measure `earmark serve --lists`, with the real default model.
 
-    python -m benchmarks.stored_lists [length] [many] [customers]
+    python -m benchmarks.stored_lists [length] [many] [customers] [--clips DATASET]
 
-With no check named, all three are run. `customers` exits with an error if an answer or a metric is
+With no check named, all three are run. `length` also times some clips of DATASET, each with its own
+list and with a long one. `customers` exits with an error if an answer or a metric is
 wrong, or if memory grows.
 """
 
+import argparse
 import random
 import sys
 import tempfile
@@ -13,7 +15,7 @@ import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from statistics import median
 
@@ -24,10 +26,11 @@ from wordfreq import top_n_list
 
 from benchmarks.serving import ask, megabytes, server
 from earmark.audio import SAMPLE_RATE, Recording, encode
+from earmark.lab.dataset import Dataset, open_dataset
 
 SAMPLE = Path(__file__).parents[1] / "examples/sample.opus"
 SHORT_LIST, LONG_LIST, ROUNDS = 46, 20_000, 7
-LISTS = 1000
+LISTS, TIMED_CLIPS = 1000, 45
 CLIENTS, REQUESTS, CLIP_SECONDS, REWRITE_SECONDS = 8, 1000, 2, 0.5
 MOST_GROWTH = 1.05  # Of the memory, over the second half of the requests.
 
@@ -56,7 +59,7 @@ def store(client: openai.OpenAI, name: str, terms: list[dict[str, str]]) -> None
     client.put(f"/vocabularies/{name}", body={"terms": terms}, cast_to=object)
 
 
-def length(client: openai.OpenAI, process: psutil.Process) -> None:
+def length(client: openai.OpenAI, process: psutil.Process, dataset: Dataset | None) -> None:
     """The server's processor time for a long list against a short one, taking turns."""
 
     def cost(audio: bytes, name: str, **fields: object) -> float:
@@ -83,6 +86,21 @@ def length(client: openai.OpenAI, process: psutil.Process) -> None:
         short, long = map(median, zip(*rounds, strict=True))
         ratio = median(slow / quick for quick, slow in rounds)
         print(f"A clip of {seconds} s: {short:.2f} s and {long:.2f} s, {ratio:.2f} times")
+    if not dataset:
+        return
+    clips = dataset.clips[:: max(1, len(dataset.clips) // TIMED_CLIPS)]
+    said = [{"text": term} for term in sorted({term for each in clips for term in each.dictionary})]
+    store(client, "long", said + contacts(LONG_LIST - len(said), "long"))
+    cost(audio, "long")
+    rounds = []
+    for each, samples in dataset.audio(clips):
+        store(client, "short", [{"text": term} for term in each.keywords])
+        cost(clip(1), "short")
+        audio = encode(samples, "wav", "pcm_s16le")
+        rounds.append((cost(audio, "short"), cost(audio, "long")))
+    short, long = map(sum, zip(*rounds, strict=True))
+    ratio = median(slow / quick for quick, slow in rounds)
+    print(f"{len(clips)} clips: {long / short:.2f} times in all, and {ratio:.2f} at the median")
 
 
 def many(client: openai.OpenAI, process: psutil.Process) -> None:
@@ -153,8 +171,9 @@ def metrics(client: openai.OpenAI) -> dict[str, float]:
     return dict(counted)
 
 
-def main(names: list[str]) -> None:
-    checks = {check.__name__: check for check in (length, many, customers)}
+def main(names: list[str], clips: str | None) -> None:
+    dataset = open_dataset(clips) if clips else None
+    checks = {"length": partial(length, dataset=dataset), "many": many, "customers": customers}
     for name in names or checks:
         with tempfile.TemporaryDirectory() as folder:
             flags = ["--lists", folder, "--threads", "1", "--log-level", "warning", "--drain", "0"]
@@ -163,4 +182,8 @@ def main(names: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("checks", nargs="*")
+    parser.add_argument("--clips", metavar="DATASET")
+    given = parser.parse_args()
+    main(given.checks, given.clips)

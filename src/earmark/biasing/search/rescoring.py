@@ -8,7 +8,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from itertools import pairwise
 
 import numpy as np
@@ -116,7 +116,7 @@ def rescore(
             steps = prefixes[int(np.argmax(rejoined))].steps()
             text = "".join(model.pieces.texts[step.token] for step in steps[1:])
             doubts = tuple(math.log(a.probability / b.probability) for a, b in pairwise(steps))
-            prior = partial(_prior_loss, model, path, slice(start, stop), steps)
+            prior = cache(partial(_prior_loss, model, path, slice(start, stop), steps))
             found[spelling, stop] = Hypothesis(loss, greedy[stop] - loss, text, doubts, prior)
     return found
 

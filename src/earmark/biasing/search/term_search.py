@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from earmark.biasing.search import mentions
@@ -50,7 +50,7 @@ class TermSearch:
         runs, decision = self.spans(result.text), installed(with_phones=phones is not None)
         mentioned = self.mentioned(result, runs)
         found = self.candidates(result, runs, mentioned, phones)
-        scored = self.rescored(result, self.screened(found, decision))
+        scored = self.rescored(result, self.screened(found, decision), decision)
         mentioned += self.completed(result, runs)
         # A rare spelling that is ruled out here may yet be taken for the term elsewhere.
         kept = {each.candidate for each in scored}
@@ -136,20 +136,30 @@ class TermSearch:
 
     def screened(self, found: Sequence[Scored], decision: Decision) -> list[Scored]:
         """The candidates that are likely enough to be worth rescoring."""
-        odds = decision.screen([each.features for each in found])
-        likely = [
-            (each, its.term)
-            for each, its in zip(found, odds, strict=True)
-            if its.boosted(max(self.strength * each.candidate.weight, 1)) > _LEAST_RESCORED
-        ]
+        likely = self._likely(found, decision.screen)
         return [
             each
             for each, own in likely
             if all(at - own < _MOST_BEHIND for s, at in likely if s.candidate.moves(each.candidate))
         ]
 
-    def rescored(self, result: GreedyResult, found: Sequence[Scored]) -> list[Scored]:
-        """Each term's best spans, with the transducer's opinion among their features."""
+    def _likely(
+        self, found: Sequence[Scored], judge: Callable[[Sequence[Features]], list[Odds]]
+    ) -> list[tuple[Scored, float]]:
+        """Those that are worth more work, with their log-odds."""
+        return [
+            (each, its.term)
+            for each, its in zip(found, judge([each.features for each in found]), strict=True)
+            if its.boosted(max(self.strength * each.candidate.weight, 1)) > _LEAST_RESCORED
+        ]
+
+    def rescored(
+        self, result: GreedyResult, found: Sequence[Scored], decision: Decision | None = None
+    ) -> list[Scored]:
+        """Each term's best spans, with the transducer's opinion among their features.
+
+        With a `decision`, no rivals are scored for a term that would be unlikely even without any.
+        """
         wanted = [(each.candidate.span, each.candidate.form.letters) for each in found]
         terms = self._rescore(result, ((*each, _MOST_LOSS) for each in wanted))
         passed = [
@@ -162,11 +172,16 @@ class TermSearch:
             for each, term in passed
             if all(at >= fits[each.candidate] for c, at in fits.items() if c.moves(each.candidate))
         ]
+        open_cases = passed
+        if decision:
+            unrivalled = [_with_rescoring(each, term, {}) for each, term in passed]
+            likely = {each.candidate for each, _ in self._likely(unrivalled, decision.decide)}
+            open_cases = [(each, term) for each, term in passed if each.candidate in likely]
         others = self._rescore(
             result,
             (
                 (each.span, spelling, min(max(term.loss, 0) + MOST_RIVAL_MARGIN, MOST_RIVAL_LOSS))
-                for (each, *_), term in passed
+                for (each, *_), term in open_cases
                 for spelling in (each.span.form.letters, *rivals(each))
             ),
         )

@@ -31,7 +31,7 @@ from earmark.models.scheduling import Scheduler
 from earmark.models.smoothing import Smoothing
 from earmark.models.store import download
 
-KEPT = 0.8  # Of the feed-forward units. docs/figures.md has what other shares cost.
+KEPT = 0.8  # Of the feed-forward units. docs/figures.md says what fewer would cost.
 # The time that these take, where a feed-forward unit's is 1. They are from a profile.
 _CHANNEL_TIME, _KEY_DIMENSION_TIME = 1.8, 0.8
 _RANK = 8  # Twice this takes twice the space, and gains little.

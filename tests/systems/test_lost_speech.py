@@ -31,7 +31,8 @@ def test_noise_gives_nothing(parakeet, noise, seconds):
 
 
 def test_a_word_with_no_silence_round_it_is_written(heard):
-    assert heard(7.36, 7.76).strip(".") == "completed"
+    # An earlier cut clips the last sound, and 20 ms then decide between this and "completely".
+    assert heard(7.36, 7.84).strip(".") == "completed"
 
 
 @pytest.mark.parametrize(

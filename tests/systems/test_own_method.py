@@ -200,5 +200,5 @@ def test_a_changed_method_is_benched_again_with_no_encoder(earmark_here, monkeyp
 
     status, text, includes_encoder = bench(FUSION)
     assert (status, includes_encoder, text.islower()) == (0, True, True)
-    monkeypatch.setattr(_ParakeetEncoder, "encode_and_probe", None)
+    monkeypatch.setattr(_ParakeetEncoder, "_run", lambda *_: pytest.fail("encoded again"))
     assert bench(FUSION.replace("))[0]", "))[0].upper()")) == (0, text.upper(), False)

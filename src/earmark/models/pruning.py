@@ -82,7 +82,7 @@ class Pruned(Weights):
         directions = self._directions(block)
         by_head = directions.mT @ tensor.reshape(*directions.shape[:2], -1)
         by_head = by_head[:, : cut.key_size] if name.endswith(".k_proj") else by_head
-        return by_head.reshape(-1, *tensor.shape[1:])
+        return np.asarray(by_head.reshape(-1, *tensor.shape[1:]))
 
     def _key_directions(self, block: str) -> Floats:
         heads = len(self._whole[f"{block}.bias_u"])

@@ -125,5 +125,9 @@ def test_another_tab_s_edit_leaves_the_keyboard_on_its_word(page, url):
     for old, new in (("Welcome", "Hello and welcome"), ("bought", "have just sold")):
         retype(other, new, old)
         until(lambda new=new: new in page.text_content("#transcript"))
+    # The other tab may store the same text once more, and typing meanwhile would make a copy.
+    expect(other.locator("#saved")).to_have_text("Saved")
+    revision = "async () => (await import('./page/assets/draft.js')).draft.transcript.revision"
+    until(lambda: page.evaluate(revision) == other.evaluate(revision))
     page.keyboard.type("Inc")
     expect(lines(other)).to_contain_text("We have just sold Dravonix Inc today.")

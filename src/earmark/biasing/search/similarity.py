@@ -39,7 +39,7 @@ class Shortlist:
 
     def _nearest(self, shared: NDArray[np.uint8], length: int) -> NDArray[np.intp]:
         # One that shares under half as many as the best is seldom near, and most are such.
-        rows = np.flatnonzero(shared >= max(_FEWEST_BIGRAMS, shared.max() // 2))
+        rows = np.flatnonzero(shared >= max(_FEWEST_BIGRAMS, int(shared.max()) // 2))
         shares = shared[rows] / (np.maximum(self._lengths[rows], length) + 1)
         if len(rows) > _SHORTLIST:  # Sorting them all would take most of the time.
             is_near = shares >= np.partition(shares, -_SHORTLIST)[-_SHORTLIST]

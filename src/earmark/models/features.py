@@ -34,7 +34,7 @@ class LogMel:
         """(time, bins) at 100 frames a second, each bin normalised to mean 0 and variance 1.
 
         `precise` works in float64. The empty bins of telephone audio barely vary, so normalising
-        magnifies float32's rounding error there to about 0.01.
+        magnifies float32's rounding error there to about 0.03.
         """
         size, samples = len(self.window), samples.astype(float) if precise else samples
         emphasised = np.append(samples[:1], samples[1:] - self.preemphasis * samples[:-1])
@@ -45,7 +45,9 @@ class LogMel:
         power = np.ascontiguousarray((spectrum.real**2 + spectrum.imag**2).T)
         # Filter by filter: a matrix product would wake BLAS threads that fight the encoder's.
         mel = np.stack([np.einsum("f,ft->t", taps, power[band]) for band, taps in self.filters], 1)
-        mel = np.log(mel + self.log_floor)
+        # The log of `mel + floor`, less a constant. Beside that constant, the rounding of an empty
+        # bin's mean would be as large as its variation.
+        mel = np.log1p(mel / self.log_floor)
         return np.asarray((mel - mel.mean(0)) / (mel.std(0, ddof=1) + 1e-5), np.float32)
 
 

@@ -6,7 +6,7 @@ import pytest
 from earmark.models.calibration import Calibration
 from earmark.models.manifest import file_digest
 from earmark.models.parakeet import ParakeetTdt
-from earmark.models.pruning import Cut
+from earmark.models.pruning import Cut, KeyCut
 from earmark.models.smoothing import Smoothing
 from tests.models.checkpoints import WIDTH, edit_checkpoint, write_checkpoint
 
@@ -19,8 +19,10 @@ def size(*arguments, **options):
 
 def test_a_calibration_is_read_back_as_it_was_written():
     kept, halves = np.arange(4) < 2, np.arange(4, dtype="f") / 2
-    cuts = {"a": Cut(kept, halves, halves[:, None], halves[None, :2]), "b": Cut(kept, key_size=16)}
-    written = Calibration("0a1b", cuts, {"a": Smoothing(halves, halves + 1)})
+    cuts = {"a": Cut(kept, halves, halves[:, None], halves[None, :2])}
+    written = Calibration(
+        2**32, "0a1b", cuts, {"b": KeyCut(16)}, {"a": Smoothing(halves, halves + 1)}
+    )
     read = Calibration.from_bytes(written.to_bytes())
     np.testing.assert_equal(read, written)
     assert read.cuts["a"].left.dtype == np.float32
@@ -30,8 +32,9 @@ def test_a_calibration_is_read_back_as_it_was_written():
 def test_only_the_calibrated_checkpoint_is_cut_and_never_as_published(tmp_path, monkeypatch):
     own, other = (write_checkpoint(tmp_path / name, "parakeet_tdt") for name in ("own", "other"))
     edit_checkpoint(other, lambda tensors: tensors["joint.head.bias"].fill(0))
-    digest, cut = file_digest(Path(own, "model.safetensors")), Cut(np.arange(UNITS) < 16)
-    monkeypatch.setattr(Calibration, "installed", lambda: Calibration(digest, {BLOCK: cut}, {}))
+    path, cut = Path(own, "model.safetensors"), Cut.without_stand_in(np.arange(UNITS) < 16)
+    calibration = Calibration(path.stat().st_size, file_digest(path), {BLOCK: cut}, {}, {})
+    monkeypatch.setattr(Calibration, "installed", lambda: calibration)
     assert size(own) < size(own, published=True) == size(other)
 
 

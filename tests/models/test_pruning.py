@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from earmark.models.pruning import BLOCKS, Cut, Pruned, live_units
+from earmark.models.pruning import BLOCKS, Cut, KeyCut, Pruned, live_units
 from tests.models.checkpoints import (
     HEADS,
     WIDTH,
@@ -27,7 +27,7 @@ def test_a_cut_block_equals_the_whole_one_with_its_last_layer_changed(folder, ki
     kept = RANDOM.random(whole.linear(last)[0].shape[1]) < 0.5
     shapes = (WIDTH,), (WIDTH, 2), (2, kept.sum())
     cut = Cut(kept, *(RANDOM.standard_normal(shape, "f") / 4 for shape in shapes))
-    found = encoded(Pruned(whole, {block: cut}), folder, "float32")
+    found = encoded(Pruned(whole, {block: cut}, {}), folder, "float32")
 
     def change(tensors):
         weight = tensors[f"{last}.weight"].reshape(WIDTH, -1)
@@ -48,8 +48,8 @@ def test_keys_lose_only_the_directions_that_their_projection_does_not_use(folder
     whole = edit_checkpoint(folder, to_rank_8)
     exact = encoded(whole, folder, "float32")
     rounding = distance(encoded(whole, folder), exact)
-    cuts = ({block: Cut(np.ones(WIDTH, bool), key_size=size)} for size in (8, 2))
-    enough, too_few = (distance(encoded(Pruned(whole, each), folder), exact) for each in cuts)
+    pruned = (Pruned(whole, {}, {block: KeyCut(size)}) for size in (8, 2))
+    enough, too_few = (distance(encoded(each, folder), exact) for each in pruned)
     assert enough < 1.2 * rounding < too_few / 2
 
 

@@ -1,56 +1,60 @@
 """How to prune and smooth one checkpoint's encoder, as measured on speech."""
 
-import io
 from collections import defaultdict
 from collections.abc import Mapping
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-import numpy as np
-
+from earmark.models import fitted
 from earmark.models.graph import Weights
-from earmark.models.pruning import Cut, Pruned
+from earmark.models.manifest import file_digest
+from earmark.models.pruning import Cut, KeyCut, Pruned
 from earmark.models.smoothing import Smoothed, Smoothing
+
+_PARTS = {"cuts": Cut, "key_cuts": KeyCut, "smoothings": Smoothing}
 
 
 class Calibration(NamedTuple):
+    size: int
     digest: str
-    """The SHA-256 of the checkpoint's `model.safetensors`."""
+    """The bytes and the SHA-256 of the checkpoint's `model.safetensors`."""
     cuts: Mapping[str, Cut]
+    key_cuts: Mapping[str, KeyCut]
     smoothings: Mapping[str, Smoothing]
-    """Both are by block."""
+    """All three are by block."""
 
     @classmethod
     def installed(cls) -> Self:
         """The default model's. `earmark.lab.fitting.calibrating` writes it."""
-        return cls.from_bytes((files(__package__) / "calibration.npz").read_bytes())
+        return cls.from_bytes(fitted.installed("calibration"))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        found: dict[str, dict[str, Any]] = defaultdict(lambda: defaultdict(dict))
-        with np.load(io.BytesIO(data)) as stored:
-            digest = str(stored["digest"])
-            for name in stored.keys() - {"digest"}:
-                (kind, block, field), array = name.split("/"), stored[name]
-                found[kind][block][field] = _as_float(array, np.float32)[()]
-        cuts = {block: Cut(**fields) for block, fields in found["Cut"].items()}
-        smoothings = {block: Smoothing(**fields) for block, fields in found["Smoothing"].items()}
-        return cls(digest, cuts, smoothings)
+        arrays = fitted.from_bytes(data)
+        size, digest = arrays.pop("size"), arrays.pop("digest")
+        found: dict[str, dict[str, Any]] = {part: defaultdict(dict) for part in _PARTS}
+        for name, array in arrays.items():
+            part, block, field = name.split("/")
+            found[part][block][field] = array
+        parts = (
+            {block: kind(**fields) for block, fields in found[part].items()}
+            for part, kind in _PARTS.items()
+        )
+        return cls(size, digest, *parts)
 
     def to_bytes(self) -> bytes:
-        parts: list[tuple[str, Cut | Smoothing]] = [*self.cuts.items(), *self.smoothings.items()]
         arrays = {
-            f"{type(each).__name__}/{block}/{field}": _as_float(np.asarray(value), np.float16)
-            for block, each in parts
+            f"{part}/{block}/{field}": value
+            for part in _PARTS
+            for block, each in getattr(self, part).items()
             for field, value in each._asdict().items()
-            if value is not None
         }
-        np.savez_compressed(file := io.BytesIO(), digest=self.digest, **arrays)
-        return file.getvalue()
+        return fitted.to_bytes({"size": self.size, "digest": self.digest, **arrays})
+
+    def is_for(self, path: Path) -> bool:
+        """The size comes first, since hashing a checkpoint takes seconds."""
+        has_size = path.is_file() and path.stat().st_size == self.size
+        return has_size and file_digest(path) == self.digest
 
     def applied(self, weights: Weights) -> Weights:
-        return Smoothed(Pruned(weights, self.cuts), self.smoothings)
-
-
-def _as_float(array: Any, kind: type) -> Any:
-    return array.astype(kind) if array.dtype.kind == "f" else array
+        return Smoothed(Pruned(weights, self.cuts, self.key_cuts), self.smoothings)

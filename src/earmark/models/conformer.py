@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,9 @@ _CHANNELS_AT_ONCE = 32
 MAX_FRAMES = 400  # 32 s. The relative-position keys are precomputed up to this length.
 # Most attention falls within this many frames, so quantisation should be finest there.
 _NEAR_FRAMES = 100
+
+_Linears: TypeAlias = list[tuple[Floats, Floats]]
+"""The weights and biases of the layers that read a block's input."""
 
 
 class Attention:
@@ -37,11 +40,11 @@ class Attention:
         """For T frames, the slice of a position table that holds the distances T down to -T."""
         self._rows_of_frames = op("Concat", [0, 0, -1], frames, axis=0)
 
-    def build(self, x: str, name: str) -> str:
+    def build(self, x: str, name: str, firsts: _Linears) -> str:
         """The heads' outputs side by side, before the output projection."""
         graph, op, weights = self._graph, self._graph.op, self._weights
         content_bias, position_bias = (weights[f"{name}.bias_{kind}"].ravel() for kind in "uv")
-        (weight, bias), *others = (weights.linear(f"{name}.{part}_proj") for part in "qkv")
+        (weight, bias), *others = firsts
         query, key, value = graph.linears(x, [(weight, bias + content_bias), *others])
         table = _position_table(weights[f"{name}.relative_k_proj.weight"], self._heads)
         position_query = op("Add", query, position_bias - content_bias)
@@ -137,21 +140,18 @@ class Conformer:
 
     def _layer(self, x: str, layer: str, attention: Attention, shrink: float) -> str:
         op = self._graph.op
-
-        # Not SkipLayerNormalization: it is 27% slower than the Add and the norm that it fuses.
-        def add(x: str, kind: str, units: str, gain: float = 1.0) -> str:
-            self.units[block := f"{layer}.{kind}"] = units
-            weight, bias = self._weights.linear(f"{block}.{BLOCKS[kind].last}")
-            branch = self._graph.linear(units, weight * gain, bias * gain)
+        builders = {"self_attn": attention.build, "conv": self._convolution}
+        for kind, (norm, firsts, last) in BLOCKS.items():
+            block, gain = f"{layer}.{kind}", 1.0 if kind in builders else 0.5
+            linears = [self._weights.linear(f"{block}.{first}") for first in firsts]
+            build = builders.get(kind, self._feed_forward)
+            self.units[block] = build(self._norm(x, f"{layer}.{norm}"), block, linears)
+            weight, bias = self._weights.linear(f"{block}.{last}")
+            branch = self._graph.linear(self.units[block], weight * gain, bias * gain)
             if shrink != 1:
                 branch = op("Mul", branch, np.full(1, 1 / shrink, "f"))
-            return op("Add", x, branch)
-
-        x = add(x, "feed_forward1", self._feed_forward(x, layer, "feed_forward1"), 0.5)
-        heads = attention.build(self._norm(x, f"{layer}.norm_self_att"), f"{layer}.self_attn")
-        x = add(x, "self_attn", heads)
-        x = add(x, "conv", self._convolution(x, layer))
-        x = add(x, "feed_forward2", self._feed_forward(x, layer, "feed_forward2"), 0.5)
+            # Not SkipLayerNormalization: it is 27% slower than the Add and the norm that it fuses.
+            x = op("Add", x, branch)
         return self._norm(x, f"{layer}.norm_out")
 
     def _subsample(self, features: str, gain: float) -> str:
@@ -190,16 +190,13 @@ class Conformer:
         """Zero the padding, so that a convolution gives the same in a batch as alone."""
         return self._graph.op("Mul", x, mask) if mask else x
 
-    def _feed_forward(self, x: str, layer: str, name: str) -> str:
-        graph, x = self._graph, self._norm(x, f"{layer}.norm_{name}")
-        return graph.silu(graph.linear(x, *self._weights.linear(f"{layer}.{name}.linear1")))
+    def _feed_forward(self, x: str, name: str, firsts: _Linears) -> str:
+        return self._graph.silu(self._graph.linear(x, *firsts[0]))
 
-    def _convolution(self, x: str, layer: str) -> str:
+    def _convolution(self, x: str, name: str, firsts: _Linears) -> str:
         graph, op, weights = self._graph, self._graph.op, self._weights
-        name = f"{layer}.conv"
-        x = self._norm(x, f"{layer}.norm_conv")
         # The GLU's two halves as two products, which is faster than one product and a Split.
-        kernels, biases = (np.split(each, 2) for each in weights.linear(f"{name}.pointwise_conv1"))
+        kernels, biases = (np.split(each, 2) for each in firsts[0])
         x, gate = graph.linears(x, zip(kernels, biases, strict=True))
         x = op("Mul", x, op("Sigmoid", gate))
 

@@ -17,6 +17,9 @@ from earmark.models.failures import loading
 HOP = 160
 _FFT = 512
 _FILE = "features.npz"
+_SHORTEST = SAMPLE_RATE // 4  # Shorter audio is padded with silence.
+# Quieter audio is amplified to this peak, or its log-mel energies would sink below the log floor.
+_QUIETEST_PEAK = 0.1
 
 _Filter: TypeAlias = tuple[slice, NDArray[np.float32]]
 """A band of the spectrum, and a weight for each of its frequencies."""
@@ -49,6 +52,15 @@ class LogMel:
         # bin's mean would be as large as its variation.
         mel = np.log1p(mel / self.log_floor)
         return np.asarray((mel - mel.mean(0)) / (mel.std(0, ddof=1) + 1e-5), np.float32)
+
+
+def prepared(samples: Samples, amplifies: bool = True) -> Samples:
+    """Audio that is long and loud enough to take features of."""
+    samples = np.pad(samples, (0, max(0, _SHORTEST - len(samples))))
+    peak = float(np.abs(samples).max())
+    if amplifies and 0 < peak < _QUIETEST_PEAK:
+        samples = samples * (_QUIETEST_PEAK / peak)
+    return samples
 
 
 def save_features(folder: Path, window: NDArray[np.float32], filters: NDArray[np.float32]) -> None:

@@ -109,15 +109,15 @@ def _checksum(key: str, content: bytes) -> bytes:
 
 
 def key_of(recipe: str, samples: Samples) -> str:
-    """`recipe` stands for the converted model and how it is run."""
-    return hashlib.sha256(f"{recipe} {_runtime()}".encode() + samples.tobytes()).hexdigest()
+    """`recipe` stands for the converted model, the runtime and how they are run."""
+    return hashlib.sha256(recipe.encode() + samples.tobytes()).hexdigest()
 
 
 @cache
-def _runtime() -> str:
-    """Stands for the code, probes, libraries and kind of processor that compute an encoding."""
+def runtime_digest() -> str:
+    """Stands for the code, libraries and kind of processor that compute an encoding."""
     processor = np.show_config("dicts").get("SIMD Extensions")
     digest = hashlib.sha256(f"{onnxruntime.__version__} {np.__version__} {processor}".encode())
-    for path in sorted(Path(__file__).parent.glob("*.*")):
+    for path in sorted(Path(__file__).parent.glob("*.py")):
         digest.update(path.read_bytes())
     return digest.hexdigest()

@@ -1,10 +1,9 @@
 """The two Parakeet models on onnxruntime."""
 
 import copy
-import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeAlias
 
@@ -15,15 +14,15 @@ from onnxruntime import InferenceSession
 from earmark.audio import SAMPLE_RATE, Samples
 from earmark.decoding.pieces import Floats, Pieces, Tokenize
 from earmark.decoding.transducer import TokenSequence, greedy_batch
-from earmark.models import manifest
+from earmark.models import fitted, manifest
 from earmark.models.architectures import require
 from earmark.models.batching import Batcher, Gatherer
 from earmark.models.failures import check_finite, loading, run_failure
-from earmark.models.features import HOP, load_features
-from earmark.models.kept_encodings import EncodingStore, key_of
-from earmark.models.probe import Probe
+from earmark.models.features import HOP, load_features, prepared
+from earmark.models.kept_encodings import EncodingStore, key_of, runtime_digest
+from earmark.models.probe import INSTALLED, Probe
 from earmark.models.runtime import check_device, device_error, open_graph
-from earmark.models.scheduling import Scheduler, cores
+from earmark.models.scheduling import Scheduler
 from earmark.models.store import Checkpoint, Recipe, converted
 from earmark.models.tokenizer import Tokenizer, load_tokenizer
 
@@ -37,14 +36,13 @@ _WINDOWS_DECODED_TOGETHER = 3
 # Batches are padded to a multiple of this many feature frames: cuDNN plans each new shape afresh,
 # and the fused attention kernel takes only lengths that divide by 8 after subsampling.
 _GPU_TIME_STEP = 128
-_SHORTEST = SAMPLE_RATE // 4  # Shorter audio is padded with silence.
-# Quieter audio is amplified to this peak, or its log-mel energies would sink below the log floor.
-_QUIETEST_PEAK = 0.1
 
 
 class _ParakeetEncoder:
     default: ClassVar[Checkpoint]
     model_type: ClassVar[str]
+    fitted_arrays: ClassVar[Sequence[str]] = ()
+    """Those that go into the conversion, which is done again when they change."""
 
     def __init__(
         self,
@@ -78,7 +76,7 @@ class _ParakeetEncoder:
             self._config = json.loads(path.read_bytes())
         # Read now, since the files may be replaced while this process runs the old ones.
         weights = manifest.file_digest(self._folder / manifest.NAME)
-        self._recipe = repr((weights, device, published, self.probes))
+        self._recipe = repr((weights, runtime_digest(), device, published, self.probes))
         self._store: EncodingStore | None = None
         self._log_mel, size = load_features(self._folder, self._config), self._config["vocab_size"]
         self._tokenizer = load_tokenizer(self._folder, size - 1)
@@ -104,9 +102,9 @@ class _ParakeetEncoder:
 
             parakeet_conversion.convert(source, target, cls.model_type, batched, float32, prunes)
 
-        kinds = ("float32", "float32-batched") if float32 else ("int8-whole", "float16")
-        name = f"{cls.model_type}-{'int8' if prunes else kinds[batched]}"
-        name += f"-{_fitted_digest()}" if cls.model_type == "parakeet_tdt" else ""
+        options = {"batched": batched, "float32": float32, "pruned": prunes}
+        chosen = (option for option in options if options[option])
+        name = "-".join([cls.model_type, *chosen, fitted.digest(*cls.fitted_arrays)])
         check = partial(require, cls.model_type)
         recipe = Recipe(name, _RECIPE_VERSION, FILES, convert, ["*.nemo"], check)
         return converted(cls.default.unless(model), recipe)
@@ -139,7 +137,7 @@ class _ParakeetEncoder:
         return outputs["frames"], {name: outputs[name] for name in self.probes}
 
     def _run(self, samples: Samples) -> dict[str, Floats]:
-        features = self._log_mel(_prepared(samples, self._amplifies), precise=self._float32)
+        features = self._log_mel(prepared(samples, self._amplifies), precise=self._float32)
         if self._batcher:
             frames, *probed = self._batcher.run(features)
         else:
@@ -180,21 +178,6 @@ def _probed(path: Path, probes: Mapping[str, Probe]) -> bytes:
     return EncoderGraph(path).with_probes(probes)
 
 
-@cache
-def _fitted_digest() -> str:
-    """Of the calibration and the probes, so that a model is converted again when they change."""
-    paths = sorted(Path(__file__).parent.glob("*.npz"))
-    return hashlib.sha256(b"".join(map(Path.read_bytes, paths))).hexdigest()[:8]
-
-
-def _prepared(samples: Samples, amplifies: bool = True) -> Samples:
-    samples = np.pad(samples, (0, max(0, _SHORTEST - len(samples))))
-    peak = float(np.abs(samples).max())
-    if amplifies and 0 < peak < _QUIETEST_PEAK:
-        samples = samples * (_QUIETEST_PEAK / peak)
-    return samples
-
-
 class ParakeetCtc(_ParakeetEncoder):
     """`encode` gives each frame's log-probabilities over `pieces`."""
 
@@ -212,6 +195,7 @@ class ParakeetTdt(_ParakeetEncoder):
 
     default = Checkpoint("nvidia/parakeet-tdt-0.6b-v3", "541d1f99c6b0c3cd0b11a95167540bb8edefd82b")
     model_type = "parakeet_tdt"
+    fitted_arrays = ("calibration", *INSTALLED)
 
     def __init__(
         self,
@@ -255,45 +239,3 @@ class ParakeetTdt(_ParakeetEncoder):
     def join(self, frames: Floats, states: Floats) -> tuple[Floats, Floats]:
         tokens, durations = _step(self._joint, {"sums": frames + states[:, : self._width]})
         return tokens, durations
-
-
-class Units:
-    """The whole encoder of the checkpoint in `source`, in int8, for measuring its units."""
-
-    def __init__(self, source: Path, scratch: Path) -> None:
-        from earmark.models import parakeet_conversion  # onnx is slow to import.
-
-        parakeet_conversion.write_units(source, path := scratch / "units.onnx")
-        self._log_mel = load_features(source, json.loads((source / "config.json").read_bytes()))
-        self._encoder = open_graph(path, threads=1)
-
-    def features(self, samples: Samples) -> Floats:
-        return self._log_mel(_prepared(samples))
-
-    def encode(self, samples: Samples) -> dict[str, Floats]:
-        """Each block's units, with a row for each frame."""
-        batches = _step(self._encoder, {"features": self.features(samples)[None]})
-        blocks = (output.name for output in self._encoder.get_outputs())
-        return {block: batch[0] for block, batch in zip(blocks, batches, strict=True)}
-
-
-class EarlyLayers:
-    """Parakeet TDT's encoder, run only up to the last of `layers`. For fitting a probe."""
-
-    def __init__(self, layers: Sequence[int], model: str | None, threads: int | None) -> None:
-        from earmark.models.encoder_graph import EncoderGraph  # onnx is slow to import.
-
-        path = ParakeetTdt.download(model) / "encoder.onnx"
-        graph = EncoderGraph(path)
-        self.layers, self.fingerprint = layers, graph.fingerprint(layers)
-        self._config = json.loads(path.with_name("config.json").read_bytes())
-        self._log_mel = load_features(path.parent, self._config)
-        self.hop: int = HOP * self._config["encoder_config"]["subsampling_factor"]
-        """Samples per encoder frame."""
-        self._encoder = open_graph(path, threads or cores(), changed=graph.cut_after(layers))
-
-    def encode(self, samples: Samples) -> Floats:
-        """The layers' outputs, concatenated, with a row for each frame."""
-        feed = {"features": self._log_mel(_prepared(samples))[None]}
-        frames: Floats = _step(self._encoder, feed)[0][0]
-        return frames

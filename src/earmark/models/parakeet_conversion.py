@@ -17,7 +17,6 @@ from earmark.models.calibration import Calibration
 from earmark.models.conformer import Conformer
 from earmark.models.encoder_graph import EncoderGraph
 from earmark.models.graph import Floats, Graph, Precision, Weights
-from earmark.models.manifest import file_digest
 from earmark.models.pruning import Pruned, without_dead_units
 
 _FLOAT, _INT = TensorProto.FLOAT, TensorProto.INT64
@@ -60,20 +59,11 @@ def convert(
         raise ModelError(f"{place}: the weights do not fit {config_name}: {error}") from error
 
 
-def write_units(source: Path, path: Path) -> None:
-    """Write the whole encoder in int8, with each block's units as an output. For calibrating."""
-    config = json.loads((source / "config.json").read_bytes())["encoder_config"]
-    encoder = Conformer(graph := Graph(path), Weights(source / "model.safetensors"), config)
-    encoder.build("features")
-    graph.save({"features": _FLOAT}, encoder.units)
-
-
 def _pruned(source: Path, weights: Weights, config: dict[str, Any]) -> Weights:
-    calibration, path = Calibration.installed(), source / "model.safetensors"
-    if path.is_file() and file_digest(path) == calibration.digest:
+    if (calibration := Calibration.installed()).is_for(source / "model.safetensors"):
         return calibration.applied(weights)
     layers = config["encoder_config"]["num_hidden_layers"]
-    return Pruned(weights, dict(without_dead_units(weights, layers)))
+    return Pruned(weights, dict(without_dead_units(weights, layers)), {})
 
 
 @contextmanager

@@ -1,14 +1,13 @@
 """Small networks that read the encoder's hidden layers: speaker embeddings, and phones."""
 
-import io
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from importlib.resources import files
+from dataclasses import dataclass
 from typing import Self
 
-import numpy as np
-
 from earmark.decoding.pieces import Floats
+from earmark.models import fitted
+
+INSTALLED = ("voices", "phones")
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,20 +25,12 @@ class Probe:
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        with np.load(io.BytesIO(data)) as stored:
-            arrays = {name: stored[name].astype(np.float32) for name in stored if name != "layers"}
-            return cls(stored["layers"].tolist(), **arrays)
+        arrays = fitted.from_bytes(data)
+        return cls(arrays.pop("layers").tolist(), **arrays)
 
     def to_bytes(self) -> bytes:
-        given = {each.name: getattr(self, each.name) for each in fields(self)[1:]}
-        arrays = {name: each.astype(np.float16) for name, each in given.items() if each is not None}
-        np.savez_compressed(file := io.BytesIO(), layers=np.array(self.layers), **arrays)
-        return file.getvalue()
+        return fitted.to_bytes({name: x for name, x in vars(self).items() if x is not None})
 
 
 def installed() -> dict[str, Probe]:
-    """The probes that ship. `earmark.lab.fitting` writes them."""
-    return {
-        name: Probe.from_bytes((files(__package__) / f"{name}.npz").read_bytes())
-        for name in ("voices", "phones")
-    }
+    return {name: Probe.from_bytes(fitted.installed(name)) for name in INSTALLED}

@@ -6,7 +6,7 @@ linear layer. Attention keeps all of those, and loses dimensions of its keys ins
 
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +22,7 @@ class Block(NamedTuple):
     last: str
 
 
+# In the order in which a layer runs them.
 BLOCKS = {
     "feed_forward1": Block("norm_feed_forward1", ["linear1"], "linear2"),
     "self_attn": Block("norm_self_att", ["q_proj", "k_proj", "v_proj"], "o_proj"),
@@ -43,19 +44,29 @@ class Cut(NamedTuple):
     """The units of a block that stay, and what stands in for the others."""
 
     kept: NDArray[np.bool_]
-    bias: Floats | None = None
-    left: Floats | None = None
-    right: Floats | None = None
+    bias: Floats
+    left: Floats
+    right: Floats
     """`left @ right` is added to the last layer's weight, and `bias` to its bias."""
-    key_size: int | None = None
-    """For attention, how many of each head's `key_directions` stay."""
+
+    @classmethod
+    def without_stand_in(cls, kept: NDArray[np.bool_]) -> Self:
+        return cls(kept, np.zeros(1, "f"), *np.zeros((2, 1, 1), "f"))
+
+
+class KeyCut(NamedTuple):
+    size: int
+    """How many of each head's `key_directions` stay."""
 
 
 class Pruned(Weights):
-    """A checkpoint's tensors, as they would be if the model had only the kept units."""
+    """A checkpoint's tensors, as they would be if the model had only the parts that stay."""
 
-    def __init__(self, whole: Weights, cuts: Mapping[str, Cut]) -> None:
-        self._whole, self._cuts, self._directions = whole, cuts, lru_cache(1)(self._key_directions)
+    def __init__(
+        self, whole: Weights, cuts: Mapping[str, Cut], key_cuts: Mapping[str, KeyCut]
+    ) -> None:
+        self._whole, self._cuts, self._key_cuts = whole, cuts, key_cuts
+        self._directions = lru_cache(1)(self._key_directions)
 
     def __getitem__(self, name: str) -> Floats:
         tensor = self._whole[name]
@@ -63,25 +74,21 @@ class Pruned(Weights):
 
     def linear(self, name: str) -> tuple[Floats, Floats]:
         (weight, bias), (block, _, layer) = self._whole.linear(name), name.rpartition(".")
-        if block not in self._cuts or layer != BLOCKS[block.rpartition(".")[2]].last:
-            return self._rows(name, weight), self._rows(name, bias)
-        cut = self._cuts[block]
-        if cut.bias is None or cut.left is None or cut.right is None:
-            return weight[:, cut.kept], bias
-        return weight[:, cut.kept] + cut.left @ cut.right, bias + cut.bias
+        if (cut := self._cuts.get(block)) and layer == BLOCKS[block.rpartition(".")[2]].last:
+            return weight[:, cut.kept] + cut.left @ cut.right, bias + cut.bias
+        return self._rows(name, weight), self._rows(name, bias)
 
     def _rows(self, name: str, tensor: Floats) -> Floats:
-        """Those that feed the kept units. A gated unit has a row in each half."""
+        """Those that feed what stays. A gated unit has a row in each half."""
         block = ".".join(name.split(".")[:4])
-        if not (cut := self._cuts.get(block)):
-            return tensor
-        tensor = tensor[np.tile(cut.kept, len(tensor) // len(cut.kept))]
-        if not cut.key_size or name.endswith(".v_proj"):
+        if cut := self._cuts.get(block):
+            return tensor[np.tile(cut.kept, len(tensor) // len(cut.kept))]
+        if block not in self._key_cuts or name.endswith((".v_proj", ".o_proj")):
             return tensor
         # Queries, keys and positions are all rotated alike, which changes no score.
         directions = self._directions(block)
         by_head = directions.mT @ tensor.reshape(*directions.shape[:2], -1)
-        by_head = by_head[:, : cut.key_size] if name.endswith(".k_proj") else by_head
+        by_head = by_head[:, : self._key_cuts[block].size] if name.endswith(".k_proj") else by_head
         return np.asarray(by_head.reshape(-1, *tensor.shape[1:]))
 
     def _key_directions(self, block: str) -> Floats:
@@ -101,11 +108,12 @@ def key_directions(weight: Floats, heads: int) -> Floats:
 def without_dead_units(weights: Weights, layers: int) -> Iterator[tuple[str, Cut]]:
     """Cuts for a checkpoint that has no calibration."""
     for layer in (f"encoder.layers.{index}" for index in range(layers)):
-        for name in ("feed_forward1", "feed_forward2"):
-            norm = weights[f"{layer}.norm_{name}.weight"], weights[f"{layer}.norm_{name}.bias"]
-            first, (second, _) = (weights.linear(f"{layer}.{name}.linear{n}") for n in (1, 2))
-            kept = np.isin(np.arange(second.shape[1]), live_units(norm, first, second))
-            yield f"{layer}.{name}", Cut(kept)
+        for kind in ("feed_forward1", "feed_forward2"):
+            block, (norm, [first], last) = f"{layer}.{kind}", BLOCKS[kind]
+            gain, shift = (weights[f"{layer}.{norm}.{part}"] for part in ("weight", "bias"))
+            second, _ = weights.linear(f"{block}.{last}")
+            live = live_units((gain, shift), weights.linear(f"{block}.{first}"), second)
+            yield block, Cut.without_stand_in(np.isin(np.arange(second.shape[1]), live))
 
 
 def live_units(

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from earmark.audio import SAMPLE_RATE
-from earmark.lab.fitting.activity import Activity
+from earmark.lab.fitting.activity import Activity, Group
 from earmark.models.parakeet import ParakeetTdt
 from tests.models.checkpoints import (
     PIECES,
@@ -41,7 +41,7 @@ def test_units_that_vary_but_hardly_reach_the_output_are_dropped(tmp_path, monke
 
     whole = edit_checkpoint(folder, mute)
     windows = [RANDOM.standard_normal(4 * SAMPLE_RATE, "f") / 10 for _ in range(3)]
-    found = measured(Path(folder), ParakeetTdt(folder), {"names clean": windows})
+    found = measured(Path(folder), ParakeetTdt(folder), {Group("en"): windows})
     calibration = calibrated(Path(folder), *found, kept=0.5)
     for block in (block for block in calibration.cuts if "feed_forward" in block):
         assert calibration.cuts[block].kept.tolist() == [False, True] * (8 * WIDTH)

@@ -102,9 +102,7 @@ def bench(
     check_figures_folder(figures)
     names = [*(system or ()), *(redo or ())] or (reproduction.LOCAL_SYSTEMS if paper else ())
     systems: Sequence[Mapping[str, Any]]
-    systems = options.load_arguments(
-        names or ["parakeet"], model, device, threads, assignments, settings
-    )
+    systems = options.load_arguments(names, model, device, threads, assignments, settings)
     further = further_terms(distractors, contexts)
     data = open_dataset(dataset, split)
     lists = Lists(data.clips, seed, further)

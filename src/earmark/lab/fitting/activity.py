@@ -27,7 +27,6 @@ CONDITIONS = {
     "conversations": ("clean",),
     "calls": ("clean",),
 }
-NOISE = "noise alone"
 # The weight of the model's other languages, of English and noise, and of all other languages.
 # Those stand in for the five of the model's that have no clips.
 _SHARES = {"known": 0.45, "english": 0.4, "unknown": 0.15}
@@ -36,8 +35,22 @@ _HELD_OUT_EVERY, _NOISE_WINDOWS = 3, 6
 _FRAMES_APART = 9  # Of those that go into the covariance. Neighbours say much the same.
 _WINDOWS_AT_ONCE = 64
 
-Speech: TypeAlias = Mapping[str, Sequence[Samples]]
-"""Windows, by language. English has a group for each set and condition, named by both."""
+
+class Group(NamedTuple):
+    """Windows of one language. English has a group for each set and condition."""
+
+    language: str
+    source: str = ""
+
+    @property
+    def kind(self) -> str:
+        if self.language == "en":
+            return "english"
+        return "known" if self.language in SCRIPTS else "unknown"
+
+
+NOISE = Group("en", "noise alone")
+Speech: TypeAlias = Mapping[Group, Sequence[Samples]]
 
 
 class Activity(NamedTuple):
@@ -55,7 +68,7 @@ def is_calibrated_on(number: int) -> bool:
 
 def speech(data: Path) -> Speech:
     """Clips alone or joined, and some noise."""
-    groups: dict[str, list[Samples]] = defaultdict(list)
+    groups: dict[Group, list[Samples]] = defaultdict(list)
     dice = np.random.default_rng(0)
     for name, conditions in CONDITIONS.items():
         for condition in conditions:
@@ -68,15 +81,15 @@ def speech(data: Path) -> Speech:
     return {**groups, NOISE: [np.asarray(each / each.std() / 20, "f") for each in noises]}
 
 
-def _clips(data: Path, name: str, condition: str) -> Iterable[tuple[str, Samples]]:
+def _clips(data: Path, name: str, condition: str) -> Iterable[tuple[Group, Samples]]:
     """Each with its group."""
 
     def wanted(number: int) -> bool:
         turn = number // _HELD_OUT_EVERY % len(CONDITIONS[name])
         return is_calibrated_on(number) and CONDITIONS[name][turn] == condition
 
-    languages = [code for at, code in enumerate(languages_of(data, name)) if wanted(at)]
-    groups = languages or repeat(f"{name} {condition}")
+    languages = [Group(code) for at, code in enumerate(languages_of(data, name)) if wanted(at)]
+    groups = languages or repeat(Group("en", f"{name} {condition}"))
     return zip(groups, audio(data, name, condition, wanted), strict=False)
 
 
@@ -103,7 +116,7 @@ def activities(
     weights, sums = _weights(groups), defaultdict[str, _Sums](_Sums)
     windows = [(group, window) for group in groups for window in groups[group]]
 
-    def summed(group: str, window: Samples) -> dict[str, tuple[Floats, Floats]]:
+    def summed(group: Group, window: Samples) -> dict[str, tuple[Floats, Floats]]:
         share = weights[group] * len(window) / sum(map(len, groups[group]))
         return {
             block: (
@@ -139,13 +152,9 @@ class _Sums:
         return Activity(mean, np.maximum(square - mean**2, 0), covariance.astype("f"))
 
 
-def _weights(groups: Speech) -> dict[str, float]:
+def _weights(groups: Speech) -> dict[Group, float]:
     """Within its kind's share, a group counts by the square root of its length."""
-    kinds = {
-        group: "known" if group in SCRIPTS else "english" if " " in group else "unknown"
-        for group in groups
-    }
     roots = {group: sum(map(len, groups[group])) ** 0.5 for group in groups}
-    totals = {kind: sum(roots[g] for g in groups if kinds[g] == kind) for kind in kinds.values()}
+    totals = {each.kind: sum(roots[g] for g in groups if g.kind == each.kind) for each in groups}
     whole = sum(_SHARES[kind] for kind in totals)
-    return {g: _SHARES[kind] / whole * roots[g] / totals[kind] for g, kind in kinds.items()}
+    return {g: _SHARES[g.kind] / whole * roots[g] / totals[g.kind] for g in groups}

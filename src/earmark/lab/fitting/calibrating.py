@@ -20,13 +20,13 @@ from earmark.decoding.pieces import Floats
 from earmark.decoding.transducer import Transducer
 from earmark.files import write_atomically
 from earmark.lab.fitting.activity import NOISE, Activity, Speech, activities, speech
+from earmark.lab.fitting.readout import Units
 from earmark.lab.fitting.sensitivity import Measures, sensitivities
-from earmark.language.codes import SCRIPTS
 from earmark.models.calibration import Calibration
 from earmark.models.graph import Weights
 from earmark.models.manifest import file_digest
-from earmark.models.parakeet import FILES, ParakeetTdt, Units
-from earmark.models.pruning import BLOCKS, COLUMNS_IN_BLOCK, Cut
+from earmark.models.parakeet import FILES, ParakeetTdt
+from earmark.models.pruning import BLOCKS, COLUMNS_IN_BLOCK, Cut, KeyCut
 from earmark.models.scheduling import Scheduler
 from earmark.models.smoothing import Smoothing
 from earmark.models.store import download
@@ -37,13 +37,13 @@ _CHANNEL_TIME, _KEY_DIMENSION_TIME = 1.8, 0.8
 _RANK = 8  # Twice this takes twice the space, and gains little.
 # Of the kept units' mean variance. With less, weak units get weights that magnify their rounding.
 _RIDGE = 0.3
-_WINDOWS_OF_ENGLISH = 2  # From each of its groups, for the gradients. Other languages give one.
+_WINDOWS_FOR_GRADIENTS = {"english": 2, "known": 1, "unknown": 0}  # From each group.
 
 
 def measured(
     source: Path, decoder: Transducer, groups: Speech
 ) -> tuple[dict[str, Activity], dict[str, Measures]]:
-    counts = {g: _WINDOWS_OF_ENGLISH if " " in g else int(g in SCRIPTS) for g in groups}
+    counts = {group: _WINDOWS_FOR_GRADIENTS[group.kind] for group in groups}
     counts[NOISE] = 0  # It has no tokens to take gradients from.
     with TemporaryDirectory() as scratch:
         units = Units(source, Path(scratch))
@@ -57,19 +57,21 @@ def calibrated(
 ) -> Calibration:
     """Every part stays whose loss would cost more, for its time, than the last unit that stays."""
     path, cuts = source / "model.safetensors", {}
-    costs = {block: activity[block].variance * each["units"] for block, each in measures.items()}
+    costs = {block: each.variance * measures[block]["units"] for block, each in activity.items()}
     feed_forward = [each for block, each in costs.items() if "feed_forward" in block]
     least = float(np.quantile(np.concatenate(feed_forward), 1 - kept))
     for block, cost in costs.items():
         kind = block.rpartition(".")[2]
-        if kind == "self_attn":
-            size = _key_size(measures[block]["keys"], least * _KEY_DIMENSION_TIME)
-            cuts[block] = Cut(np.ones(len(cost), bool), key_size=size)
-        elif not (stays := _worth(cost, least * (_CHANNEL_TIME if kind == "conv" else 1))).all():
+        if not (stays := _worth(cost, least * (_CHANNEL_TIME if kind == "conv" else 1))).all():
             weight, _ = Weights(path).linear(f"{block}.{BLOCKS[kind].last}")
             cuts[block] = folded(stays, weight, activity[block])
+    key_cuts = {
+        block: cut
+        for block, each in measures.items()
+        if "keys" in each and (cut := _key_cut(each["keys"], least * _KEY_DIMENSION_TIME))
+    }
     smoothings = {block: _smoothing(each) for block, each in measures.items()}
-    return Calibration(file_digest(path), cuts, smoothings)
+    return Calibration(path.stat().st_size, file_digest(path), cuts, key_cuts, smoothings)
 
 
 def _worth(costs: Floats, least: float) -> NDArray[np.bool_]:
@@ -77,12 +79,12 @@ def _worth(costs: Floats, least: float) -> NDArray[np.bool_]:
     return np.asarray((-costs).argsort().argsort() < count)
 
 
-def _key_size(costs: Floats, least: float) -> int | None:
+def _key_cut(costs: Floats, least: float) -> KeyCut | None:
     """`costs` has a row for each head, and all keep the same size. None if that is the whole."""
     heads, whole = costs.shape
     sizes = [*range(COLUMNS_IN_BLOCK, whole, COLUMNS_IN_BLOCK), whole]
     best = min(sizes, key=lambda size: float(costs[:, size:].sum()) + least * heads * size)
-    return best if best < whole else None
+    return KeyCut(best) if best < whole else None
 
 
 def folded(kept: NDArray[np.bool_], weight: Floats, activity: Activity) -> Cut:

@@ -18,9 +18,10 @@ from earmark.decoding.retries import decode_with_retries
 from earmark.decoding.transducer import TokenSequence
 from earmark.files import write_atomically
 from earmark.lab.fitting import degrading
+from earmark.lab.fitting.readout import EarlyLayers
 from earmark.language.identification import language_for
 from earmark.language.protocol import Language
-from earmark.models.parakeet import EarlyLayers, ParakeetTdt
+from earmark.models.parakeet import ParakeetTdt
 from earmark.models.probe import Probe
 from earmark.recognition.windows import split
 

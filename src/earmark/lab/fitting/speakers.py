@@ -19,7 +19,7 @@ from earmark.audio.levels import loudness
 from earmark.decoding.pieces import Floats
 from earmark.files import write_atomically
 from earmark.lab.fitting.degrading import telephone
-from earmark.models.parakeet import EarlyLayers
+from earmark.lab.fitting.readout import EarlyLayers
 from earmark.models.probe import Probe
 
 SETS = ("voices", "languages", "plain")

@@ -11,7 +11,8 @@ from earmark.models.graph import LARGEST_WEIGHT, Floats, Graph, Weights, rounded
 from earmark.models.pruning import BLOCKS
 
 # The first convolution outputs 3 MB per second of audio, so it runs on a few channels at a time to
-# stay in the CPU's cache. Splitting attention or feed-forward layers like this gained 3% at most.
+# stay in the CPU's cache. Splitting attention or feed-forward layers like this gained 3% at most,
+# and attention head by head made a 5 s clip 5% to 15% slower.
 _CHANNELS_AT_ONCE = 32
 
 MAX_FRAMES = 400  # 32 s. The relative-position keys are precomputed up to this length.

@@ -17,7 +17,7 @@ _CHANCE_KNEE, _POWER_PAST_KNEE = 2 / 130, 0.75
 # The next settings were chosen on the development recordings, and on 500 mixtures and excerpts.
 # Groups that are further apart than this are different speakers. Less splits lively readers, and
 # more joins like voices.
-DIFFERENT = 14.0
+DIFFERENT = 14.5
 # Short speech offers fewer ways to split one voice by chance. So from two minutes down to 20 s,
 # the limit falls as this power of the recording's frames.
 _FEWEST_FRAMES, _FULL_FRAMES, _LIMIT_POWER = 250, 1500, 0.25

@@ -36,7 +36,8 @@ def test_attention_is_that_of_its_definition_at_any_length(tmp_path, half, bound
     weights = Weights(tmp_path / "tiny" / "model.safetensors")
     graph = Graph(tmp_path / "attention.onnx", "float16" if half else "int8")
     x = graph.cast("x", inward=True)
-    heads = Attention(graph, weights, HEADS, x, None).build(x, NAME)
+    firsts = [weights.linear(f"{NAME}.{part}_proj") for part in "qkv"]
+    heads = Attention(graph, weights, HEADS, x, None).build(x, NAME, firsts)
     y = graph.linear(heads, *weights.linear(f"{NAME}.o_proj"))
     graph.save({"x": TensorProto.FLOAT}, {"y": graph.cast(y, inward=False)})
     session = open_graph(tmp_path / "attention.onnx", 1)

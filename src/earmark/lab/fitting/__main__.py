@@ -3,7 +3,7 @@
     python -m earmark.lab.fitting DATA --cache DIR
 
 DATA holds the sets that docs/figures.md describes. Their encodings, about 3 GB, are kept in DIR for
-the next run. The installed weights play no part. It needs the `fitting` extra.
+the next run on that encoder. The installed weights play no part. It needs the `fitting` extra.
 """
 
 import argparse

@@ -21,6 +21,8 @@ from earmark.lab.fitting import degrading
 from earmark.lab.fitting.readout import EarlyLayers
 from earmark.language.identification import language_for
 from earmark.language.protocol import Language
+from earmark.models import fitted
+from earmark.models.kept_encodings import runtime_digest
 from earmark.models.parakeet import ParakeetTdt
 from earmark.models.probe import Probe
 from earmark.recognition.windows import split
@@ -70,13 +72,15 @@ class EncodedClip:
 class Sets:
     def __init__(self, data: Path, cache: Path) -> None:
         self.data, self._cache = data, cache
+        # Changes with the encoder, and not with the probes that are fitted to it.
+        self._version = fitted.digest("calibration") + runtime_digest()[:8]
         self.fingerprint = EarlyLayers([PHONE_LAYER], None, 1).fingerprint
         identity = np.eye(len(self.fingerprint), dtype=np.float32)
         hidden = Probe([PHONE_LAYER], identity, 0 * self.fingerprint, self.fingerprint)
         self.model = ParakeetTdt(probes={"hidden": hidden})
 
     def encoded(self, name: str, condition: str) -> list[EncodedClip]:
-        stored = self._cache / f"{name}-{condition}.pickle"
+        stored = self._cache / f"{name}-{condition}-{self._version}.pickle"
         if not stored.exists():
             with ThreadPoolExecutor(self.model.windows_at_once) as pool:
                 encodings = list(pool.map(self._encode, audio(self.data, name, condition)))

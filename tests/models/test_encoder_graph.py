@@ -6,9 +6,9 @@ import pytest
 import earmark
 from earmark.audio import SAMPLE_RATE
 from earmark.errors import ModelError, UsageError
-from earmark.lab.fitting.readout import EarlyLayers
 from earmark.models.parakeet import ParakeetTdt
 from earmark.models.probe import Probe
+from earmark.models.readout import EarlyLayers
 from earmark.models.scheduling import Scheduler
 from tests.models.checkpoints import WIDTH, write_checkpoint
 

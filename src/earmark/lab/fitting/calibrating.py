@@ -20,13 +20,13 @@ from earmark.decoding.pieces import Floats
 from earmark.decoding.transducer import Transducer
 from earmark.files import write_atomically
 from earmark.lab.fitting.activity import NOISE, Activity, Speech, activities, speech
-from earmark.lab.fitting.readout import Units
 from earmark.lab.fitting.sensitivity import Measures, sensitivities
 from earmark.models.calibration import Calibration
 from earmark.models.graph import Weights
 from earmark.models.manifest import file_digest
 from earmark.models.parakeet import FILES, ParakeetTdt
 from earmark.models.pruning import BLOCKS, COLUMNS_IN_BLOCK, Cut, KeyCut
+from earmark.models.readout import Units
 from earmark.models.scheduling import Scheduler
 from earmark.models.smoothing import Smoothing
 from earmark.models.store import download

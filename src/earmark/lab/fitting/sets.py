@@ -18,13 +18,13 @@ from earmark.decoding.retries import decode_with_retries
 from earmark.decoding.transducer import TokenSequence
 from earmark.files import write_atomically
 from earmark.lab.fitting import degrading
-from earmark.lab.fitting.readout import EarlyLayers
 from earmark.language.identification import language_for
 from earmark.language.protocol import Language
 from earmark.models import fitted
 from earmark.models.kept_encodings import runtime_digest
 from earmark.models.parakeet import ParakeetTdt
 from earmark.models.probe import Probe
+from earmark.models.readout import EarlyLayers
 from earmark.recognition.windows import split
 
 # `accented`, `synthetic`, `neighbours`, `phrases` and the real calls are kept for testing.

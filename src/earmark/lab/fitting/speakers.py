@@ -19,8 +19,8 @@ from earmark.audio.levels import loudness
 from earmark.decoding.pieces import Floats
 from earmark.files import write_atomically
 from earmark.lab.fitting.degrading import telephone
-from earmark.lab.fitting.readout import EarlyLayers
 from earmark.models.probe import Probe
+from earmark.models.readout import EarlyLayers
 
 SETS = ("voices", "languages", "plain")
 
